@@ -1,0 +1,79 @@
+/* The live link: one authoring scene, its bake and its live world, and the one way to change them.
+ * A transaction is applied, converted, diffed and patched in at once, wholly or not at all. */
+#ifndef LL_DIFF_LINK_H
+#define LL_DIFF_LINK_H
+
+#include "livelink/module.h"
+#include "world/ecs/world.h"
+#include "world/scene/scene.h"
+
+enum { LL_TRANSACTION_OPS_MAX = 200000 };
+
+typedef struct ll_link ll_link;
+
+typedef struct ll_link_desc {
+    const ll_host *host; /* Must outlive the link. */
+    const char *path;    /* The scene, from the project root. */
+    /* Besides the built-in features; NULL, or ended by NULL. */
+    ll_module_fn *const *modules;
+    uint32_t threads; /* For parallel systems. 0: one. */
+    uint64_t seed;
+    uint64_t revision; /* The revision to start from. */
+} ll_link_desc;
+
+/* On failure returns NULL, with at least one error in `problems`. */
+ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems);
+void ll_link_close(ll_link *link);
+
+ll_scene *ll_link_scene(const ll_link *link); /* To read and save; edit it only through the link. */
+ll_world *ll_link_world(const ll_link *link); /* The same one for the link's whole life. */
+const ll_schema *ll_link_schema(const ll_link *link);
+uint64_t ll_link_revision(const ll_link *link);
+/* Adds the scene's warnings and the converters' errors and warnings, sorted. */
+void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
+
+/* --- Editing the scene --- */
+
+typedef struct ll_edit {
+    const cJSON *ops;
+    bool dry_run;
+} ll_edit;
+
+/* JSON is given as text, since all it goes on to is clients and files. */
+typedef struct ll_edit_result {
+    uint64_t revision;
+    uint32_t converted;      /* Objects. */
+    ll_text created;         /* An array: one id for each create and duplicate. */
+    ll_text ops;             /* The operations, with the ids that were made up filled in. */
+    ll_text changes;         /* The change set: {"created", "destroyed", "changed"}. */
+    ll_diagnostics problems; /* What the edit could only approximate, and converters' reports. */
+} ll_edit_result;
+
+/* error->path leads from `ops` to the fault: "/2/value". Free the result only after success. */
+bool ll_link_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error);
+void ll_edit_result_free(ll_edit_result *result);
+
+/* Converts everything afresh and writes, as members of an open JSON object, "equal",
+ * "differences" (the change set from the kept bake to the fresh one) and "stale" (the objects
+ * left out because a converter is failing on them). Returns "equal". */
+bool ll_link_verify(ll_link *link, ll_text *out);
+
+/* --- Playing --- */
+
+typedef enum ll_play_state { LL_STOPPED, LL_PLAYING, LL_PAUSED } ll_play_state;
+
+ll_play_state ll_link_state(const ll_link *link);
+/* LL_STOPPED, from any state, rebuilds the live world from the bake and starts a new epoch. */
+void ll_link_set_state(ll_link *link, ll_play_state state);
+/* One fixed step. The link has no clock: its owner calls this while it is playing, or to step. */
+void ll_link_tick(ll_link *link);
+uint64_t ll_link_epoch(const ll_link *link);
+
+/* Running totals of the work done, by which tests show that cost follows the edit. */
+typedef struct ll_link_work {
+    uint64_t objects, entities, chunks;
+} ll_link_work;
+
+ll_link_work ll_link_get_work(const ll_link *link);
+
+#endif

@@ -1,0 +1,64 @@
+/* The protocol, apart from any socket: bytes in, bytes out, and a clock that is passed in. All of
+ * it runs on the one thread that owns the link. */
+#ifndef LL_PROTOCOL_SERVICE_H
+#define LL_PROTOCOL_SERVICE_H
+
+#include "diff/link.h"
+#include "world/scene/save.h"
+
+/* The longest request, over WebSocket or HTTP. */
+#define LL_REQUEST_BYTES_MAX ((size_t)32 << 20)
+
+#define LL_NEVER UINT64_MAX
+
+typedef struct ll_service ll_service;
+typedef struct ll_session ll_session;
+
+typedef struct ll_service_desc {
+    ll_link_desc link; /* The first scene; later ones are opened the same way. */
+    bool play;
+    void *context;
+    uint64_t (*now_ns)(void *context); /* Monotonic. */
+    /* Starts writing the files, in order and each atomically, off this thread. Call
+     * ll_service_saved when that ends, at once or later; `save` lasts until then. */
+    void (*write_files)(void *context, const ll_save *save);
+} ll_service_desc;
+
+/* On failure returns NULL, with at least one error in `problems`. */
+ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems);
+/* Close every session, and let a save end, first. */
+void ll_service_destroy(ll_service *service);
+ll_link *ll_service_link(const ll_service *service); /* Another one after `scene.open`. */
+
+/* Does what is due: ticks, a slice of long work, notifications. Returns when to call it next, or
+ * LL_NEVER. Call it again after any other call here, which may have brought that time forward. */
+uint64_t ll_service_advance(ll_service *service);
+/* `error` is NULL if all the files were written. */
+void ll_service_saved(ll_service *service, uint32_t written, const ll_error *error);
+
+typedef enum ll_message_kind {
+    LL_MESSAGE_REPLY, /* Exactly one for each ll_session_receive, in order. Empty: send nothing. */
+    LL_MESSAGE_NOTIFICATION,
+    LL_MESSAGE_BINARY,
+} ll_message_kind;
+
+/* Callbacks must not call back into the service: close a session later, from the loop. */
+typedef struct ll_session_desc {
+    void *context;
+    bool streams; /* It can carry notifications, so it may subscribe. */
+    void (*send)(void *context, ll_message_kind kind, const char *data, size_t size);
+    /* Bytes sent but not yet taken by the peer. While there are many, updates are coalesced. */
+    size_t (*backlog)(void *context);
+} ll_session_desc;
+
+ll_session *ll_session_open(ll_service *service, const ll_session_desc *desc);
+void ll_session_close(ll_session *session); /* No callback follows. */
+/* One JSON-RPC request or batch. The session must not be busy. */
+void ll_session_receive(ll_session *session, const char *data, size_t size);
+/* Whether a reply is still owed. Hold further input until it is sent: that keeps requests in
+ * order, and leaves the queueing to the socket. */
+bool ll_session_busy(const ll_session *session);
+/* Tells the session that its backlog has shrunk. */
+void ll_session_drained(ll_session *session);
+
+#endif

@@ -1,0 +1,19 @@
+/* All that `world` and `diff` may ask of the machine. Paths are from the project root, as
+ * ll_path_resolve leaves them; the host refuses those that leave it through a symlink. */
+#ifndef LL_BASE_HOST_H
+#define LL_BASE_HOST_H
+
+#include "world/base/text.h"
+
+#define LL_FILE_BYTES_MAX ((size_t)1 << 30)
+
+typedef struct ll_host {
+    void *context;
+    /* Appends a whole regular file. The error names the file and the cause. */
+    bool (*read)(void *context, const char *path, ll_text *content, ll_error *error);
+    bool (*exists)(void *context, const char *path);
+    /* For new ids only: the simulation has its own seeded randomness. */
+    uint64_t (*random)(void *context);
+} ll_host;
+
+#endif

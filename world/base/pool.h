@@ -1,0 +1,18 @@
+/* The owner's side of the pool that holds strings and blobs. */
+#ifndef LL_BASE_POOL_H
+#define LL_BASE_POOL_H
+
+#include "livelink/base.h"
+
+ll_pool *ll_pool_create(void);
+/* Everything must have been released: what is left is a counting bug, and fails an assertion. */
+void ll_pool_destroy(ll_pool *pool);
+uint32_t ll_pool_count(const ll_pool *pool);
+/* By ll_blob_hash, without retaining; NULL if there is none. */
+const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash);
+
+void ll_blob_retain_many(const ll_blob *blob, uint32_t count);
+/* Retains `blob` into *slot, and releases what was there. */
+void ll_blob_assign(const ll_blob **slot, const ll_blob *blob);
+
+#endif

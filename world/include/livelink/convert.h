@@ -1,0 +1,54 @@
+/* Converters turn an authoring component into runtime components.
+ *
+ * A converter sees the scene only through its context, which records each read, even one that
+ * finds nothing. It runs again when its own component or anything it read changes, so it must keep
+ * no state and read nothing else. Pointers that the context returns last until it returns. */
+#ifndef LIVELINK_CONVERT_H
+#define LIVELINK_CONVERT_H
+
+#include "livelink/math.h"
+#include "livelink/types.h"
+
+typedef struct ll_convert ll_convert;
+
+typedef struct ll_converter_desc {
+    const char *type; /* The authoring type. One without a converter is carried over as it is. */
+    /* On failure, the converter's last good output stays and the object gets a diagnostic. */
+    bool (*convert)(ll_convert *context, const void *value);
+    bool when_switched_off; /* Run even if the component has "$enabled": false. */
+} ll_converter_desc;
+
+/* --- Reading --- */
+
+/* The object being converted, and so its primary entity. */
+ll_guid ll_convert_self(const ll_convert *context);
+/* An object's authoring component; NULL if it has none, or it is switched off. */
+const void *ll_convert_read(ll_convert *context, ll_guid object, const char *type);
+/* Null for a root. */
+ll_guid ll_convert_parent(ll_convert *context, ll_guid object);
+/* Returns how many there are. */
+uint32_t ll_convert_children(ll_convert *context, ll_guid object, const ll_guid **children);
+/* NULL if there is no such object. */
+const char *ll_convert_name(ll_convert *context, ll_guid object);
+/* Whether the object and all its ancestors are active. */
+bool ll_convert_active(ll_convert *context, ll_guid object);
+ll_mat4 ll_convert_world_matrix(ll_convert *context, ll_guid object);
+/* For the file that an asset field names, whatever its "#part". */
+bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset);
+const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset); /* NULL: unread. */
+
+/* --- Writing --- */
+
+/* The object's additional entity "id#key", made if this is its first mention. */
+ll_guid ll_convert_entity(ll_convert *context, const char *key);
+/* Copies a value (NULL: the default) to the primary entity or one from ll_convert_entity. Another
+ * entity, or a type that the entity has been given already, fails the conversion. */
+void ll_convert_add(ll_convert *context, ll_guid entity, const char *type, const void *value);
+/* For use in a value; the context releases it. */
+const ll_blob *ll_convert_blob(ll_convert *context, const void *data, size_t size);
+
+void ll_convert_warn(ll_convert *context, const char *format, ...) LL_PRINTF(2, 3);
+/* Returns false, for `return ll_convert_fail(...)`. */
+bool ll_convert_fail(ll_convert *context, const char *format, ...) LL_PRINTF(2, 3);
+
+#endif

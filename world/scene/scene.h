@@ -1,0 +1,73 @@
+/* The authoring scene: a tree of objects, and reading it. Pointers last until the next edit. */
+#ifndef LL_SCENE_SCENE_H
+#define LL_SCENE_SCENE_H
+
+#include "livelink/math.h"
+#include "world/base/diagnostics.h"
+#include "world/base/host.h"
+#include "world/base/path.h"
+#include "world/schema/schema.h"
+
+enum {
+    LL_SCENE_FORMAT = 1,
+    LL_OBJECTS_MAX = 1 << 23,
+    LL_HIERARCHY_DEPTH_MAX = 1024,
+    LL_OBJECT_COMPONENTS_MAX = 128,
+};
+
+typedef struct ll_scene ll_scene;
+typedef struct ll_object ll_object;
+
+/* An authoring component. Immutable, and shared between a prefab and its instances. */
+typedef struct ll_authored {
+    uint32_t holders;
+    bool enabled;
+    const ll_string *key; /* "Spin", or "Spin#second". */
+    const ll_type *type;  /* NULL if it is unknown; its text is kept all the same. */
+    _Alignas(8) unsigned char value[];
+} ll_authored;
+
+typedef struct ll_scene_desc {
+    const ll_host *host; /* Both must outlive the scene. */
+    ll_schema *schema;   /* Must have `Transform`; receives the types that files declare. */
+    const char *path;    /* From the project root: a scene file, or one that can be imported. */
+} ll_scene_desc;
+
+/* On failure returns NULL, and adds all the errors and warnings it found to `problems`. */
+ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems);
+void ll_scene_destroy(ll_scene *scene);
+
+const char *ll_scene_path(const ll_scene *scene);
+const char *ll_scene_folder(const ll_scene *scene); /* From the project root; may be "". */
+bool ll_scene_imported(const ll_scene *scene);      /* Then saving needs a new path. */
+bool ll_scene_unsaved(const ll_scene *scene);
+uint32_t ll_scene_object_count(const ll_scene *scene);
+/* Adds the warnings that stand now. */
+void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems);
+
+const ll_object *ll_scene_find(const ll_scene *scene, ll_guid guid); /* NULL if there is none. */
+/* By spelling; fails with LL_ERROR_NOT_FOUND. */
+const ll_object *ll_scene_require(const ll_scene *scene, const char *id, ll_error *error);
+
+/* A NULL parent stands for the top of the main scene. */
+const ll_object *ll_scene_first_child(const ll_scene *scene, const ll_object *parent);
+uint32_t ll_scene_child_count(const ll_scene *scene, const ll_object *parent);
+const ll_object *ll_object_next_sibling(const ll_object *object);
+const ll_object *ll_object_parent(const ll_object *object); /* NULL for a root. */
+/* Depth first, staying below `within` unless that is NULL. */
+const ll_object *ll_object_walk(const ll_object *object, const ll_object *within);
+
+ll_guid ll_object_guid(const ll_object *object);
+const ll_string *ll_object_name(const ll_object *object);
+bool ll_object_active(const ll_object *object); /* Its own switch. */
+bool ll_object_active_in_hierarchy(const ll_object *object);
+bool ll_object_has_problems(const ll_object *object);
+/* Transform comes first. Returns how many there are. */
+uint32_t ll_object_components(const ll_object *object, const ll_authored *const **components);
+const ll_transform *ll_object_transform(const ll_object *object);
+ll_mat4 ll_object_world_matrix(const ll_object *object); /* Identity for NULL. */
+
+/* In the file's shape, with prefab values resolved and defaults left out. */
+void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_text *out);
+
+#endif

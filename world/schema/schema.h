@@ -1,0 +1,70 @@
+/* The component types of one running scene: those that modules add, then those that files declare.
+ * Types never change or move once added. */
+#ifndef LL_SCHEMA_SCHEMA_H
+#define LL_SCHEMA_SCHEMA_H
+
+#include "livelink/types.h"
+#include "world/base/json.h"
+#include "world/base/text.h"
+
+enum {
+    LL_TYPES_MAX = 4096,
+    LL_TYPE_BYTES_MAX = 8192,
+    LL_FIELD_DEPTH_MAX = 8,
+    LL_LIST_ITEMS_MAX = 1 << 20, /* In a list that is read from JSON. */
+};
+
+/* The shape of a value. A whole component is a field of kind LL_STRUCT. */
+typedef struct ll_field {
+    const char *name, *description;
+    ll_kind kind;
+    uint32_t offset, size, align; /* `align` is at most 8. */
+    /* How many `fields` a struct has, `values` an enum or asset, or axes a vector or colour. */
+    uint32_t count;
+    const struct ll_field *fields;
+    const struct ll_field *item; /* Of a list; or the axis of a vector or colour. */
+    const char *const *values;
+    const void *min, *max; /* Values of this field's kind, or NULL. */
+    const void *initial;   /* The default value. */
+    bool owns;             /* Holds a string, blob or list, so memcpy is not a copy. */
+    bool refers;           /* Holds an entity or prefab reference. */
+} ll_field;
+
+typedef struct ll_type {
+    ll_type_id id;
+    const char *name;
+    uint64_t name_hash;
+    uint32_t flags;
+    bool declared;  /* By a file, not by code. */
+    ll_field value; /* Of size 0 for a tag. */
+} ll_type;
+
+typedef struct ll_schema ll_schema;
+
+/* Starts with Disabled, Prefab and LinkedEntityGroup. The pool must outlive it. */
+ll_schema *ll_schema_create(ll_pool *pool);
+void ll_schema_destroy(ll_schema *schema);
+ll_pool *ll_schema_pool(const ll_schema *schema);
+
+const ll_type *ll_schema_add(ll_schema *schema, const ll_type_desc *desc, ll_error *error);
+/* Adds a member of a scene file's `types`. Declaring the same type again is no error. */
+const ll_type *ll_schema_declare(ll_schema *schema, const char *name, const cJSON *fields,
+                                 ll_error *error);
+/* Takes back the newest types, of which no value may exist, until `count` are left. */
+void ll_schema_truncate(ll_schema *schema, uint32_t count);
+
+uint32_t ll_schema_count(const ll_schema *schema); /* Numbers run from 1 to this. */
+const ll_type *ll_schema_type(const ll_schema *schema, ll_type_id id);
+const ll_type *ll_schema_find(const ll_schema *schema, const char *name); /* NULL if none. */
+
+typedef enum ll_side { LL_SIDE_AUTHORING, LL_SIDE_RUNTIME } ll_side;
+
+/* As ll_schema_find, for a type that can be on that side; the error suggests a name. */
+const ll_type *ll_schema_require(const ll_schema *schema, const char *name, ll_side side,
+                                 ll_error *error);
+
+/* {"name", "description"?, "authoring", "runtime", "shared", "derived", "declared", "fields"},
+ * with `fields` as a scene file would declare them and every "default" filled in. */
+void ll_type_write(const ll_type *type, ll_text *out);
+
+#endif
