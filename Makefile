@@ -1,23 +1,160 @@
+# make          builds build/livelink, with the inspector inside
+# make run      plays SCENE on PORT
+# make test     unit, end-to-end and browser tests, under ASan and UBSan (TESTS=... picks some)
+# make lint     format, lint, type and include checks (C_FILES=... picks the C files)
+# make bench    the speed targets
+# make format, make clean
+#
+# Missing Debian and npm packages are installed first; AUTO_INSTALL=0 only lists them.
+
 BUILD ?= build
+SCENE ?= examples/playground/playground.scene.json
+PORT ?= 7420
 CFLAGS ?= -O2 -g
-PROJECT_CFLAGS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/include -MMD -MP
+export AUTO_INSTALL ?= 1
+export CC
+
+# Use every core, unless cleaning: that must not run beside building.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+MAKEFLAGS += --no-builtin-rules
+
+# V=1 shows whole commands.
+say = $(if $(V),,@printf '  %-6s %s\n' $(1) '$@';)
+
+C_OPTIONS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/include
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 LIBS := -lcjson -lxxhash -lm -lpthread
 
-LIBRARY_SOURCES := $(shell find world diff protocol -name '*.c')
+# llhttp is a library on some systems, and only sources on others. These are expanded in recipes
+# alone, which run after `packages` has installed one or the other.
+export LLHTTP_SOURCE_DIR ?= /usr/share/llhttp
+LLHTTP_INCLUDE_DIR ?= /usr/share/include/llhttp
+LLHTTP_LIBS = $(shell pkg-config --libs libllhttp 2>/dev/null)
+LLHTTP_OPTIONS = $(if $(LLHTTP_LIBS),$(shell pkg-config --cflags libllhttp),-isystem $(LLHTTP_INCLUDE_DIR))
+SERVER_LIBS = $(or $(LLHTTP_LIBS),$(BUILD)/llhttp/*.o) -luv -lwslay -lmbedcrypto $(LIBS)
+
+find = $(sort $(foreach folder,$(wildcard $(1)),$(shell \
+	find $(folder) \( -name node_modules -o -name dist \) -prune -o -type f $(2) -print)))
+LIBRARY_SOURCES := $(call find,world diff protocol,-name '*.c')
+SERVER_SOURCES := $(call find,server,-name '*.c')
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
+BENCH_SOURCES := $(wildcard tests/bench/*.c)
+WEB_SOURCES := $(call find,web)
+C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
+TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
+	$(wildcard tests/e2e/*.test.mjs tests/browser/*.test.mjs)
 
-$(BUILD)/asan/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(SANITIZE) -c $< -o $@
+plain = $(1:%.c=$(BUILD)/obj/%.o)
+sanitized = $(1:%.c=$(BUILD)/asan/%.o)
 
-$(BUILD)/asan/liblivelink.a: $(LIBRARY_SOURCES:%.c=$(BUILD)/asan/%.o) $(SUPPORT_SOURCES:%.c=$(BUILD)/asan/%.o)
-	@rm -f $@
-	@$(AR) qcs $@ $^
-
-$(BUILD)/tests/%_test: $(BUILD)/asan/tests/unit/%_test.o $(BUILD)/asan/liblivelink.a
-	@mkdir -p $(@D)
-	$(CC) $(SANITIZE) $^ -lcmocka $(LIBS) -o $@
-
+.PHONY: all run test bench clean packages format lint lint-format lint-tidy lint-web lint-includes
 .SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/livelink
+
+run: $(BUILD)/livelink
+	@exec $(BUILD)/livelink serve "$(SCENE)" --port $(PORT) --play
+
+test: $(BUILD)/asan/livelink $(filter %_test,$(TESTS)) tests/node_modules/.package-lock.json
+	@LIVELINK_BINARY=$(BUILD)/asan/livelink node .scripts/run-tests.mjs $(TESTS)
+
+bench: $(BUILD)/bench $(BUILD)/livelink
+	@LIVELINK_BINARY=$(BUILD)/livelink $(BUILD)/bench
+
+clean:
+	rm -rf $(BUILD) web/dist
+
+# --- Packages ---
+
+# One step for all the goals, since two package managers cannot run at once.
+wanted = $(if $(filter $(2),$(MAKECMDGOALS)),$(1))
+packages:
+	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
+		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format)
+
+%/node_modules/.package-lock.json: %/package-lock.json | packages
+	@.scripts/packages.sh npm $*
+	@touch $@
+
+# --- C ---
+
+$(BUILD)/obj/server/%.o $(BUILD)/asan/server/%.o: LAYER_OPTIONS = $(LLHTTP_OPTIONS)
+
+$(BUILD)/obj/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(call say,CC) $(CC) $(C_OPTIONS) $(LAYER_OPTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/asan/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(call say,CC) $(CC) $(C_OPTIONS) $(LAYER_OPTIONS) $(CPPFLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+$(BUILD)/liblivelink.a: $(call plain,$(LIBRARY_SOURCES))
+$(BUILD)/asan/liblivelink.a: $(call sanitized,$(LIBRARY_SOURCES))
+$(BUILD)/asan/libsupport.a: $(call sanitized,$(SUPPORT_SOURCES))
+# Appending, unlike replacing, keeps objects of one name from different folders.
+$(BUILD)/%.a:
+	@mkdir -p $(@D) && rm -f $@
+	$(call say,AR) $(AR) qcs $@ $^
+
+$(BUILD)/llhttp/ready: | packages
+	@mkdir -p $(@D)
+	$(if $(LLHTTP_LIBS),,$(call say,CC) for name in api http llhttp; do \
+		$(CC) $(LLHTTP_OPTIONS) -DLLHTTP_STRICT_MODE=1 $(CFLAGS) \
+			-c $(LLHTTP_SOURCE_DIR)/$$name.c -o $(@D)/$$name.o || exit; done)
+	@touch $@
+
+$(BUILD)/livelink: $(call plain,$(SERVER_SOURCES)) $(BUILD)/inspector.o $(BUILD)/liblivelink.a \
+		| $(BUILD)/llhttp/ready
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_LIBS) -o $@
+
+$(BUILD)/asan/livelink: $(call sanitized,$(SERVER_SOURCES)) $(BUILD)/inspector.o \
+		$(BUILD)/asan/liblivelink.a | $(BUILD)/llhttp/ready
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $^ $(SERVER_LIBS) -o $@
+
+$(BUILD)/tests/%_test: $(BUILD)/asan/tests/unit/%_test.o $(BUILD)/asan/libsupport.a \
+		$(BUILD)/asan/liblivelink.a
+	@mkdir -p $(@D)
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $^ -lcmocka $(LIBS) -o $@
+
+$(BUILD)/bench: $(call plain,$(BENCH_SOURCES)) $(BUILD)/liblivelink.a
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ -luv $(LIBS) -o $@
+
+-include $(call find,$(BUILD)/obj $(BUILD)/asan,-name '*.d')
+
+# --- The inspector ---
+
+$(BUILD)/inspector.c: $(WEB_SOURCES) web/node_modules/.package-lock.json .scripts/embed.mjs
+	@mkdir -p $(@D)
+	$(call say,WEB) cd web && npm run --silent build
+	@node .scripts/embed.mjs web/dist > $@
+
+$(BUILD)/inspector.o: $(BUILD)/inspector.c server/inspector.h
+	$(call say,CC) $(CC) $(C_OPTIONS) -c $< -o $@
+
+# --- Format and lint ---
+
+BIOME := tests/node_modules/.bin/biome
+
+format: tests/node_modules/.package-lock.json | packages
+	clang-format -i $(C_FILES)
+	$(BIOME) check --write --linter-enabled=false
+
+lint: lint-format lint-tidy lint-web lint-includes
+
+lint-format: | packages
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+tidy/%: % | packages
+	@report=$$(clang-tidy --quiet $< -- $(C_OPTIONS) $(LLHTTP_OPTIONS) 2>&1) || \
+		{ printf '%s\n' "$$report"; exit 1; }
+
+lint-web: tests/node_modules/.package-lock.json web/node_modules/.package-lock.json
+	@$(BIOME) check --error-on-warnings
+	@cd web && npm run --silent typecheck
+
+lint-includes: | packages
+	@node .scripts/check-includes.mjs
