@@ -21,11 +21,12 @@ typedef struct ll_span {
 bool ll_json_validate(ll_span text, ll_error *error);
 
 typedef enum ll_json_numbers {
-    LL_JSON_LONG_LITERALS, /* Keep the text of numbers that a double may not hold exactly. */
+    LL_JSON_LONG_LITERALS, /* Keep the text of numbers with an exponent or over 15 digits. */
     LL_JSON_ALL_LITERALS,  /* Keep every number's text, so that it is written back as it came. */
 } ll_json_numbers;
 
-/* Parses validated text, or any value within it. A number's kept text is in `valuestring`. */
+/* Parses validated text, or any value within it. A number's kept text is in `valuestring`, so
+ * change such a number by replacing it, not with cJSON_SetNumberValue. */
 cJSON *ll_json_parse_valid(ll_span text, ll_json_numbers numbers);
 /* Validates, then parses with LL_JSON_LONG_LITERALS. */
 cJSON *ll_json_parse(ll_span text, ll_error *error);

@@ -18,6 +18,6 @@ bool ll_path_resolve(ll_path *resolved, const char *folder, const char *relative
 bool ll_path_relative(ll_path *relative, const char *folder, const char *target);
 void ll_path_folder(ll_path *folder, const char *path); /* "" for a bare name. */
 const char *ll_path_name(const char *path);
-bool ll_path_has_extension(const char *path, const char *extension); /* In any letter case. */
+bool ll_path_has_extension(const char *path, const char *extension); /* ".glb", in any case. */
 
 #endif

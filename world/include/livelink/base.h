@@ -37,7 +37,8 @@ typedef struct ll_error {
     uint32_t line, column;              /* From 1, the column in characters; 0 when unknown. */
 } ll_error;
 
-/* Resets *error to a code and a message. Returns false, for `return ll_fail(...)`. */
+/* Resets *error to a code and a message. Returns false, for `return ll_fail(...)`. The message
+ * is always one line of valid UTF-8: control characters in it are spelled as escapes. */
 bool ll_fail(ll_error *error, ll_code code, const char *format, ...) LL_PRINTF(3, 4);
 
 /* --- Memory ---

@@ -1,0 +1,69 @@
+/* A chain of blocks, newest first, each twice the last up to a cap. `used` counts the bytes given
+ * out of the newest; older blocks are never gone back to. */
+#include "world/base/arena.h"
+
+#include <string.h>
+
+enum {
+    ALIGNMENT_BYTES = 16,
+    BLOCK_BYTES_MIN = 1024,
+    BLOCK_BYTES_MAX = 1024 * 1024, /* Unless one piece needs more. */
+    KEPT_BYTES_MAX = 64 * 1024,
+};
+
+typedef struct ll_arena_block {
+    struct ll_arena_block *older;
+    size_t capacity;
+    _Alignas(ALIGNMENT_BYTES) char data[];
+} ll_arena_block;
+
+static void add_block(ll_arena *arena, size_t needed) {
+    size_t capacity = arena->block ? arena->block->capacity * 2 : BLOCK_BYTES_MIN;
+    if (capacity > BLOCK_BYTES_MAX) capacity = BLOCK_BYTES_MAX;
+    if (capacity < needed) capacity = needed;
+    ll_arena_block *block = ll_realloc(NULL, sizeof *block + capacity);
+    block->older = arena->block;
+    block->capacity = capacity;
+    *arena = (ll_arena){.block = block};
+}
+
+static void *take(ll_arena *arena, size_t bytes) {
+    size_t padded = (bytes + ALIGNMENT_BYTES - 1) & ~(size_t)(ALIGNMENT_BYTES - 1);
+    if (!arena->block || padded > arena->block->capacity - arena->used) add_block(arena, padded);
+    void *piece = arena->block->data + arena->used;
+    arena->used += padded;
+    return piece;
+}
+
+void *ll_arena_alloc(ll_arena *arena, size_t bytes) {
+    return memset(take(arena, bytes), 0, bytes);
+}
+
+void *ll_arena_copy(ll_arena *arena, const void *data, size_t bytes) {
+    void *copy = take(arena, bytes);
+    return bytes ? memcpy(copy, data, bytes) : copy;
+}
+
+const char *ll_arena_text(ll_arena *arena, const char *text) {
+    return text ? ll_arena_copy(arena, text, strlen(text) + 1) : NULL;
+}
+
+void ll_arena_reset(ll_arena *arena) {
+    ll_arena_block *kept = NULL;
+    for (ll_arena_block *block = arena->block, *older; block; block = older) {
+        older = block->older;
+        if (!kept && block->capacity <= KEPT_BYTES_MAX) {
+            kept = block;
+            kept->older = NULL;
+        } else {
+            ll_free(block);
+        }
+    }
+    *arena = (ll_arena){.block = kept};
+}
+
+void ll_arena_free(ll_arena *arena) {
+    ll_arena_reset(arena);
+    ll_free(arena->block);
+    *arena = (ll_arena){0};
+}

@@ -1,0 +1,133 @@
+/* Counted blobs by content hash. Contents that share a hash form a chain, oldest first. A blob is
+ * in its pool exactly while its count is above zero. */
+#include "world/base/pool.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "world/base/hash.h"
+#include "world/base/map.h"
+
+struct ll_blob {
+    ll_pool *pool;
+    ll_blob *same_hash;
+    uint64_t hash;
+    uint32_t size;
+    _Atomic uint32_t count;
+    _Alignas(8) char data[];
+};
+
+struct ll_pool {
+    ll_map chains;
+    uint32_t count;
+};
+
+ll_pool *ll_pool_create(void) {
+    return ll_alloc(sizeof(ll_pool));
+}
+
+void ll_pool_destroy(ll_pool *pool) {
+    if (!pool) return;
+    assert(pool->count == 0 && "a string or blob was never released");
+    ll_map_free(&pool->chains);
+    ll_free(pool);
+}
+
+uint32_t ll_pool_count(const ll_pool *pool) {
+    return pool->count;
+}
+
+const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash) {
+    return ll_map_get(&pool->chains, hash);
+}
+
+const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash) {
+    assert(size > 0 && size <= UINT32_MAX);
+    ll_map_entry *chain = ll_map_insert(&pool->chains, hash);
+    ll_blob *last = NULL;
+    for (ll_blob *it = chain->pointer; it; it = it->same_hash) {
+        if (it->size == size && memcmp(it->data, data, size) == 0) return ll_blob_retain(it);
+        last = it;
+    }
+
+    ll_blob *blob = ll_realloc(NULL, sizeof *blob + size + 1);
+    blob->pool = pool;
+    blob->same_hash = NULL;
+    blob->hash = hash;
+    blob->size = (uint32_t)size;
+    atomic_init(&blob->count, 1);
+    memcpy(blob->data, data, size);
+    blob->data[size] = '\0';
+
+    if (last) {
+        last->same_hash = blob;
+    } else {
+        chain->pointer = blob;
+    }
+    pool->count++;
+    return blob;
+}
+
+const ll_blob *ll_blob_make(ll_pool *pool, const void *data, size_t size) {
+    return size ? ll__blob_make_hashed(pool, data, size, ll_hash_bytes(data, size)) : NULL;
+}
+
+void ll_blob_retain_many(const ll_blob *blob, uint32_t count) {
+    if (blob) atomic_fetch_add_explicit(&((ll_blob *)blob)->count, count, memory_order_relaxed);
+}
+
+const ll_blob *ll_blob_retain(const ll_blob *blob) {
+    ll_blob_retain_many(blob, 1);
+    return blob;
+}
+
+static void destroy_blob(ll_blob *blob) {
+    ll_pool *pool = blob->pool;
+    ll_map_entry *chain = ll_map_find(&pool->chains, blob->hash);
+    if (chain->pointer != blob) {
+        ll_blob *before = chain->pointer;
+        while (before->same_hash != blob)
+            before = before->same_hash;
+        before->same_hash = blob->same_hash;
+    } else if (blob->same_hash) {
+        chain->pointer = blob->same_hash;
+    } else {
+        ll_map_remove(&pool->chains, blob->hash);
+    }
+    pool->count--;
+    ll_free(blob);
+}
+
+void ll_blob_release(const ll_blob *blob) {
+    if (!blob) return;
+    ll_blob *owned = (ll_blob *)blob;
+    if (atomic_fetch_sub_explicit(&owned->count, 1, memory_order_acq_rel) == 1) destroy_blob(owned);
+}
+
+void ll_blob_assign(const ll_blob **slot, const ll_blob *blob) {
+    const ll_blob *old = *slot;
+    *slot = ll_blob_retain(blob);
+    ll_blob_release(old);
+}
+
+const void *ll_blob_data(const ll_blob *blob) {
+    static const uint64_t empty = 0;
+    return blob ? (const void *)blob->data : &empty;
+}
+
+size_t ll_blob_size(const ll_blob *blob) {
+    return blob ? blob->size : 0;
+}
+
+uint64_t ll_blob_hash(const ll_blob *blob) {
+    return blob ? blob->hash : 0;
+}
+
+const ll_string *ll_string_make(ll_pool *pool, const char *text) {
+    return text ? ll_blob_make(pool, text, strlen(text)) : NULL;
+}
+
+const char *ll_string_text(const ll_string *string) {
+    return ll_blob_data(string);
+}

@@ -1,0 +1,83 @@
+/* Once `data` is allocated, size < capacity and data[size] is NUL. */
+#include "world/base/text.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "world/base/utf8.h"
+
+enum { CAPACITY_BYTES_MIN = 64 };
+
+char *ll_text_extend(ll_text *text, size_t size) {
+    if (size >= text->capacity - text->size) {
+        size_t capacity = text->capacity ? text->capacity * 2 : CAPACITY_BYTES_MIN;
+        if (capacity <= text->size + size) capacity = text->size + size + 1;
+        text->data = ll_realloc(text->data, capacity);
+        text->capacity = capacity;
+    }
+    char *added = text->data + text->size;
+    text->size += size;
+    added[size] = '\0';
+    return added;
+}
+
+void ll_text_append(ll_text *text, const void *data, size_t size) {
+    if (size) memcpy(ll_text_extend(text, size), data, size);
+}
+
+void ll_text_add(ll_text *text, const char *string) {
+    ll_text_append(text, string, strlen(string));
+}
+
+void ll_text_char(ll_text *text, char character) {
+    *ll_text_extend(text, 1) = character;
+}
+
+void ll_text_printf(ll_text *text, const char *format, ...) {
+    char small[256];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(small, sizeof small, format, arguments);
+    va_end(arguments);
+    assert(length >= 0);
+
+    size_t size = (size_t)length;
+    if (size < sizeof small) {
+        ll_text_append(text, small, size);
+        return;
+    }
+    va_start(arguments, format);
+    (void)vsnprintf(ll_text_extend(text, size), size + 1, format, arguments);
+    va_end(arguments);
+}
+
+void ll_text_truncate(ll_text *text, size_t size) {
+    if (size >= text->size) return;
+    text->size = size;
+    text->data[size] = '\0';
+}
+
+const char *ll_text_string(const ll_text *text) {
+    return text->data ? text->data : "";
+}
+
+void ll_text_free(ll_text *text) {
+    ll_free(text->data);
+    *text = (ll_text){0};
+}
+
+bool ll_copy_text(char *buffer, size_t capacity, const char *string) {
+    assert(capacity > 0);
+    size_t size = strnlen(string, capacity);
+    bool fits = size < capacity;
+    if (!fits) {
+        size--;
+        while (size > 0 && ll_utf8_continues(string[size]))
+            size--;
+    }
+    memmove(buffer, string, size);
+    buffer[size] = '\0';
+    return fits;
+}
