@@ -1,0 +1,13 @@
+#include "world/features/features.h"
+
+#include "world/features/extras/extras.h"
+#include "world/features/motion/motion.h"
+#include "world/features/render/render.h"
+#include "world/features/transform/transform.h"
+
+void ll_features_module(ll_module *module) {
+    ll_transform_module(module);
+    ll_render_module(module);
+    ll_motion_module(module);
+    ll_extras_module(module);
+}

@@ -1,0 +1,94 @@
+#include "world/features/render/render.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char *const shapes[] = {"cube", "sphere", "plane", "cylinder", "capsule", NULL};
+static const char *const color_modes[] = {"multiply", "replace", NULL};
+static const char *const light_types[] = {"point", "directional", "spot", NULL};
+static const char *const projections[] = {"perspective", "orthographic", NULL};
+
+static const ll_field_desc mesh_fields[] = {
+    {LL_FIELD(ll_render_mesh, mesh, LL_ASSET), .initial = "\"cube\"", .values = shapes,
+     .description = "A built-in shape, or a glTF mesh: model.glb, model.glb#3 or model.glb#Name."},
+    {LL_FIELD(ll_render_mesh, color, LL_COLOR), .description = "Linear RGBA."},
+    {LL_NAMED_FIELD("colorMode", ll_render_mesh, color_mode, LL_ENUM), .values = color_modes,
+     .description = "Whether the colour tints a glTF mesh's own, or takes its place."},
+    {0},
+};
+
+static const ll_field_desc light_fields[] = {
+    {LL_FIELD(ll_light, type, LL_ENUM), .values = light_types,
+     .description = "From a point, from infinitely far, or in a cone."},
+    {LL_FIELD(ll_light, color, LL_COLOR), .description = "Linear RGBA."},
+    {LL_FIELD(ll_light, intensity, LL_F32), .initial = "1", .min = "0",
+     .description = "Lux for a directional light, otherwise candela."},
+    {LL_FIELD(ll_light, range, LL_F32), .min = "0",
+     .description = "Metres at which the light ends; 0 for no end."},
+    {LL_NAMED_FIELD("innerAngle", ll_light, inner_angle, LL_F32), .min = "0", .max = "90",
+     .description = "Degrees from a spot's axis at which it starts to fade."},
+    {LL_NAMED_FIELD("outerAngle", ll_light, outer_angle, LL_F32), .initial = "45", .min = "0",
+     .max = "90", .description = "Degrees from a spot's axis at which it ends."},
+    {LL_FIELD(ll_light, shadows, LL_BOOL), .description = "Whether it casts shadows."},
+    {0},
+};
+
+static const ll_field_desc camera_fields[] = {
+    {LL_FIELD(ll_camera, projection, LL_ENUM), .values = projections,
+     .description = "Whether distant things look smaller."},
+    {LL_FIELD(ll_camera, fov, LL_F32), .initial = "60", .min = "0", .max = "180",
+     .description = "The vertical field of view in degrees, in perspective."},
+    {LL_FIELD(ll_camera, size, LL_F32), .initial = "5",
+     .description = "Half the height of an orthographic view, in metres."},
+    {LL_FIELD(ll_camera, near, LL_F32), .initial = "0.1",
+     .description = "Metres to the nearest thing drawn."},
+    {LL_FIELD(ll_camera, far, LL_F32), .initial = "1000", .min = "0",
+     .description = "Metres to the farthest thing drawn."},
+    {0},
+};
+
+static const ll_type_desc types[] = {
+    {"MeshRenderer", sizeof(ll_render_mesh), mesh_fields, LL_TYPE_AUTHORING_ONLY,
+     "Draws a mesh. Becomes RenderMesh."},
+    {"RenderMesh", sizeof(ll_render_mesh), mesh_fields, LL_TYPE_RUNTIME_ONLY | LL_TYPE_SHARED,
+     "The mesh to draw, shared between entities that look alike."},
+    {"Light", sizeof(ll_light), light_fields, 0, "A light, which shines along -Z."},
+    {"Camera", sizeof(ll_camera), camera_fields, 0, "A point of view, which looks along -Z."},
+};
+
+static bool is_shape(const char *mesh) {
+    for (const char *const *shape = shapes; *shape; shape++)
+        if (strcmp(mesh, *shape) == 0) return true;
+    return false;
+}
+
+static bool has_extension(const char *mesh, const char *extension) {
+    size_t size = strlen(extension);
+    for (const char *dot = strchr(mesh, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (strncasecmp(dot, extension, size) == 0 && (dot[size] == '\0' || dot[size] == '#'))
+            return true;
+    return false;
+}
+
+static bool convert_mesh_renderer(ll_convert *context, const void *value) {
+    const ll_render_mesh *renderer = value;
+    const char *mesh = ll_string_text(renderer->mesh);
+    if (!is_shape(mesh)) {
+        if (!has_extension(mesh, ".gltf") && !has_extension(mesh, ".glb"))
+            return ll_convert_fail(context,
+                                   "the mesh \"%s\" is neither a .gltf or .glb file nor one of "
+                                   "cube, sphere, plane, cylinder and capsule",
+                                   mesh);
+        if (!ll_convert_asset_exists(context, renderer->mesh))
+            ll_convert_warn(context, "the file of the mesh \"%s\" is missing", mesh);
+    }
+    ll_convert_add(context, ll_convert_self(context), "RenderMesh", renderer);
+    return true;
+}
+
+void ll_render_module(ll_module *module) {
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        ll_module_add_type(module, &types[i]);
+    ll_module_add_converter(
+        module, &(ll_converter_desc){.type = "MeshRenderer", .convert = convert_mesh_renderer});
+}

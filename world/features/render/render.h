@@ -1,0 +1,32 @@
+/* What a viewport draws: meshes, lights and cameras. The server only carries them. */
+#ifndef LL_FEATURES_RENDER_H
+#define LL_FEATURES_RENDER_H
+
+#include "livelink/module.h"
+
+enum { LL_COLOR_MULTIPLY, LL_COLOR_REPLACE };
+enum { LL_LIGHT_POINT, LL_LIGHT_DIRECTIONAL, LL_LIGHT_SPOT };
+enum { LL_CAMERA_PERSPECTIVE, LL_CAMERA_ORTHOGRAPHIC };
+
+/* Both `MeshRenderer` and the shared `RenderMesh`. */
+typedef struct ll_render_mesh {
+    const ll_string *mesh;
+    ll_color color;
+    int32_t color_mode;
+} ll_render_mesh;
+
+typedef struct ll_light {
+    int32_t type;
+    ll_color color;
+    float intensity, range, inner_angle, outer_angle;
+    bool shadows;
+} ll_light;
+
+typedef struct ll_camera {
+    int32_t projection;
+    float fov, size, near, far;
+} ll_camera;
+
+void ll_render_module(ll_module *module);
+
+#endif

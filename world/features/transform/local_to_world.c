@@ -1,0 +1,331 @@
+/* Keeps LocalToWorld equal to the parent's times the entity's own pose. A run has four steps:
+ *
+ *   detach   the children of destroyed parents become roots, where they stand
+ *   scan     over the changed chunks, in parallel: an entity with neither parent nor child is
+ *            computed on the spot, and any other is marked dirty
+ *   relink   the hierarchy takes in the dirty entities' Parent values
+ *   settle   dirty entities are computed, ancestors first, and then whatever moves with them
+ *
+ * An entity counts as a root if its parent is missing, has no LocalToWorld, or is in a cycle with
+ * it. So the result follows from the components alone, whatever the order of the dirty list. */
+#include "world/features/transform/local_to_world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "world/features/transform/hierarchy.h"
+#include "world/features/transform/transform.h"
+
+enum { TRANSLATION, ROTATION, SCALE, MATRIX, PARENT, TERM_COUNT };
+
+/* It matches every entity, to see one that has just lost its Parent or its LocalToWorld. */
+static const ll_query_desc everything = {
+    .optional = {"Translation", "Rotation", "NonUniformScale", "LocalToWorld", "Parent"},
+    .include_disabled = true,
+    .include_prefab = true,
+};
+
+typedef struct transforms {
+    ll_world *world;
+    ll_query *query;
+    ll_type_id types[TERM_COUNT];
+    ll__hierarchy hierarchy;
+    uint64_t since, run;
+    ll_list path; /* Of uint32_t: the nodes being climbed, lowest first. */
+} transforms;
+
+/* The columns of a chunk, or the components of one entity. Any may be NULL. */
+typedef struct poses {
+    const ll_translation *translations;
+    const ll_local_rotation *rotations;
+    const ll_scale *scales;
+} poses;
+
+static ll_pose pose_at(const poses *columns, uint32_t row) {
+    return (ll_pose){
+        columns->translations ? columns->translations[row].value : (ll_vec3){0, 0, 0},
+        columns->rotations ? columns->rotations[row].value : (ll_quat){0, 0, 0, 1},
+        columns->scales ? columns->scales[row].value : (ll_vec3){1, 1, 1},
+    };
+}
+
+static const void *component(const transforms *state, ll_entity entity, int term) {
+    return ll_entity_get(state->world, entity, state->types[term]);
+}
+
+static ll_pose pose_of(const transforms *state, ll_entity entity) {
+    poses own = {component(state, entity, TRANSLATION), component(state, entity, ROTATION),
+                 component(state, entity, SCALE)};
+    return pose_at(&own, 0);
+}
+
+static ll_guid parent_of(const transforms *state, ll_entity entity) {
+    const ll_parent *parent = component(state, entity, PARENT);
+    return parent ? parent->value : (ll_guid){0};
+}
+
+/* By bits, so that a value that has overflowed to NaN equals itself. */
+static bool same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+/* --- Detach --- */
+
+static void make_root(transforms *state, uint32_t id) {
+    const ll__hierarchy *hierarchy = &state->hierarchy;
+    const ll__family *family = &hierarchy->families[hierarchy->nodes[id].family];
+    ll_entity entity = ll__node_entity(hierarchy, id);
+    if (!ll_guid_equal(parent_of(state, entity), family->guid)) return; /* It has moved on. */
+    ll_entity_remove(state->world, entity, state->types[PARENT]);
+    if (!family->placed || !component(state, entity, MATRIX)) return;
+
+    ll_pose old = pose_of(state, entity);
+    ll_pose pose = old;
+    ll_mat4 identity = ll_mat4_identity();
+    ll_pose_reparent(&pose, &family->matrix, &identity);
+    if (!same_bits(&pose.position, &old.position, sizeof pose.position))
+        ll_entity_set(state->world, entity, state->types[TRANSLATION], &pose.position);
+    if (!same_bits(&pose.rotation, &old.rotation, sizeof pose.rotation))
+        ll_entity_set(state->world, entity, state->types[ROTATION], &pose.rotation);
+    if (!same_bits(&pose.scale, &old.scale, sizeof pose.scale))
+        ll_entity_set(state->world, entity, state->types[SCALE], &pose.scale);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static void detach_orphans(transforms *state) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    const uint32_t *bereaved = hierarchy->bereaved.items;
+    ll_list orphans = {0};
+    for (uint32_t i = 0; i < hierarchy->bereaved.count; i++) {
+        ll__family *family = &hierarchy->families[bereaved[i]];
+        if (!family->bereaved) continue;
+        family->bereaved = false;
+        for (uint32_t id = family->first_child; id; id = hierarchy->nodes[id].next)
+            *(uint32_t *)ll_list_push(&orphans, sizeof id) = id;
+    }
+    /* The order decides where they land in memory, and the order of siblings is an accident. */
+    uint32_t *ids = orphans.items;
+    if (ids) qsort(ids, orphans.count, sizeof *ids, compare_ids);
+    for (uint32_t i = 0; ids && i < orphans.count; i++)
+        make_root(state, ids[i]);
+    ll_list_free(&orphans);
+
+    for (uint32_t i = 0; i < hierarchy->bereaved.count; i++) {
+        ll__family *family = &hierarchy->families[bereaved[i]];
+        if (!family->head) family->placed = false;
+    }
+    hierarchy->bereaved.count = 0;
+}
+
+/* --- Scan --- */
+
+typedef bool term_test(const ll_view *view, uint32_t term, uint64_t since);
+
+static bool any_term(const ll_view *view, term_test *test, uint64_t since) {
+    for (uint32_t term = 0; term < TERM_COUNT; term++)
+        if (ll_view_read(view, term) && test(view, term, since)) return true;
+    return false;
+}
+
+static bool is_linked(const ll__hierarchy *hierarchy, uint32_t id) {
+    return hierarchy->nodes[id].family || hierarchy->nodes[id].headed;
+}
+
+static poses poses_in(const ll_view *view) {
+    return (poses){ll_view_read(view, TRANSLATION), ll_view_read(view, ROTATION),
+                   ll_view_read(view, SCALE)};
+}
+
+static void scan_moved_roots(ll__hierarchy *hierarchy, ll_view *view) {
+    poses columns = poses_in(view);
+    ll_local_to_world *matrices = ll_view_write(view, MATRIX);
+    uint32_t count = ll_view_count(view);
+    for (uint32_t row = 0; row < count; row++) {
+        ll_pose pose = pose_at(&columns, row);
+        matrices[row].value = ll_mat4_from_pose(&pose);
+    }
+    if (hierarchy->family_count == 0) return;
+    const ll_entity *entities = ll_view_entities(view);
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t id = ll__node_id(entities[row]);
+        if (is_linked(hierarchy, id)) ll__hierarchy_mark(hierarchy, id);
+    }
+}
+
+static void scan_chunk(ll_view *view, void *context) {
+    transforms *state = context;
+    const ll_local_to_world *matrices = ll_view_read(view, MATRIX);
+    if (matrices && !any_term(view, ll_view_changed, state->since)) return;
+    bool parented = ll_view_read(view, PARENT) != NULL;
+    bool rewritten = any_term(view, ll_view_rewritten, state->since);
+    if (rewritten && matrices && !parented) {
+        scan_moved_roots(&state->hierarchy, view);
+        return;
+    }
+
+    poses columns = poses_in(view);
+    const ll_entity *entities = ll_view_entities(view);
+    const uint64_t *versions = ll_view_row_versions(view);
+    for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
+        if (!rewritten && versions[row] <= state->since) continue;
+        uint32_t id = ll__node_id(entities[row]);
+        if (parented || is_linked(&state->hierarchy, id)) {
+            ll__hierarchy_mark(&state->hierarchy, id);
+        } else if (matrices) {
+            ll_pose pose = pose_at(&columns, row);
+            ll_mat4 matrix = ll_mat4_from_pose(&pose);
+            if (!same_bits(&matrix, &matrices[row].value, sizeof matrix))
+                *(ll_mat4 *)ll_view_write_row(view, MATRIX, row) = matrix;
+        }
+    }
+}
+
+/* --- Relink --- */
+
+/* Returns whether any link changed. The dirty list may grow meanwhile. */
+static bool relink(transforms *state) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    bool changed = false;
+    for (uint32_t i = 0; i < hierarchy->dirty_count; i++) {
+        uint32_t id = hierarchy->dirty[i];
+        ll_entity entity = ll__node_entity(hierarchy, id);
+        if (entity.generation)
+            changed |= ll__hierarchy_link(hierarchy, id, parent_of(state, entity));
+        else
+            hierarchy->nodes[id].dirty = false;
+    }
+    return changed;
+}
+
+/* --- Settle --- */
+
+/* Computes a node whose ancestors are final. Returns whether its children must follow. */
+static bool place(transforms *state, uint32_t id) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    ll__node *node = &hierarchy->nodes[id];
+    node->dirty = false;
+    node->settled_in = state->run;
+
+    ll_entity entity = ll__node_entity(hierarchy, id);
+    const ll_local_to_world *stored = component(state, entity, MATRIX);
+    bool placed = stored != NULL;
+    ll_mat4 matrix = {0};
+    if (placed) {
+        ll_pose pose = pose_of(state, entity);
+        matrix = ll_mat4_from_pose(&pose);
+        const ll__family *family = &hierarchy->families[node->family];
+        if (family->placed && !node->in_cycle) matrix = ll_mat4_multiply(&family->matrix, &matrix);
+        if (!same_bits(&matrix, &stored->value, sizeof matrix))
+            *(ll_mat4 *)ll_entity_write(state->world, entity, state->types[MATRIX]) = matrix;
+    }
+
+    if (!node->headed) return false;
+    ll__family *children = &hierarchy->families[node->headed];
+    if (children->placed == placed && same_bits(&matrix, &children->matrix, sizeof matrix))
+        return false;
+    children->placed = placed;
+    children->matrix = matrix;
+    return true;
+}
+
+/* The first of a node and its later siblings that follows its parent. */
+static uint32_t first_follower(const ll__hierarchy *hierarchy, uint32_t id) {
+    while (hierarchy->nodes[id].in_cycle)
+        id = hierarchy->nodes[id].next;
+    return id;
+}
+
+/* Depth first along the links, with no stack, leaving out branches that did not move. */
+static void place_branch(transforms *state, uint32_t top) {
+    const ll__hierarchy *hierarchy = &state->hierarchy;
+    for (uint32_t id = top; id;) {
+        uint32_t next = 0;
+        if (place(state, id)) {
+            const ll__family *children = &hierarchy->families[hierarchy->nodes[id].headed];
+            next = first_follower(hierarchy, children->first_child);
+        }
+        for (; !next && id != top; id = ll__node_parent(hierarchy, id))
+            next = first_follower(hierarchy, hierarchy->nodes[id].next);
+        id = next;
+    }
+}
+
+/* Lists a node and its ancestors that may not be final yet. A new cycle always has a dirty member,
+ * so this is where it is found. */
+static void climb(transforms *state, uint32_t id) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    ll__node *nodes = hierarchy->nodes;
+    while (id && !nodes[id].on_path && nodes[id].settled_in != state->run) {
+        nodes[id].on_path = true;
+        *(uint32_t *)ll_list_push(&state->path, sizeof id) = id;
+        id = nodes[id].in_cycle ? 0 : ll__node_parent(hierarchy, id);
+    }
+    for (; nodes[id].on_path && !nodes[id].in_cycle; id = ll__node_parent(hierarchy, id))
+        nodes[id].in_cycle = nodes[id].dirty = true;
+}
+
+static void settle(transforms *state, uint32_t lowest) {
+    climb(state, lowest);
+    while (state->path.count > 0) {
+        uint32_t id = ((const uint32_t *)state->path.items)[--state->path.count];
+        ll__node *node = &state->hierarchy.nodes[id];
+        node->on_path = false;
+        node->settled_in = state->run;
+        if (node->dirty) place_branch(state, id);
+    }
+}
+
+/* --- The system --- */
+
+static void update_matrices(const ll_tick *tick) {
+    transforms *state = tick->state;
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    state->run++;
+    detach_orphans(state);
+    ll_query_each_changed_parallel(state->query, state->since, scan_chunk, state);
+    bool relinked = relink(state);
+
+    uint32_t count = atomic_exchange(&hierarchy->dirty_count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = hierarchy->dirty[i];
+        if (!hierarchy->nodes[id].dirty) continue;
+        if (count == 1 && !relinked)
+            place_branch(state, id); /* Nothing above it can have changed, however deep it is. */
+        else
+            settle(state, id);
+    }
+    state->since = ll_world_mark(state->world); /* After its own writes, so as not to see them. */
+}
+
+static void *create_state(ll_world *world, ll_error *error) {
+    ll_query *query = ll_query_create(world, &everything, error);
+    if (!query) return NULL;
+    transforms *state = ll_alloc(sizeof *state);
+    state->world = world;
+    state->query = query;
+    for (int term = 0; term < TERM_COUNT; term++)
+        state->types[term] = ll_world_type(world, everything.optional[term]);
+    ll__hierarchy_init(&state->hierarchy, world, query);
+    return state;
+}
+
+static void destroy_state(void *context) {
+    transforms *state = context;
+    ll__hierarchy_free(&state->hierarchy);
+    ll_query_destroy(state->query);
+    ll_list_free(&state->path);
+    ll_free(state);
+}
+
+void ll__local_to_world_module(ll_module *module) {
+    ll_module_add_system(module, &(ll_system_desc){.name = "LocalToWorld",
+                                                   .group = LL_GROUP_DERIVE,
+                                                   .run = update_matrices,
+                                                   .create = create_state,
+                                                   .destroy = destroy_state});
+}

@@ -1,0 +1,77 @@
+/* The transform components, and their conversion. */
+#include "world/features/transform/transform.h"
+
+#include "world/features/transform/local_to_world.h"
+
+static const ll_field_desc transform_fields[] = {
+    {LL_FIELD(ll_transform, position, LL_VEC3), .description = "Metres, in the parent's space."},
+    {LL_FIELD(ll_transform, rotation, LL_ROTATION),
+     .description = "Euler angles in degrees (roll, then pitch, then yaw), or a quaternion."},
+    {LL_FIELD(ll_transform, scale, LL_VEC3), .initial = "[1, 1, 1]",
+     .description = "Along the object's own axes."},
+    {0},
+};
+
+static const ll_field_desc translation_fields[] = {
+    {LL_FIELD(ll_translation, value, LL_VEC3), .description = "Metres."},
+    {0},
+};
+
+static const ll_field_desc rotation_fields[] = {
+    {LL_FIELD(ll_local_rotation, value, LL_QUAT), .description = "A quaternion: x, y, z, w."},
+    {0},
+};
+
+static const ll_field_desc scale_fields[] = {
+    {LL_FIELD(ll_scale, value, LL_VEC3), .initial = "[1, 1, 1]",
+     .description = "Along the entity's own axes."},
+    {0},
+};
+
+static const ll_field_desc matrix_fields[] = {
+    {LL_FIELD(ll_local_to_world, value, LL_MAT4), .description = "Column-major."},
+    {0},
+};
+
+static const ll_field_desc parent_fields[] = {
+    {LL_FIELD(ll_parent, value, LL_ENTITY), .description = "The entity that this one moves with."},
+    {0},
+};
+
+static const ll_type_desc types[] = {
+    {"Transform", sizeof(ll_transform), transform_fields, LL_TYPE_AUTHORING_ONLY,
+     "Position, rotation and scale, relative to the parent."},
+    {"Translation", sizeof(ll_translation), translation_fields, LL_TYPE_RUNTIME_ONLY,
+     "The position in the parent's space."},
+    {"Rotation", sizeof(ll_local_rotation), rotation_fields, LL_TYPE_RUNTIME_ONLY,
+     "The rotation in the parent's space."},
+    {"NonUniformScale", sizeof(ll_scale), scale_fields, LL_TYPE_RUNTIME_ONLY,
+     "The scale; without it, 1."},
+    {"LocalToWorld", sizeof(ll_local_to_world), matrix_fields,
+     LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED, "From the entity's own space to the world's."},
+    {"Parent", sizeof(ll_parent), parent_fields, LL_TYPE_RUNTIME_ONLY,
+     "Places the entity relative to another."},
+};
+
+/* It reads no other object's transform, so moving a parent reconverts no child. */
+static bool convert_transform(ll_convert *context, const void *value) {
+    ll_guid self = ll_convert_self(context);
+    ll_pose pose = ll_transform_pose(value);
+    ll_convert_add(context, self, "Translation", &(ll_translation){pose.position});
+    ll_convert_add(context, self, "Rotation", &(ll_local_rotation){pose.rotation});
+    if (pose.scale.x != 1 || pose.scale.y != 1 || pose.scale.z != 1)
+        ll_convert_add(context, self, "NonUniformScale", &(ll_scale){pose.scale});
+    ll_convert_add(context, self, "LocalToWorld", NULL);
+    ll_parent parent = {ll_convert_parent(context, self)};
+    if (!ll_guid_is_null(parent.value)) ll_convert_add(context, self, "Parent", &parent);
+    return true;
+}
+
+void ll_transform_module(ll_module *module) {
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        ll_module_add_type(module, &types[i]);
+    ll_module_add_converter(module, &(ll_converter_desc){.type = "Transform",
+                                                         .convert = convert_transform,
+                                                         .when_switched_off = true});
+    ll__local_to_world_module(module);
+}
