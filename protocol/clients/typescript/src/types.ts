@@ -1,0 +1,198 @@
+// The shapes that cross the wire.
+import type { Frame } from "./frames.js";
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+export type Components = Record<string, JsonObject>;
+
+export interface Entity {
+  guid: string;
+  name: string;
+  components: Components;
+}
+
+/** As in a scene file: whatever has its default is left out. */
+export interface SceneObject {
+  id: string;
+  name?: string;
+  parent?: string | null;
+  active?: boolean;
+  components?: Components;
+}
+
+export interface Row {
+  id: string;
+  name: string;
+  parent: string | null;
+  active: boolean;
+  activeInHierarchy: boolean;
+  children: number;
+  components: string[];
+  problems: boolean;
+}
+
+export type FieldType =
+  | ("bool" | "i16" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64")
+  | ("vec2" | "vec3" | "vec4" | "quat" | "rotation" | "mat4" | "color")
+  | ("string" | "entity" | "prefab" | "asset" | "enum" | "list" | "struct" | "json" | "blob");
+
+export interface Field {
+  type: FieldType;
+  default: Json;
+  description?: string;
+  min?: number;
+  max?: number;
+  values?: string[];
+  of?: Field;
+  fields?: Record<string, Field>;
+}
+
+export interface ComponentType {
+  name: string;
+  description?: string;
+  authoring: boolean;
+  runtime: boolean;
+  shared: boolean;
+  derived: boolean;
+  declared: boolean;
+  fields: Record<string, Field>;
+}
+
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  id?: string;
+  path?: string;
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+export interface SceneInfo {
+  path: string;
+  folder: string;
+  imported: boolean;
+  unsaved: boolean;
+  objects: number;
+  revision: number;
+  errors: number;
+  warnings: number;
+}
+
+export interface PlayStatus {
+  state: "stopped" | "playing" | "paused";
+  tick: number;
+  revision: number;
+}
+
+export type Operation =
+  | { op: "set"; id: string; path: string; value: Json }
+  | { op: "unset"; id: string; path: string }
+  | { op: "create"; id?: string; name?: string; parent?: string; components?: Components }
+  | { op: "delete" | "duplicate"; id: string }
+  | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
+
+export interface Edit {
+  ops: Operation[];
+  author?: string;
+  label?: string;
+  gesture?: string;
+  ifRevision?: number;
+  dryRun?: boolean;
+}
+
+export interface EditResult {
+  revision: number;
+  created: string[];
+  converted: number;
+  problems?: Problem[];
+}
+
+export interface ChangeSet {
+  created: Entity[];
+  destroyed: string[];
+  changed: { guid: string; path: string; old?: Json; new?: Json }[];
+}
+
+export interface Filter {
+  entities?: string[];
+  all?: string[];
+  any?: string[];
+  none?: string[];
+  components?: string[];
+  includeDisabled?: boolean;
+  includePrefab?: boolean;
+}
+
+export type Cursor = string | number;
+type Page = { cursor?: Cursor; limit?: number };
+type None = Record<string, never>;
+
+/** Each method's parameters and result. */
+export interface Methods {
+  "rpc.discover": [None, JsonObject];
+  "schema.list": [None, { types: ComponentType[] }];
+  "scene.info": [None, SceneInfo];
+  "scene.open": [{ path: string; discard?: boolean }, SceneInfo];
+  "scene.get": [{ id: string }, SceneObject];
+  "scene.list": [
+    Page & { parent?: string | null; offset?: number },
+    { objects: Row[]; total: number; cursor: Cursor | null },
+  ];
+  "scene.search": [
+    Page & { text?: string; component?: string },
+    { objects: (Row & { ancestors: string[] })[]; cursor: Cursor | null },
+  ];
+  "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
+  "scene.edit": [Edit, EditResult];
+  "scene.save": [{ path?: string }, { written: string[] }];
+  "world.get": [{ entity: string }, Entity];
+  "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
+  "world.edit": [{ ops: Operation[]; author?: string }, { created: string[] }];
+  "world.hash": [None, { hash: string; tick: number }];
+  "world.verify": [None, { equal: boolean; differences: ChangeSet }];
+  "play.start": [None, PlayStatus];
+  "play.pause": [None, PlayStatus];
+  "play.stop": [None, PlayStatus];
+  "play.status": [None, PlayStatus];
+  "play.step": [{ ticks?: number }, PlayStatus];
+  "play.input": [{ key: string; down: boolean }, { tick: number }];
+}
+
+export interface SceneChanged {
+  method: "scene.changed";
+  revision: number;
+  author: string;
+  label?: string;
+  gesture?: string;
+  ops: Operation[];
+  changes: ChangeSet;
+}
+
+export interface SceneOpened {
+  method: "scene.opened";
+  revision: number;
+  path: string;
+}
+
+export interface WorldChanged {
+  method: "world.changed";
+  tick: number;
+  revision: number;
+  created: Entity[];
+  updated: { guid: string; name?: string; components: Components; removed: string[] }[];
+  destroyed: string[];
+}
+
+export interface PlayChanged extends PlayStatus {
+  method: "play.changed";
+  unsaved: boolean;
+}
+
+/** Each subscription's parameters, and what it delivers: a notification's params and method. */
+export interface Subscriptions {
+  "scene.subscribe": [{ since?: number }, SceneChanged | SceneOpened];
+  "world.subscribe": [Filter & { rate?: number }, WorldChanged];
+  "play.subscribe": [None, PlayChanged];
+  "viewport.subscribe": [{ rate?: number }, Frame];
+}

@@ -1,0 +1,70 @@
+import type { Field, Json } from "@livelink/client";
+import type { JSX } from "preact";
+import { brief } from "../../lib/numbers";
+import { nearestEuler, toQuaternion } from "../../lib/rotation";
+import { toHex } from "./widgets/color";
+import { memberOf } from "./widgets/containers";
+
+const TEXT_CHARACTERS_MAX = 400;
+const NUMBER_ROWS = new Set(["vec2", "vec3", "vec4", "quat", "rotation", "mat4"]);
+
+interface LiveValueProps {
+  field: Field | undefined;
+  value: Json;
+  /** What differs from this is highlighted. */
+  authored?: Json;
+}
+
+export function LiveValue({ field, value, authored = value }: LiveValueProps): JSX.Element {
+  if (field && NUMBER_ROWS.has(field.type)) {
+    const [now, then] = comparable(field, value as number[], authored as number[]);
+    return (
+      <div class="live-numbers" data-count={Math.min(now.length, 4)}>
+        {now.map((number, axis) => (
+          <span key={axis} class={same(number, then[axis] ?? 0) ? "clip" : "clip differs"}>
+            {brief(number)}
+          </span>
+        ))}
+      </div>
+    );
+  }
+  const hex = field?.type === "color" ? toHex(value as number[]) : undefined;
+  const text = hex ?? describe(value).slice(0, TEXT_CHARACTERS_MAX);
+  return (
+    <div class={same(value, authored) ? "clip" : "clip differs"} title={text}>
+      {hex && <span class="swatch" style={{ background: hex }} />}
+      {text}
+    </div>
+  );
+}
+
+/** Both values as they are shown: rotations in degrees, and a matrix row by row. */
+function comparable(field: Field, live: number[], authored: number[]): [number[], number[]] {
+  if (field.type === "mat4") {
+    const rows = (matrix: number[]): number[] =>
+      matrix.map((_, at) => matrix[(at % 4) * 4 + Math.floor(at / 4)] ?? 0);
+    return [rows(live), rows(authored)];
+  }
+  if (field.type !== "rotation") return [live, authored];
+  const then = authored.length === 3 ? authored : nearestEuler(toQuaternion(authored));
+  return [nearestEuler(toQuaternion(live), then), then];
+}
+
+function describe(value: Json): string {
+  if (value === null) return "none";
+  if (typeof value === "number") return Number.isInteger(value) ? String(value) : brief(value);
+  if (typeof value !== "object") return String(value);
+  if (Array.isArray(value)) return `[${value.map(describe).join(", ")}]`;
+  const members = Object.entries(value).map(([name, member]) => `${name}: ${describe(member)}`);
+  return `{${members.join(", ")}}`;
+}
+
+/** Equal as far as can be shown. The authored side may leave out members that have defaults. */
+function same(live: Json, authored: Json): boolean {
+  if (typeof live === "number" && typeof authored === "number") {
+    return Math.abs(live - authored) < 0.002;
+  }
+  if (typeof live !== "object" || live === null || authored === null) return live === authored;
+  if (Array.isArray(live) && live.length !== (authored as Json[]).length) return false;
+  return Object.entries(live).every(([name, part]) => same(part, memberOf(authored, name) ?? part));
+}

@@ -1,0 +1,113 @@
+// Every entity with a RenderMesh, sorted into batches.
+import { Box3, Group, Matrix4, type Raycaster } from "three";
+import { Batch } from "./batch";
+import { MeshLibrary, type Part } from "./meshes";
+
+/** Opacity belongs to a batch, so only this many levels are told apart. */
+const OPACITY_LEVELS = 20;
+
+export type RenderMesh = { mesh: string | null; color: number[]; colorMode: string };
+
+interface Instance {
+  batch: Batch;
+  pose: Float32Array;
+  look: RenderMesh;
+  mirrored: boolean;
+}
+
+const scratch = new Matrix4();
+
+export class Instances extends Group {
+  /** How many batches are waiting for their mesh. */
+  loading = 0;
+  readonly #library = new MeshLibrary();
+  readonly #batches = new Map<string, Batch>();
+  readonly #instances = new Map<string, Instance>();
+  readonly #loaded: () => void;
+
+  constructor(loaded: () => void) {
+    super();
+    this.#loaded = loaded;
+  }
+
+  /** An entity is drawn while it has both a look and a pose. */
+  sync(guid: string, look: RenderMesh | undefined, pose: Float32Array | undefined): void {
+    const old = this.#instances.get(guid);
+    if (!look || !pose) {
+      if (old) this.#leave(old.batch, guid);
+      this.#instances.delete(guid);
+      return;
+    }
+    const mirrored = scratch.fromArray(pose).determinant() < 0;
+    if (old?.look === look && old.mirrored === mirrored) {
+      old.pose = pose;
+      old.batch.put(guid, pose, look.color);
+      return;
+    }
+    const batch = this.#batchFor(look, mirrored);
+    batch.put(guid, pose, look.color);
+    if (old && old.batch !== batch) this.#leave(old.batch, guid);
+    this.#instances.set(guid, { batch, pose, look, mirrored });
+  }
+
+  /** The same paths may now name other files. */
+  reloadModels(): void {
+    const drawn = [...this.#instances];
+    for (const [guid] of drawn) this.sync(guid, undefined, undefined);
+    this.#library.clear();
+    for (const [guid, { look, pose }] of drawn) this.sync(guid, look, pose);
+  }
+
+  get size(): number {
+    return this.#instances.size;
+  }
+
+  partsOf(guid: string): Part[] | undefined {
+    return this.#instances.get(guid)?.batch.parts;
+  }
+
+  /** The bounds of these entities' meshes, by default everything's. */
+  bounds(guids: Iterable<string> = this.#instances.keys()): Box3 {
+    const box = new Box3();
+    for (const guid of guids) {
+      const instance = this.#instances.get(guid);
+      if (instance) box.union(instance.batch.boundsAt(instance.pose));
+    }
+    return box;
+  }
+
+  pick(raycaster: Raycaster): { guid: string; distance: number } | undefined {
+    const hits = [...this.#batches.values()].flatMap((batch) => batch.pick(raycaster) ?? []);
+    return hits.sort((a, b) => a.distance - b.distance)[0];
+  }
+
+  #batchFor({ mesh, color, colorMode }: RenderMesh, mirrored: boolean): Batch {
+    const opacity = Math.min(1, Math.round((color[3] ?? 1) * OPACITY_LEVELS) / OPACITY_LEVELS);
+    const key = `${mirrored} ${colorMode} ${opacity} ${mesh}`;
+    const known = this.#batches.get(key);
+    if (known) return known;
+
+    const batch = new Batch(key, { mirrored, opacity, replaceColor: colorMode === "replace" });
+    this.#batches.set(key, batch);
+    this.add(batch);
+    const parts = this.#library.load(mesh ?? "");
+    if (Array.isArray(parts)) {
+      batch.setParts(parts);
+      return batch;
+    }
+    this.loading++;
+    void parts.then((loaded) => {
+      this.loading--;
+      if (batch.parent) batch.setParts(loaded);
+      this.#loaded();
+    });
+    return batch;
+  }
+
+  #leave(batch: Batch, guid: string): void {
+    batch.drop(guid);
+    if (batch.guids.length > 0) return;
+    this.#batches.delete(batch.key);
+    batch.release();
+  }
+}

@@ -1,0 +1,105 @@
+// What a RenderMesh's `mesh` names: a built-in shape, or a mesh in a glTF file.
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  CapsuleGeometry,
+  CylinderGeometry,
+  DoubleSide,
+  type Material,
+  Mesh,
+  MeshBasicMaterial,
+  MeshStandardMaterial,
+  PlaneGeometry,
+  SphereGeometry,
+  Texture,
+} from "three";
+import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { messageOf } from "../../lib/text";
+import { client } from "../../state/connection";
+import { notify } from "../../state/notices";
+
+/** With no surroundings to reflect, a pure metal would be black. */
+const METALNESS_MAX = 0.5;
+
+export interface Part {
+  geometry: BufferGeometry;
+  material: Material;
+}
+
+const solid = new MeshStandardMaterial({ roughness: 0.65 });
+const sheet = new MeshStandardMaterial({ roughness: 0.9, side: DoubleSide });
+const cube = new BoxGeometry();
+const SHAPES = new Map<string, Part[]>([
+  ["cube", [{ geometry: cube, material: solid }]],
+  ["sphere", [{ geometry: new SphereGeometry(0.5, 28, 16), material: solid }]],
+  ["plane", [{ geometry: new PlaneGeometry().rotateX(-Math.PI / 2), material: sheet }]],
+  ["cylinder", [{ geometry: new CylinderGeometry(0.5, 0.5, 1, 48), material: solid }]],
+  ["capsule", [{ geometry: new CapsuleGeometry(0.5, 1, 8, 24), material: solid }]],
+]);
+const MISSING: Part[] = [
+  { geometry: cube, material: new MeshBasicMaterial({ color: 0xff40c0, wireframe: true }) },
+];
+
+export class MeshLibrary {
+  readonly #files = new Map<string, Promise<GLTF>>();
+  readonly #meshes = new Map<string, Promise<Part[]>>();
+
+  /** Never rejects: what cannot be loaded is reported, and drawn as a wire cube. */
+  load(name: string): Part[] | Promise<Part[]> {
+    const known = SHAPES.get(name) ?? this.#meshes.get(name);
+    if (known) return known;
+    const [, path = name, member = "0"] = /^(.*?\.gl(?:b|tf))#(.*)$/is.exec(name) ?? [];
+    const loading = this.#loadMesh(path, member).catch((error) => {
+      notify("error", `Could not draw ${path}: ${messageOf(error)}`);
+      return MISSING;
+    });
+    this.#meshes.set(name, loading);
+    return loading;
+  }
+
+  /** Frees every model, so that it is read again when next asked for. */
+  clear(): void {
+    for (const loading of this.#meshes.values()) void loading.then(disposeParts);
+    this.#meshes.clear();
+    this.#files.clear();
+  }
+
+  async #loadMesh(path: string, member: string): Promise<Part[]> {
+    if (path === "") return [];
+    const file = this.#files.get(path) ?? loadFile(path);
+    this.#files.set(path, file);
+    const { parser } = await file;
+    const meshes: { name?: string }[] = parser.json.meshes ?? [];
+    const index = /^\d+$/.test(member)
+      ? Number(member)
+      : meshes.findIndex(({ name }) => name === member);
+    if (!meshes[index]) throw new Error(`it has no mesh “${member}”`);
+
+    const parts: Part[] = [];
+    // Loaded anew, since the loader's own copy has been given its node's children.
+    (await parser.loadMesh(index)).traverse((object) => {
+      if (!(object instanceof Mesh)) return;
+      const { geometry, material } = object;
+      geometry.morphAttributes = {}; // Instances have no weights: the rest shape is drawn.
+      if (material instanceof MeshStandardMaterial) {
+        material.metalness = Math.min(material.metalness, METALNESS_MAX);
+      }
+      parts.push({ geometry, material });
+    });
+    return parts;
+  }
+}
+
+async function loadFile(path: string): Promise<GLTF> {
+  const { folder } = await client.call("scene.info", {});
+  const segments = `${folder}/${path}`.split("/").filter((segment) => segment !== "");
+  const url = new URL(`assets/${segments.map(encodeURIComponent).join("/")}`, location.href);
+  return new GLTFLoader().loadAsync(url.href);
+}
+
+function disposeParts(parts: Part[]): void {
+  for (const { geometry, material } of parts === MISSING ? [] : parts) {
+    geometry.dispose();
+    for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
+  }
+}

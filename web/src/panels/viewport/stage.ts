@@ -1,0 +1,219 @@
+// Draws the live world on a canvas, only when something has changed.
+import { PoseMirror, WorldMirror } from "@livelink/client";
+import { effect } from "@preact/signals";
+import {
+  Color,
+  NeutralToneMapping,
+  Raycaster,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import { client } from "../../state/connection";
+import { reportRead } from "../../state/notices";
+import { playState } from "../../state/play";
+import { onScene } from "../../state/scene";
+import { select, selected } from "../../state/selection";
+import { frameRequests, tool } from "../../state/tools";
+import { someDescendants } from "./descendants";
+import { Gizmo } from "./gizmo";
+import { Grid } from "./grid";
+import { Instances, type RenderMesh } from "./instances";
+import { type LightData, Lighting } from "./lighting";
+import { Markers } from "./markers";
+import { Orbit } from "./orbit";
+import { Outline } from "./outline";
+
+const DRAWN_TYPES = ["RenderMesh", "Light", "Camera"];
+const BACKGROUND = new Color(0x1d212b);
+const PIXEL_RATIO_MAX = 2;
+const CLICK_PIXELS_MAX = 4;
+/** A scene arrives in pieces. The first view is final once none has come for this long. */
+const SETTLE_MS = 1000;
+
+/** Lasts as long as the page. */
+export class Stage {
+  readonly #canvas: HTMLCanvasElement;
+  readonly #renderer: WebGLRenderer;
+  readonly #scene = new Scene();
+  readonly #size = new Vector2();
+  readonly #instances = new Instances(() => this.#arrived());
+  readonly #lighting = new Lighting();
+  readonly #markers = new Markers();
+  readonly #outline = new Outline();
+  readonly #grid = new Grid(BACKGROUND);
+  readonly #orbit: Orbit;
+  readonly #gizmo: Gizmo;
+  readonly #looks: WorldMirror;
+  readonly #poses: PoseMirror;
+  #scheduled = false;
+  #draws = 0;
+  /** Present until the first view is final. */
+  #firstView: { due: boolean; arrivedAt?: number } | undefined = { due: false };
+
+  constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
+    this.#canvas = canvas;
+    this.#renderer = new WebGLRenderer({ canvas, context, stencil: true });
+    this.#renderer.toneMapping = NeutralToneMapping;
+    this.#renderer.shadowMap.enabled = true;
+    this.#orbit = new Orbit(canvas);
+    this.#gizmo = new Gizmo(this.#orbit.object, canvas, () => this.#invalidate());
+    this.#scene.background = BACKGROUND;
+    this.#scene.add(this.#grid, this.#instances, this.#lighting);
+    this.#scene.add(this.#markers, this.#outline, this.#gizmo);
+
+    const sync = (guids: string[]): void => this.#sync(guids);
+    const filter = { any: DRAWN_TYPES, components: DRAWN_TYPES };
+    this.#looks = new WorldMirror(client, filter, sync, reportRead);
+    this.#poses = new PoseMirror(client, {}, sync, reportRead);
+    this.#followState();
+    this.#followPointer();
+  }
+
+  #followState(): void {
+    for (const state of [selected, tool, playState]) state.subscribe(() => this.#invalidate());
+    effect(() => {
+      if (frameRequests.value > 0) this.#frame(selected.peek()).catch(reportRead);
+    });
+    onScene(({ kind }) => {
+      if (kind === "edited") this.#firstView = undefined;
+      else this.#instances.reloadModels();
+      if (kind === "opened") this.#firstView = { due: true };
+      this.#invalidate();
+    });
+    new ResizeObserver(() => this.#draw()).observe(this.#canvas);
+    this.#canvas.addEventListener("webglcontextrestored", () => this.#invalidate());
+  }
+
+  #followPointer(): void {
+    const canvas = this.#canvas;
+    let pressed: Vector2 | undefined;
+    // These run after the orbit's and the gizmo's own listeners.
+    canvas.addEventListener("pointerdown", (event) => {
+      const { dragging } = this.#gizmo;
+      this.#orbit.enableRotate = !dragging;
+      if (dragging) this.#orbit.enabled = false;
+      pressed = event.button === 0 && !dragging ? new Vector2(event.x, event.y) : undefined;
+    });
+    canvas.addEventListener("pointerup", (event) => {
+      const moved = pressed?.distanceTo(new Vector2(event.x, event.y)) ?? Number.POSITIVE_INFINITY;
+      if (moved <= CLICK_PIXELS_MAX) select(this.#pick(event.offsetX, event.offsetY));
+      pressed = undefined;
+    });
+    canvas.addEventListener("lostpointercapture", () => {
+      this.#orbit.enabled = this.#orbit.enableRotate = true;
+    });
+    canvas.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || !this.#gizmo.dragging) return;
+      event.stopPropagation();
+      this.#gizmo.cancel();
+    });
+    this.#orbit.addEventListener("change", () => this.#invalidate());
+    this.#orbit.addEventListener("start", () => {
+      this.#firstView = undefined;
+    });
+  }
+
+  #sync(guids: string[]): void {
+    const count = (): number => this.#instances.size + this.#markers.children.length;
+    const before = count();
+    for (const guid of guids) {
+      const { RenderMesh, Light, Camera } = this.#looks.entities.get(guid)?.components ?? {};
+      const pose = this.#poses.poses.get(guid);
+      this.#instances.sync(guid, RenderMesh as RenderMesh | undefined, pose);
+      this.#lighting.sync(guid, Light as LightData | undefined, pose);
+      this.#markers.sync(guid, Light ? "light" : Camera ? "camera" : undefined, pose);
+    }
+    if (count() !== before) this.#arrived();
+    else if (guids.length > 0) this.#invalidate();
+  }
+
+  #arrived(): void {
+    if (this.#firstView) this.#firstView.due = true;
+    this.#invalidate();
+  }
+
+  #takeFirstView(): void {
+    const view = this.#firstView;
+    if (!view) return;
+    const now = performance.now();
+    if (!view.due) {
+      if (now - (view.arrivedAt ?? now) > SETTLE_MS && this.#instances.loading === 0) {
+        this.#firstView = undefined;
+      }
+      return;
+    }
+    this.#firstView = { due: false, arrivedAt: now };
+    this.#lighting.meterAgain();
+    const content = this.#instances.bounds();
+    for (const { guid, components } of this.#looks.entities.values()) {
+      const pose = components.Camera && this.#poses.poses.get(guid);
+      if (!pose) continue;
+      const { projection, fov } = components.Camera as { projection: string; fov: number };
+      this.#orbit.lookFrom(pose, projection === "perspective" ? fov : undefined, content);
+      return;
+    }
+    this.#orbit.frame(content);
+  }
+
+  /** Frames an object with what is under it, or everything. */
+  async #frame(guid: string | null): Promise<void> {
+    this.#firstView = undefined;
+    if (guid === null) return this.#orbit.frame(this.#instances.bounds());
+    const box = this.#instances.bounds([guid, ...(await someDescendants(guid))]);
+    const pose = this.#poses.poses.get(guid);
+    if (box.isEmpty() && pose) box.expandByPoint(new Vector3().fromArray(pose, 12));
+    this.#orbit.frame(box.expandByScalar(box.getSize(new Vector3()).length() / 4 || 1.5));
+  }
+
+  #pick(x: number, y: number): string | null {
+    const camera = this.#orbit.object;
+    const point = new Vector2((2 * x) / this.#size.x - 1, 1 - (2 * y) / this.#size.y);
+    const raycaster = new Raycaster();
+    raycaster.setFromCamera(point, camera);
+    const marker = this.#markers.pick(point, camera, this.#size);
+    return marker ?? this.#instances.pick(raycaster)?.guid ?? null;
+  }
+
+  #invalidate(): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    requestAnimationFrame(() => {
+      this.#draw();
+      this.#scheduled = false;
+    });
+  }
+
+  #resize(): void {
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const ratio = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
+    const size = new Vector2(width || 1, height || 1);
+    if (size.equals(this.#size) && ratio === this.#renderer.getPixelRatio()) return;
+    this.#size.copy(size);
+    this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
+    this.#orbit.object.aspect = size.x / size.y;
+  }
+
+  #draw(): void {
+    this.#resize();
+    this.#takeFirstView();
+    const { object: camera, target: focus } = this.#orbit;
+    const distance = this.#orbit.getDistance();
+    const guid = selected.peek() ?? "";
+    const pose = this.#poses.poses.get(guid);
+    const playing = playState.peek() === "playing";
+    this.#orbit.fitDepth();
+    this.#grid.update(focus, distance);
+    this.#lighting.update(() => this.#instances.bounds(), focus, distance);
+    this.#markers.update(camera, this.#size);
+    this.#outline.update(this.#instances.partsOf(guid), pose, this.#size);
+    this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
+    this.#renderer.render(this.#scene, camera);
+
+    // What a frame cost can be read off the page, by people and by tests.
+    const { calls, triangles } = this.#renderer.info.render;
+    const instances = this.#instances.size;
+    Object.assign(this.#canvas.dataset, { draws: ++this.#draws, calls, triangles, instances });
+  }
+}

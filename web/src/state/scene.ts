@@ -1,0 +1,79 @@
+// The open scene as a whole: its file, types and problems, and the way to edit it.
+import type { ComponentType, Operation, Problem, SceneInfo } from "@livelink/client";
+import { signal } from "@preact/signals";
+import { coalesce } from "../lib/coalesce";
+import { author, client } from "./connection";
+import { notify, reportRead } from "./notices";
+
+const INFO_INTERVAL_MS = 200;
+
+export const info = signal<SceneInfo | null>(null);
+export const types = signal<ReadonlyMap<string, ComponentType>>(new Map());
+export const problems = signal<Problem[]>([]);
+export const askingForPath = signal(false);
+
+/** After "connected" and "opened", anything may be different. */
+export type SceneEvent = { kind: "connected" | "opened" } | { kind: "edited"; ops: Operation[] };
+const listeners = new Set<(event: SceneEvent) => void>();
+
+export function onScene(listener: (event: SceneEvent) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Made by the running game, so not in the scene. */
+export function isSpawned(guid: string): boolean {
+  return guid.startsWith("~");
+}
+
+/** Edits the scene, or the live world for what is only there. Returns the ids created. */
+export async function edit(ops: Operation[], gesture?: string): Promise<string[]> {
+  const live = ops.some(({ id }) => id !== undefined && isSpawned(id));
+  const result = live
+    ? await client.call("world.edit", { ops, author })
+    : await client.call("scene.edit", { ops, author, gesture });
+  return result.created;
+}
+
+export async function save(path?: string): Promise<void> {
+  if (path === undefined && info.value?.imported) {
+    askingForPath.value = true;
+    return;
+  }
+  const { written } = await client.call("scene.save", { path });
+  notify("info", written.length > 0 ? `Saved ${written.join(", ")}` : "Nothing to save");
+  refreshInfo().catch(reportRead);
+}
+
+export const refreshInfo = coalesce(async () => {
+  const next = await client.call("scene.info", {});
+  info.value = next;
+  const found =
+    next.errors + next.warnings > 0 ? (await client.call("scene.problems", {})).problems : [];
+  if (JSON.stringify(found) !== JSON.stringify(problems.value)) problems.value = found;
+  await new Promise((resolve) => setTimeout(resolve, INFO_INTERVAL_MS));
+});
+
+async function loadTypes(): Promise<void> {
+  const result = await client.call("schema.list", {});
+  types.value = new Map(result.types.map((type) => [type.name, type]));
+}
+
+function announce(event: SceneEvent): void {
+  refreshInfo().catch(reportRead);
+  if (event.kind !== "edited") loadTypes().catch(reportRead);
+  for (const listener of listeners) listener(event);
+}
+
+client.subscribe(
+  "scene.subscribe",
+  {},
+  {
+    start: () => announce({ kind: "connected" }),
+    event: (event) =>
+      announce(
+        event.method === "scene.opened" ? { kind: "opened" } : { kind: "edited", ops: event.ops },
+      ),
+    error: reportRead,
+  },
+);
