@@ -22,7 +22,7 @@ export function Viewport(): JSX.Element {
     if (!panel.current || !canvas.current) return;
     forwardGameKeys(panel.current);
     const options = { antialias: true, stencil: true, alpha: false };
-    const context = canvas.current.getContext("webgl2", options);
+    const context = canvas.current.getContext("webgl2", options) as WebGL2RenderingContext | null;
     if (context) new Stage(canvas.current, context);
     else setDrawable(false);
   }, []);
