@@ -41,7 +41,7 @@ LIBRARY_SOURCES := $(call find,world diff protocol,-name '*.c')
 SERVER_SOURCES := $(call find,server,-name '*.c')
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
-WEB_SOURCES := $(call find,web)
+WEB_SOURCES := $(call find,web protocol/clients/typescript)
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
 	$(wildcard tests/e2e/*.test.mjs tests/browser/*.test.mjs)

@@ -120,7 +120,8 @@ function operations(id: string, tool: Tool, from: number[], to: number[]): Opera
   const set = (path: string, value: Json): Operation => ({ op: "set", id, path, value });
   const { field, component } = TARGETS[tool];
   // An entity may not have the component yet.
-  if (isSpawned(id) && tool !== "translate") return [set(`/components/${component}`, { value: to })];
+  if (isSpawned(id) && tool !== "translate")
+    return [set(`/components/${component}`, { value: to })];
   const path = isSpawned(id) ? `/components/${component}/value` : `/components/Transform/${field}`;
   if (tool === "rotate") return [set(path, to)];
   return changed.map((axis) => set(`${path}/${axis}`, to[axis] ?? 0));

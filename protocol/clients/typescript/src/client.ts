@@ -9,7 +9,9 @@ const RETRY_MS_MAX = 2000;
 
 export interface ClientOptions {
   /** For runtimes without a global one. */
-  WebSocket?: new (url: string) => WebSocket;
+  WebSocket?: new (
+    url: string,
+  ) => WebSocket;
 }
 
 export interface Handler<Event> {

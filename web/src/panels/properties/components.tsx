@@ -34,7 +34,12 @@ export function AuthoredComponent({ id, name, values }: ComponentProps): JSX.Ele
       <Heading id={id} name={name} description={type?.description} removable={optional}>
         {!known && <span class="tag warning">unknown component</span>}
         {known && optional && (
-          <input type="checkbox" aria-label={`${name} enabled`} checked={enabled} onChange={toggle} />
+          <input
+            type="checkbox"
+            aria-label={`${name} enabled`}
+            checked={enabled}
+            onChange={toggle}
+          />
         )}
       </Heading>
       {Object.entries(known ?? {}).map(([key, field]) => {

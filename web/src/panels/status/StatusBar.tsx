@@ -18,7 +18,10 @@ const CONNECTION_NAMES = {
 export function StatusBar(): JSX.Element {
   const [open, setOpen] = useState(false);
   const { errors = 0, warnings = 0, objects } = info.value ?? {};
-  const counts = [errors > 0 && plural(errors, "error"), warnings > 0 && plural(warnings, "warning")];
+  const counts = [
+    errors > 0 && plural(errors, "error"),
+    warnings > 0 && plural(warnings, "warning"),
+  ];
   const summary = counts.filter(Boolean).join(", ");
 
   return (

@@ -94,7 +94,8 @@ export class Lighting extends Group {
     this.#metered = this.#chosen = true;
 
     for (const [guid, lamp] of this.#lamps) {
-      if (ranked.some((light) => light.guid === guid && lamp instanceof LAMPS[light.type])) continue;
+      if (ranked.some((light) => light.guid === guid && lamp instanceof LAMPS[light.type]))
+        continue;
       lamp.removeFromParent().dispose();
       this.#lamps.delete(guid);
     }

@@ -72,9 +72,7 @@ export function AssetWidget(props: WidgetProps): JSX.Element {
         class="asset-names"
         aria-label={`Choose ${label}`}
         value={String(value)}
-        onChange={({ currentTarget }) =>
-          choose(props, currentTarget.value)
-        }
+        onChange={({ currentTarget }) => choose(props, currentTarget.value)}
       >
         {names.map((name) => (
           <option key={name} value={name}>
