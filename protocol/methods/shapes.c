@@ -1,0 +1,57 @@
+/* Shapes that several methods share. */
+#include "protocol/methods/shapes.h"
+
+#include "protocol/rpc/exchange.h"
+
+static const ll_shape OPERATION[] = {
+    {LL_REQUIRED("op", STRING, "set, unset, create or delete; in a scene, move or duplicate too.")},
+    {LL_OPTIONAL("id", STRING, "The object or entity.")},
+    {LL_OPTIONAL("path", STRING, "For set and unset: a JSON Pointer into it.")},
+    {LL_OPTIONAL("value", ANY, "For set.")},
+    {LL_OPTIONAL("name", STRING, "For create.")},
+    {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
+    {LL_OPTIONAL("prefab", STRING, "For create: a file in a scene, a template in the world.")},
+    {LL_OPTIONAL("components", OBJECT, "For create.")},
+    {LL_OPTIONAL("before", STRING, "For move: the sibling to go before."), .nullable = true},
+    {LL_OPTIONAL("keepWorld", BOOL, "For move: stay in place in the world; true if absent.")},
+    {0},
+};
+
+static const ll_shape ENTITY[] = {
+    {LL_REQUIRED("guid", STRING, "Its lasting name.")},
+    {LL_REQUIRED("name", STRING, "Its name for people.")},
+    {LL_REQUIRED("components", OBJECT, "By type."), .of = LL_OBJECT_OF(NULL)},
+    {0},
+};
+
+static const char *const SEVERITIES[] = {[LL_WARNING] = "warning", [LL_ERROR] = "error", NULL};
+
+static const ll_shape PROBLEM[] = {
+    {LL_REQUIRED("severity", STRING, "How bad it is."), .values = SEVERITIES},
+    {LL_REQUIRED("message", STRING, "The cause.")},
+    {LL_OPTIONAL("id", STRING, "The object that it is about.")},
+    {LL_OPTIONAL("path", STRING, "A JSON Pointer into that object.")},
+    {LL_OPTIONAL("file", STRING, "From the project root.")},
+    {LL_OPTIONAL("line", COUNT, "From 1.")},
+    {LL_OPTIONAL("column", COUNT, "From 1, in characters.")},
+    {0},
+};
+
+const ll_shape ll__operation_shape = {.kind = LL_SHAPE_OBJECT, .members = OPERATION};
+const ll_shape ll__entity_shape = {.kind = LL_SHAPE_OBJECT, .members = ENTITY};
+const ll_shape ll__problem_shape = {.kind = LL_SHAPE_OBJECT, .members = PROBLEM};
+
+void ll__write_problems(const ll_diagnostics *problems, ll_text *out) {
+    ll_write_begin_array(out);
+    LL_VEC_EACH (ll_diagnostic, problem, &problems->list) {
+        const ll_error *error = &problem->error;
+        ll_write_begin_object(out);
+        ll_write_string(ll_write_key(out, "severity"), SEVERITIES[problem->severity]);
+        ll_write_string(ll_write_key(out, "message"), error->message);
+        if (problem->object[0]) ll_write_string(ll_write_key(out, "id"), problem->object);
+        if (error->path[0]) ll_write_string(ll_write_key(out, "path"), error->path);
+        ll__write_place(error, out);
+        ll_write_end_object(out);
+    }
+    ll_write_end_array(out);
+}

@@ -1,0 +1,114 @@
+/* Finding a method, and the methods by which the server describes itself. */
+#include "protocol/methods/table.h"
+
+#include <string.h>
+
+#include "protocol/state.h"
+#include "world/base/error.h"
+
+static bool rpc_discover(ll_call *call);
+
+static bool schema_list(ll_call *call) {
+    const ll_schema *schema = ll_link_schema(call->service->link);
+    ll_text *out = &call->result;
+    ll_write_begin_object(out);
+    ll_write_begin_array(ll_write_key(out, "types"));
+    for (ll_type_id id = 1; id <= ll_schema_count(schema); id++)
+        ll_type_write(ll_schema_type(schema, id), out);
+    ll_write_end_array(out);
+    ll_write_end_object(out);
+    return true;
+}
+
+static const ll_shape FIELD[] = {
+    {LL_REQUIRED("type", STRING, "As a scene declares it; also rotation, mat4, json or blob.")},
+    {LL_REQUIRED("default", ANY, "The value when none is given.")},
+    {LL_OPTIONAL("min", ANY, "The least value, of each axis.")},
+    {LL_OPTIONAL("max", ANY, "The greatest value, of each axis.")},
+    {LL_OPTIONAL("description", STRING, "What it means.")},
+    {LL_OPTIONAL("values", ARRAY, "The names that an enum or asset takes."),
+     .of = &ll__string_shape},
+    {LL_OPTIONAL("of", OBJECT, "A list's item, as a field.")},
+    {LL_OPTIONAL("fields", OBJECT, "A struct's fields.")},
+    {0},
+};
+
+static const ll_shape TYPE[] = {
+    {LL_REQUIRED("name", STRING, "The component's name.")},
+    {LL_OPTIONAL("description", STRING, "What it is for.")},
+    {LL_REQUIRED("authoring", BOOL, "Objects may have it.")},
+    {LL_REQUIRED("runtime", BOOL, "Entities may have it.")},
+    {LL_REQUIRED("shared", BOOL, "Entities with equal values share one.")},
+    {LL_REQUIRED("derived", BOOL, "A system computes it, so it cannot be edited.")},
+    {LL_REQUIRED("declared", BOOL, "A scene file declares it.")},
+    {LL_REQUIRED("fields", OBJECT, "By name."), .of = LL_OBJECT_OF(FIELD)},
+    {0},
+};
+
+static const ll_method DESCRIBING_METHODS[] = {
+    {"rpc.discover", "Describes this protocol as an OpenRPC document.", NULL, LL_OBJECT_OF(NULL),
+     rpc_discover},
+    {"schema.list", "Lists the component types.", NULL,
+     LL_OBJECT_OF(LL_MEMBERS(
+         {LL_REQUIRED("types", ARRAY, "Built-in ones first."), .of = LL_OBJECT_OF(TYPE)})),
+     schema_list},
+    {0},
+};
+
+static const ll_method *const SECTIONS[] = {
+    ll__scene_edit_methods, ll__scene_browse_methods, ll__scene_file_methods, ll__world_methods,
+    ll__play_methods,       ll__subscription_methods, DESCRIBING_METHODS,
+};
+
+const ll_method *ll__method_require(const char *name, ll_error *error) {
+    for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
+        for (const ll_method *method = SECTIONS[i]; method->name; method++)
+            if (strcmp(method->name, name) == 0) return method;
+
+    ll_suggestion suggestion = {.given = name};
+    for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
+        for (const ll_method *method = SECTIONS[i]; method->name; method++)
+            ll_suggestion_offer(&suggestion, method->name);
+    ll_fail(error, LL_ERROR_NOT_FOUND, "unknown method \"%s\"", name);
+    ll_error_suggest(error, &suggestion);
+    return NULL;
+}
+
+static void write_method(const ll_method *method, ll_text *out) {
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "name"), method->name);
+    ll_write_string(ll_write_key(out, "summary"), method->summary);
+    ll_write_string(ll_write_key(out, "paramStructure"), "by-name");
+    ll_write_begin_array(ll_write_key(out, "params"));
+    for (const ll_shape *param = method->params; param && param->name; param++) {
+        ll_write_begin_object(out);
+        ll_write_string(ll_write_key(out, "name"), param->name);
+        ll_write_string(ll_write_key(out, "summary"), param->summary);
+        ll_write_bool(ll_write_key(out, "required"), !param->optional);
+        ll__shape_write_schema(param, ll_write_key(out, "schema"));
+        ll_write_end_object(out);
+    }
+    ll_write_end_array(out);
+    ll_write_begin_object(ll_write_key(out, "result"));
+    ll_write_string(ll_write_key(out, "name"), "result");
+    ll__shape_write_schema(method->result, ll_write_key(out, "schema"));
+    ll_write_end_object(out);
+    ll_write_end_object(out);
+}
+
+static bool rpc_discover(ll_call *call) {
+    ll_text *out = &call->result;
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "openrpc"), "1.2.6");
+    ll_write_begin_object(ll_write_key(out, "info"));
+    ll_write_string(ll_write_key(out, "title"), "livelink");
+    ll_write_string(ll_write_key(out, "version"), LL_VERSION);
+    ll_write_end_object(out);
+    ll_write_begin_array(ll_write_key(out, "methods"));
+    for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
+        for (const ll_method *method = SECTIONS[i]; method->name; method++)
+            write_method(method, out);
+    ll_write_end_array(out);
+    ll_write_end_object(out);
+    return true;
+}

@@ -1,0 +1,19 @@
+/* The method table. Each file of this folder holds its own rows, beside their functions: to add a
+ * method, write the function and give it a row. */
+#ifndef LL_PROTOCOL_TABLE_H
+#define LL_PROTOCOL_TABLE_H
+
+#include "protocol/rpc/call.h"
+
+/* Each is ended by a zeroed row. */
+extern const ll_method ll__scene_edit_methods[];
+extern const ll_method ll__scene_browse_methods[];
+extern const ll_method ll__scene_file_methods[];
+extern const ll_method ll__world_methods[];
+extern const ll_method ll__play_methods[];
+extern const ll_method ll__subscription_methods[];
+
+/* The error suggests a name. */
+const ll_method *ll__method_require(const char *name, ll_error *error);
+
+#endif

@@ -1,0 +1,108 @@
+/* The service: it owns the link, and shares time out between ticks, streams and waiting calls. */
+#include <assert.h>
+
+#include "protocol/state.h"
+#include "protocol/streams/subscription.h"
+#include "world/base/error.h"
+
+ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems) {
+    ll_link *link = ll_link_open(&desc->link, problems);
+    if (!link) return NULL;
+    ll_service *service = ll_alloc(sizeof *service);
+    service->desc = *desc;
+    service->link = link;
+    if (desc->play) ll__service_set_state(service, LL_PLAYING);
+    return service;
+}
+
+void ll_service_destroy(ll_service *service) {
+    if (!service) return;
+    assert(service->sessions.count == 0 && !service->saving);
+    ll_link_close(service->link);
+    ll_vec_free(&service->sessions);
+    ll_text_free(&service->notification);
+    ll_free(service);
+}
+
+ll_link *ll_service_link(const ll_service *service) {
+    return service->link;
+}
+
+uint64_t ll__service_now(const ll_service *service) {
+    return service->desc.now_ns(service->desc.context);
+}
+
+void ll__service_tick(ll_service *service) {
+    ll_link_tick(service->link);
+    service->ticks++;
+}
+
+void ll__service_set_state(ll_service *service, ll_play_state state) {
+    if (state == LL_PLAYING && ll_link_state(service->link) != LL_PLAYING)
+        service->pacer = (ll_pacer){.start_ns = ll__service_now(service)};
+    if (state == LL_STOPPED) ll__keys_forget(service);
+    ll_link_set_state(service->link, state);
+    service->play_commands++;
+    if (state != LL_PLAYING) ll__streams_notice(service, LL_EVENT_HALTED);
+}
+
+static bool fail_with_first_error(const ll_diagnostics *problems, ll_error *error) {
+    LL_VEC_EACH (ll_diagnostic, problem, &problems->list) {
+        if (problem->severity != LL_ERROR) continue;
+        *error = problem->error;
+        break;
+    }
+    /* Whatever is wrong inside the file, to the caller it is the file that is wrong. */
+    if (error->code != LL_ERROR_LIMIT) error->code = LL_ERROR_FILE;
+    if (problems->errors > 1) ll_error_append(error, " (and %u more)", problems->errors - 1);
+    return false;
+}
+
+bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
+    assert(!service->saving);
+    ll_link_desc desc = service->desc.link;
+    desc.path = path;
+    desc.revision = ll_link_revision(service->link) + 1;
+    ll_diagnostics problems = {0};
+    ll_link *link = ll_link_open(&desc, &problems);
+    if (!link) fail_with_first_error(&problems, error);
+    ll_diagnostics_free(&problems);
+    if (!link) return false;
+
+    bool playing = ll_link_state(service->link) == LL_PLAYING;
+    ll__streams_notice(service, LL_EVENT_SCENE_CLOSING);
+    ll__keys_forget(service);
+    ll_link_close(service->link);
+    service->link = link;
+    service->scenes_opened++;
+    service->play_commands++;
+    ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
+    if (playing) ll__service_set_state(service, LL_PLAYING);
+    return true;
+}
+
+static void run_due_ticks(ll_service *service) {
+    if (ll_link_state(service->link) != LL_PLAYING) return;
+    uint64_t started = ll__service_now(service);
+    for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
+        ll__service_tick(service);
+        service->pacer.ticks++;
+        if (ll__service_now(service) - started >= LL_SLICE_NS) break;
+    }
+}
+
+uint64_t ll_service_advance(ll_service *service) {
+    service->stirred = false;
+    run_due_ticks(service);
+    ll__streams_pump(service);
+    LL_VEC_EACH (ll_session *, session, &service->sessions)
+        ll__exchange_resume(*session);
+
+    uint64_t now = ll__service_now(service);
+    uint64_t next = service->stirred ? now : ll__streams_due(service);
+    if (ll_link_state(service->link) == LL_PLAYING) {
+        uint64_t deadline = ll__pacer_deadline(&service->pacer);
+        if (deadline < next) next = deadline;
+    }
+    return next < now ? now : next;
+}

@@ -1,0 +1,49 @@
+/* What the protocol's files share: the service, and its sessions. */
+#ifndef LL_PROTOCOL_STATE_H
+#define LL_PROTOCOL_STATE_H
+
+#include "protocol/keys.h"
+#include "protocol/pacer.h"
+#include "protocol/rpc/exchange.h"
+#include "protocol/service.h"
+
+/* Catching up, a step and a batch each give way to other clients after this long. */
+#define LL_SLICE_NS (LL_SECOND_NS / 250)
+
+typedef struct ll_subscription ll_subscription;
+
+struct ll_session {
+    ll_service *service;
+    ll_session_desc desc;
+    ll_exchange exchange;
+    LL_VEC(ll_subscription *) subscriptions;
+    bool stalled; /* Its backlog was high, and has not shrunk since. */
+    ll_held_keys keys;
+};
+
+struct ll_service {
+    ll_service_desc desc;
+    ll_link *link;
+    LL_VEC(ll_session *) sessions;
+    ll_pacer pacer;
+    bool stirred; /* A waiting call may be able to go on, so advance again at once. */
+
+    /* Running totals, by which a call or a stream learns what happened while it waited. */
+    uint64_t ticks, play_commands, scenes_opened;
+    uint32_t last_subscription;
+
+    bool saving;
+    ll_save save;
+    ll_call *saver; /* Who waits for `save`; NULL once its session has closed. */
+
+    ll_text notification; /* Scratch. */
+};
+
+uint64_t ll__service_now(const ll_service *service);
+void ll__service_tick(ll_service *service);
+/* A command to start, pause or stop. It ends any step that is under way. */
+void ll__service_set_state(ll_service *service, ll_play_state state);
+/* Replaces the scene, or fails and leaves the old one running. No save may be under way. */
+bool ll__service_open(ll_service *service, const char *path, ll_error *error);
+
+#endif

@@ -1,0 +1,289 @@
+/* Following the world's changes. An item of work is an entity's index (even) or a seat (odd): the
+ * first finds newcomers, and the second those who have gone. */
+#include "protocol/streams/follower.h"
+
+#include <assert.h>
+
+#include "world/ecs/world.h"
+
+#define NEXT_ROUND UINT64_MAX
+
+static ll_service *service_of(const ll_follower *follower) {
+    return follower->base.session->service;
+}
+
+static bool has_ticked(const ll_follower *follower) {
+    return follower->round_ticks != service_of(follower)->ticks;
+}
+
+/* --- Noting what may have changed --- */
+
+static void queue(ll_follower *follower, uint32_t item) {
+    ll__worklist_push(follower->editing ? &follower->edited : &follower->played, item);
+}
+
+void ll__follower_queue_entity(ll_follower *follower, ll_entity entity) {
+    queue(follower, entity.index * 2);
+}
+
+void ll__follower_queue_seat(ll_follower *follower, uint32_t seat) {
+    queue(follower, seat * 2 + 1);
+}
+
+static void on_created(void *context, ll_entity entity, ll_guid guid) {
+    (void)entity; /* Its row's version gives it away. */
+    ll_follower *follower = context;
+    if (follower->mirror->presence) follower->mirror->presence(follower, guid);
+}
+
+static void on_destroying(void *context, ll_entity entity, ll_guid guid) {
+    ll_follower *follower = context;
+    if (follower->mirror->presence) follower->mirror->presence(follower, guid);
+    uint32_t seat = ll__roster_find(&follower->roster, guid);
+    if (seat == LL_NO_SEAT) return;
+    ll__roster_spell(&follower->roster, seat, ll_world_pool(follower->world));
+    ll__roster_place(&follower->roster, entity.index, LL_NO_SEAT);
+    ll__follower_queue_seat(follower, seat);
+}
+
+static void gather_chunk(ll_view *view, void *context) {
+    ll_follower *follower = context;
+    uint32_t count = ll_view_count(view);
+    if (count == 0) return;
+    uint64_t since = follower->editing ? follower->edit_version : follower->round_version;
+    const ll_entity *entities = ll_view_entities(view);
+    bool matches = ll__filter_matches_types(&follower->filter, follower->world, entities[0]);
+    const ll_mirror_kind *mirror = follower->mirror;
+    if (matches && !follower->editing && mirror->sweep && mirror->sweep(follower, view, since))
+        return;
+
+    bool every_row = matches;
+    const uint64_t *versions = ll_view_row_versions(view);
+    const ll_guid *guids = ll_view_guids(view);
+    for (uint32_t row = 0; row < count; row++) {
+        if (!every_row && versions[row] <= since) continue;
+        if (matches ? ll__filter_lists(&follower->filter, guids[row])
+                    : ll__roster_find(&follower->roster, guids[row]) != LL_NO_SEAT)
+            ll__follower_queue_entity(follower, entities[row]);
+    }
+}
+
+static void gather_edit(ll_follower *follower) {
+    const ll_schema *schema = ll_world_schema(follower->world);
+    if (follower->type_count != ll_schema_count(schema)) ll__filter_bind(&follower->filter, schema);
+    follower->type_count = ll_schema_count(schema);
+    ll_query_each_changed(follower->everything, follower->edit_version, gather_chunk, follower);
+    follower->editing = false;
+    /* Unless something else has changed too, the next round need not go over this again. */
+    if (!has_ticked(follower) && !follower->hurried)
+        follower->round_version = ll_world_mark(follower->world);
+}
+
+static void queue_listed(ll_follower *follower) {
+    LL_VEC_EACH (ll_guid, guid, &follower->filter.entities) {
+        ll_entity entity = ll_world_find(follower->world, *guid);
+        if (entity.generation) ll__follower_queue_entity(follower, entity);
+    }
+}
+
+static void begin_round(ll_follower *follower) {
+    /* An inspector that watches a few entities should not pay for all that move. */
+    enum { SHORT_LIST_MAX = 64 };
+    if (follower->filter.lists && follower->filter.entities.count <= SHORT_LIST_MAX) {
+        queue_listed(follower);
+    } else {
+        ll_query_each_changed(follower->everything, follower->round_version, gather_chunk,
+                              follower);
+    }
+    follower->round_version = ll_world_mark(follower->world);
+    follower->round_ticks = service_of(follower)->ticks;
+    follower->round_end = follower->played.pushed;
+    follower->hurried = false;
+    if (follower->awaited_played == NEXT_ROUND) follower->awaited_played = follower->round_end;
+}
+
+/* --- Bringing the mirror up to date. Each returns the work done. --- */
+
+static uint32_t unseat(ll_follower *follower, uint32_t seat) {
+    uint32_t work = follower->mirror->hide(follower, seat);
+    ll__roster_remove(&follower->roster, seat);
+    return work;
+}
+
+static uint32_t reconcile(ll_follower *follower, ll_entity entity) {
+    if (!entity.generation) return 0;
+    ll_roster *roster = &follower->roster;
+    ll_guid guid = ll_entity_guid(follower->world, entity);
+    uint32_t seat = ll__roster_at(roster, entity.index);
+    if (seat == LL_NO_SEAT) seat = ll__roster_find(roster, guid);
+    bool fresh = seat == LL_NO_SEAT;
+    if (!ll__filter_matches(&follower->filter, follower->world, entity)) {
+        ll__roster_place(roster, entity.index, LL_NO_SEAT);
+        return fresh ? 0 : unseat(follower, seat);
+    }
+    if (fresh) seat = ll__roster_add(roster, guid);
+    ll__roster_place(roster, entity.index, seat);
+    return follower->mirror->show(follower, seat, entity, fresh);
+}
+
+static uint32_t reconcile_item(ll_follower *follower, uint32_t item) {
+    uint32_t number = item / 2;
+    if (item % 2 == 0) return reconcile(follower, ll_world_entity_at(follower->world, number));
+    ll_guid guid = follower->roster.seats.items[number].guid;
+    if (ll_guid_is_null(guid)) return 0;
+    ll_entity entity = ll_world_find(follower->world, guid);
+    return entity.generation ? reconcile(follower, entity) : unseat(follower, number);
+}
+
+static uint32_t scan_next(ll_follower *follower) {
+    uint32_t at = follower->scanned++;
+    const ll_filter *filter = &follower->filter;
+    return reconcile(follower, filter->lists
+                                   ? ll_world_find(follower->world, filter->entities.items[at])
+                                   : ll_world_entity_at(follower->world, at));
+}
+
+/* In messages of their own, since the new scene may use the same GUIDs. */
+static void clear_leftovers(ll_follower *follower, uint32_t work) {
+    for (uint32_t done = 0; follower->leftovers && done < work; done++) {
+        uint32_t seat = --follower->leftovers;
+        if (!ll_guid_is_null(follower->roster.seats.items[seat].guid))
+            done += unseat(follower, seat);
+    }
+    follower->mirror->flush(follower, false);
+}
+
+static bool in_round(const ll_follower *follower) {
+    return follower->played.popped < follower->round_end;
+}
+
+static bool has_edits(const ll_follower *follower) {
+    return follower->edited.popped < follower->edited.pushed;
+}
+
+static void pump(ll_subscription *subscription, uint64_t now_ns, uint32_t work) {
+    ll_follower *follower = (ll_follower *)subscription;
+    if (follower->leftovers) {
+        clear_leftovers(follower, work);
+        return;
+    }
+    if (follower->hurried ||
+        (has_ticked(follower) && !follower->starting && !in_round(follower) &&
+         ll__period_elapsed(&follower->next_round_ns, follower->period_ns, now_ns)))
+        begin_round(follower);
+
+    for (uint32_t done = 0; done < work; done++) {
+        if (has_edits(follower)) {
+            done += reconcile_item(follower, ll__worklist_pop(&follower->edited));
+        } else if (follower->scanned < follower->scan_end) {
+            done += scan_next(follower);
+        } else if (in_round(follower)) {
+            done += reconcile_item(follower, ll__worklist_pop(&follower->played));
+        } else {
+            break;
+        }
+    }
+    bool started = follower->starting && follower->scanned == follower->scan_end;
+    if (started) {
+        follower->starting = false;
+        follower->next_round_ns = now_ns + follower->period_ns;
+    }
+    follower->mirror->flush(follower, started);
+}
+
+static uint64_t due(const ll_subscription *subscription) {
+    const ll_follower *follower = (const ll_follower *)subscription;
+    if (follower->starting || follower->hurried || has_edits(follower) || in_round(follower))
+        return 0;
+    return has_ticked(follower) ? follower->next_round_ns : LL_NEVER;
+}
+
+static void await(ll_follower *follower) {
+    follower->awaited_edited = follower->edited.pushed;
+    /* While time passes there is no catching up with the systems. */
+    bool playing = ll_link_state(service_of(follower)->link) == LL_PLAYING;
+    follower->awaited_played = playing ? 0 : follower->round_end;
+    if (follower->hurried) follower->awaited_played = NEXT_ROUND;
+}
+
+static bool caught_up(const ll_subscription *subscription) {
+    const ll_follower *follower = (const ll_follower *)subscription;
+    return !follower->starting && follower->edited.popped >= follower->awaited_edited &&
+           follower->played.popped >= follower->awaited_played;
+}
+
+/* --- Coming and going --- */
+
+static void attach(ll_follower *follower) {
+    ll_world *world = ll_link_world(service_of(follower)->link);
+    const ll_schema *schema = ll_world_schema(world);
+    ll_query_desc desc = {.optional = {follower->mirror->swept_type},
+                          .include_disabled = true,
+                          .include_prefab = true};
+    ll_error error;
+    follower->world = world;
+    follower->everything = ll_query_create(world, &desc, &error);
+    assert(follower->everything);
+    follower->observer = (ll_observer){on_created, on_destroying, follower};
+    ll_world_observe(world, &follower->observer);
+    ll__filter_bind(&follower->filter, schema);
+    follower->type_count = ll_schema_count(schema);
+
+    follower->starting = true;
+    follower->scanned = 0;
+    follower->scan_end =
+        follower->filter.lists ? follower->filter.entities.count : ll_world_index_limit(world);
+    follower->round_version = ll_world_mark(world);
+    follower->round_ticks = service_of(follower)->ticks;
+    follower->round_end = follower->awaited_edited = follower->awaited_played = 0;
+    follower->hurried = false;
+}
+
+static void detach(ll_follower *follower) {
+    ll_world_unobserve(follower->world, &follower->observer);
+    ll_query_destroy(follower->everything);
+    ll__worklist_free(&follower->edited);
+    ll__worklist_free(&follower->played);
+}
+
+static void leave_scene(ll_follower *follower) {
+    ll_roster *roster = &follower->roster;
+    for (uint32_t seat = 0; seat < roster->seats.count; seat++)
+        if (!ll_guid_is_null(roster->seats.items[seat].guid))
+            ll__roster_spell(roster, seat, ll_world_pool(follower->world));
+    roster->by_index.count = 0;
+    follower->leftovers = roster->seats.count;
+    detach(follower);
+}
+
+static void notice(ll_subscription *subscription, ll_event event) {
+    ll_follower *follower = (ll_follower *)subscription;
+    switch (event) {
+    case LL_EVENT_EDITING:
+        follower->editing = true;
+        follower->edit_version = ll_world_mark(follower->world);
+        break;
+    case LL_EVENT_EDITED: gather_edit(follower); break;
+    case LL_EVENT_HALTED: follower->hurried = true; break;
+    case LL_EVENT_SCENE_CLOSING: leave_scene(follower); break;
+    case LL_EVENT_SCENE_OPENED: attach(follower); break;
+    case LL_EVENT_AWAITED: await(follower); break;
+    }
+}
+
+static void destroy(ll_subscription *subscription) {
+    ll_follower *follower = (ll_follower *)subscription;
+    detach(follower);
+    ll__filter_free(&follower->filter);
+    ll__roster_free(&follower->roster);
+    follower->mirror->destroy(follower);
+}
+
+static const ll_stream_kind KIND = {notice, due, pump, caught_up, destroy};
+
+void ll__follower_open(ll_follower *follower, ll_session *session, const ll_mirror_kind *mirror,
+                       const ll_filter *filter, uint64_t period_ns) {
+    *follower = (ll_follower){.mirror = mirror, .filter = *filter, .period_ns = period_ns};
+    ll__subscription_add(session, &follower->base, &KIND);
+    attach(follower);
+}

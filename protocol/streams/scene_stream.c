@@ -1,0 +1,101 @@
+/* `scene.changed` and `scene.opened`. Edits cannot be coalesced, so each is sent as it happens,
+ * whatever the backlog. They are held only while the reply that names the subscription is. */
+#include "protocol/streams/streams.h"
+
+enum { HELD_BYTES_MAX = 32 << 20 };
+
+typedef struct scene_stream {
+    ll_subscription base;
+    LL_VEC(ll_text) held;
+    size_t held_bytes;
+} scene_stream;
+
+static void drop_held(scene_stream *stream) {
+    LL_VEC_EACH (ll_text, message, &stream->held)
+        ll_text_free(message);
+    ll_vec_free(&stream->held);
+    stream->held_bytes = 0;
+}
+
+static void send_held(scene_stream *stream) {
+    LL_VEC_EACH (ll_text, message, &stream->held)
+        ll__subscription_send(&stream->base, LL_MESSAGE_NOTIFICATION, message);
+    drop_held(stream);
+}
+
+/* Ends the notification that is being written. */
+static void deliver(scene_stream *stream) {
+    const ll_text *message = ll__notification_end(&stream->base);
+    if (stream->base.announced) {
+        send_held(stream);
+        ll__subscription_send(&stream->base, LL_MESSAGE_NOTIFICATION, message);
+        return;
+    }
+    ll_text copy = {0};
+    ll_text_append(&copy, message->data, message->size);
+    ll_vec_push(&stream->held, copy);
+    stream->held_bytes += copy.size;
+}
+
+static void tell_opened(scene_stream *stream) {
+    const ll_link *link = stream->base.session->service->link;
+    ll_text *out = ll__notification_begin(&stream->base, "scene.opened");
+    ll_write_uint(ll_write_key(out, "revision"), ll_link_revision(link));
+    ll_write_string(ll_write_key(out, "path"), ll_scene_path(ll_link_scene(link)));
+    deliver(stream);
+}
+
+static void tell_changed(scene_stream *stream, const ll_scene_change *change) {
+    if (stream->held_bytes > HELD_BYTES_MAX) {
+        /* Too much to hold: have the client read the scene afresh instead. */
+        drop_held(stream);
+        tell_opened(stream);
+        return;
+    }
+    const ll_edit_result *edit = change->edit;
+    ll_text *out = ll__notification_begin(&stream->base, "scene.changed");
+    ll_write_uint(ll_write_key(out, "revision"), edit->revision);
+    ll_write_string(ll_write_key(out, "author"), change->author);
+    if (change->label) ll_write_string(ll_write_key(out, "label"), change->label);
+    if (change->gesture) ll_write_string(ll_write_key(out, "gesture"), change->gesture);
+    ll_write_raw(ll_write_key(out, "ops"), edit->ops.data, edit->ops.size);
+    ll_write_raw(ll_write_key(out, "changes"), edit->changes.data, edit->changes.size);
+    deliver(stream);
+}
+
+static void notice(ll_subscription *subscription, ll_event event) {
+    if (event == LL_EVENT_SCENE_OPENED) tell_opened((scene_stream *)subscription);
+}
+
+static bool caught_up(const ll_subscription *subscription) {
+    return ((const scene_stream *)subscription)->held.count == 0;
+}
+
+static uint64_t due(const ll_subscription *subscription) {
+    return caught_up(subscription) ? LL_NEVER : 0;
+}
+
+static void pump(ll_subscription *subscription, uint64_t now_ns, uint32_t work) {
+    (void)now_ns;
+    (void)work;
+    send_held((scene_stream *)subscription);
+}
+
+static void destroy(ll_subscription *subscription) {
+    drop_held((scene_stream *)subscription);
+    ll_free(subscription);
+}
+
+static const ll_stream_kind KIND = {notice, due, pump, caught_up, destroy};
+
+ll_subscription *ll__scene_stream_open(ll_session *session) {
+    scene_stream *stream = ll_alloc(sizeof *stream);
+    ll__subscription_add(session, &stream->base, &KIND);
+    return &stream->base;
+}
+
+void ll__scene_streams_publish(ll_service *service, const ll_scene_change *change) {
+    LL_VEC_EACH (ll_session *, session, &service->sessions)
+        LL_VEC_EACH (ll_subscription *, subscription, &(*session)->subscriptions)
+            if ((*subscription)->kind == &KIND) tell_changed((scene_stream *)*subscription, change);
+}

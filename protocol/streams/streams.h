@@ -1,0 +1,28 @@
+/* The kinds of subscription. The session owns each, and must have room for it. */
+#ifndef LL_PROTOCOL_STREAMS_H
+#define LL_PROTOCOL_STREAMS_H
+
+#include "protocol/filter.h"
+#include "protocol/streams/subscription.h"
+
+typedef struct ll_scene_change {
+    const char *author;
+    const char *label, *gesture; /* May be NULL. */
+    const ll_edit_result *edit;
+} ll_scene_change;
+
+ll_subscription *ll__scene_stream_open(ll_session *session);
+void ll__scene_streams_publish(ll_service *service, const ll_scene_change *change);
+
+/* Takes the filter over. */
+ll_subscription *ll__world_stream_open(ll_session *session, const ll_filter *filter,
+                                       uint64_t period_ns);
+ll_subscription *ll__viewport_open(ll_session *session, uint64_t period_ns);
+
+extern const char *const ll__play_state_names[]; /* By ll_play_state, then NULL. */
+
+ll_subscription *ll__play_stream_open(ll_session *session);
+/* Adds `state`, `tick` and `revision` to an open object. */
+void ll__write_play_status(const ll_link *link, ll_text *out);
+
+#endif
