@@ -6,7 +6,17 @@
 #include "livelink/systems.h"
 #include "world/schema/schema.h"
 
-enum { LL_CHUNK_BYTES = 16 * 1024, LL_THREADS_MAX = 64, LL_KEYS_HELD_MAX = 32 };
+enum {
+    LL_CHUNK_BYTES = 16 * 1024, /* Unless a single row is larger. */
+    LL_THREADS_MAX = 64,
+    LL_SYSTEMS_MAX = 1024,
+    LL_KEYS_HELD_MAX = 32,
+    LL_KEY_BYTES_MAX = 32, /* With its NUL. */
+    /* Of strings and blobs that the world no longer uses, the newest this many are sure to last
+     * until the next tick ends; at most twice as many are kept. */
+    LL_RETIRED_MAX = 1 << 16,
+    LL_RETIRED_BYTES_MAX = 64 << 20,
+};
 
 typedef struct ll_world_desc {
     const ll_schema *schema; /* Must outlive the world; may gain types meanwhile. */
@@ -18,14 +28,15 @@ typedef struct ll_world_desc {
 
 /* Fails on a bad system: an unknown name, or an ordering cycle, which it spells out. */
 ll_world *ll_world_create(const ll_world_desc *desc, ll_error *error);
-void ll_world_destroy(ll_world *world);
+void ll_world_destroy(ll_world *world); /* Observers are not told. */
 const ll_schema *ll_world_schema(const ll_world *world);
 
 /* Destroys every entity, telling observers; resets the tick, spawn serials and keys. What is built
  * afterwards is laid out and numbered as in a new world, while old handles stay stale. */
 void ll_world_clear(ll_world *world);
 
-/* --- Time and input --- */
+/* --- Time and input ---
+ * Ticking, settling and clearing do nothing inside a system, a walk or an observer. */
 
 void ll_world_tick(ll_world *world);
 /* Runs LL_GROUP_DERIVE alone: call it after changing the world between ticks. */
@@ -44,7 +55,7 @@ typedef struct ll_entity_desc {
     uint32_t component_count;
 } ll_entity_desc;
 
-/* Null over LL_ENTITIES_MAX or LL_ENTITY_COMPONENTS_MAX. */
+/* Null over LL_ENTITIES_MAX or LL_ENTITY_COMPONENTS_MAX, or if the GUID is null or in use. */
 ll_entity ll_entity_create(ll_world *world, const ll_entity_desc *desc);
 /* Unlike ll_entity_destroy, it leaves the entity's group alone. */
 void ll_entity_destroy_alone(ll_world *world, ll_entity entity);

@@ -24,10 +24,14 @@ float ll_random(const ll_tick *tick, ll_guid guid, uint32_t salt);
 /* --- Command buffers ---
  * Structural changes recorded during a walk, and applied when the system returns: in the order of
  * the walk's chunks and then of recording, whichever thread recorded them. A command whose target
- * is gone by then does nothing. */
+ * is gone by then does nothing. Outside a system, they are applied when the outermost walk ends. */
 
 typedef struct ll_commands ll_commands;
 
+enum { LL_COMMANDS_MAX = 1 << 24 }; /* In one buffer; any more are dropped. */
+
+/* Inside a parallel walk, only its own views have a buffer: the rest are NULL, which records
+ * nothing. */
 ll_commands *ll_view_commands(ll_view *view);       /* Inside a walk, on any thread. */
 ll_commands *ll_tick_commands(const ll_tick *tick); /* Outside one; played after the walks'. */
 

@@ -3,7 +3,11 @@
  * Entities with the same types and the same shared values fill chunks of up to 16 KiB, a column
  * for each component. A pointer into a chunk lasts until the next structural change: creating or
  * destroying an entity, adding or removing a component, or changing a shared value. While a query
- * is being walked, structural changes go through a command buffer (systems.h). */
+ * is being walked, structural changes go through a command buffer (systems.h): made directly, they
+ * are refused, and do nothing but return false or null.
+ *
+ * A string or blob that the world stops using stays readable until the end of the next tick, unless
+ * tens of thousands more, or 64 MiB, are given up first. Retain one to keep it longer. */
 #ifndef LIVELINK_WORLD_H
 #define LIVELINK_WORLD_H
 
@@ -45,11 +49,13 @@ typedef struct ll_spawn_desc {
 bool ll_world_spawn(ll_world *world, const ll_spawn_desc *desc, ll_entity *created);
 
 /* Copies `source` with its LinkedEntityGroup `count` times, without `Prefab`. References inside
- * the group lead to the same copy's members: "~17", "~17/gun". `roots` may be NULL. With a stale
- * source, or over LL_ENTITIES_MAX, it creates none and returns false. */
+ * the group lead to the same copy's members: "~17", "~17/gun"; `prefab` fields stay as they are.
+ * Members that no longer exist are left out, and references to them are null. `roots` may be NULL.
+ * With a stale source, or over LL_ENTITIES_MAX, it creates none and returns false. */
 bool ll_world_instantiate(ll_world *world, ll_entity source, uint32_t count, ll_entity *roots);
 
-/* Both act on the entity's whole LinkedEntityGroup, if it has one. */
+/* Both act on the entity and on all that its LinkedEntityGroup lists, if it has one. As in Unity,
+ * enabling enables them all, even a member that had been disabled on its own. */
 void ll_entity_destroy(ll_world *world, ll_entity entity);
 void ll_entity_enable(ll_world *world, ll_entity entity, bool enabled);
 
@@ -90,13 +96,16 @@ void ll_query_destroy(ll_query *query);
 bool ll_query_matches(const ll_query *query, ll_entity entity);
 uint32_t ll_query_count(const ll_query *query);
 void ll_query_each(ll_query *query, ll_view_fn *visit, void *context);
-/* On the worker threads, if the work is worth sharing. `visit` may write only to its own view. */
+/* On the worker threads, if the work is worth sharing. `visit` may write only to its own view: on
+ * any number of threads, ll_entity_write and ll_entity_set are refused, and a walk that it starts
+ * can only read. It may find and read other entities, in columns that this walk does not write. */
 void ll_query_each_parallel(ll_query *query, ll_view_fn *visit, void *context);
 
 uint32_t ll_view_count(const ll_view *view);
 const ll_entity *ll_view_entities(const ll_view *view);
 const ll_guid *ll_view_guids(const ll_view *view);
-/* A term's column, or its one value if it is shared; NULL if the chunk lacks it. */
+/* A term's column, packed and aligned to 16 bytes, or its one value if it is shared; NULL if the
+ * chunk lacks it. */
 const void *ll_view_read(const ll_view *view, uint32_t term);
 /* As ll_view_read, and marks the whole column changed. NULL for a tag or a shared type. */
 void *ll_view_write(ll_view *view, uint32_t term);
@@ -110,11 +119,13 @@ void *ll_view_write_row(ll_view *view, uint32_t term, uint32_t row);
 /* Returns a version that covers every write so far and none to come. */
 uint64_t ll_world_mark(ll_world *world);
 
-/* Visits the matching chunks that were written to, or gained an entity, after `since`. */
+/* Visits the matching chunks that were written to, or gained an entity, after `since` and before
+ * the walk began, in the same order as ll_query_each. */
 void ll_query_each_changed(ll_query *query, uint64_t since, ll_view_fn *visit, void *context);
 void ll_query_each_changed_parallel(ll_query *query, uint64_t since, ll_view_fn *visit,
                                     void *context);
-/* Whether any row of the term may have changed; an entity's arrival counts. */
+/* Whether any row of the term may have changed. An entity's arrival counts, even for a term that
+ * the chunk lacks: the entity may just have lost it. */
 bool ll_view_changed(const ll_view *view, uint32_t term, uint64_t since);
 /* Whether the term's whole column was handed out by ll_view_write. */
 bool ll_view_rewritten(const ll_view *view, uint32_t term, uint64_t since);

@@ -1,0 +1,159 @@
+/* Chunks. A chunk's rows are one block of memory: handles, GUIDs, names and row versions, then a
+ * column for each type that is stored by row. A family's first chunk starts as small as it can and
+ * doubles; a family that has filled one gets its next ones at full size. */
+#include <string.h>
+
+#include "world/base/pool.h"
+#include "world/ecs/storage.h"
+
+static size_t column_bytes(size_t stride, uint32_t capacity) {
+    return (stride * capacity + LL__COLUMN_ALIGN_BYTES - 1) & ~(size_t)(LL__COLUMN_ALIGN_BYTES - 1);
+}
+
+size_t ll__chunk_bytes(const ll__archetype *archetype, uint32_t capacity) {
+    size_t bytes =
+        column_bytes(sizeof(ll_entity), capacity) + column_bytes(sizeof(ll_guid), capacity) +
+        column_bytes(sizeof(ll_string *), capacity) + column_bytes(sizeof(uint64_t), capacity);
+    for (uint32_t i = 0; i < archetype->count; i++)
+        bytes += column_bytes(archetype->members[i].stride, capacity);
+    return bytes;
+}
+
+/* Copies a column to *cursor in the chunk's new block, and returns where it is now. */
+static void *move_column(const ll__chunk *chunk, unsigned char **cursor, const void *column,
+                         size_t stride) {
+    void *moved = *cursor;
+    if (column) memcpy(moved, column, stride * chunk->count);
+    *cursor += column_bytes(stride, chunk->capacity);
+    return moved;
+}
+
+static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity) {
+    const ll__archetype *archetype = chunk->archetype;
+    size_t bytes = ll__chunk_bytes(archetype, capacity);
+    world->chunk_bytes += bytes - ll__chunk_bytes(archetype, chunk->capacity);
+    chunk->capacity = capacity;
+
+    void *old_block = chunk->entities;
+    unsigned char *cursor = ll_realloc(NULL, bytes);
+    chunk->entities = move_column(chunk, &cursor, chunk->entities, sizeof(ll_entity));
+    chunk->guids = move_column(chunk, &cursor, chunk->guids, sizeof(ll_guid));
+    chunk->names = move_column(chunk, &cursor, chunk->names, sizeof(ll_string *));
+    chunk->row_versions = move_column(chunk, &cursor, chunk->row_versions, sizeof(uint64_t));
+    for (uint32_t i = 0; i < archetype->count; i++) {
+        ll__column *column = &chunk->columns[i];
+        uint32_t stride = archetype->members[i].stride;
+        if (stride) column->data = move_column(chunk, &cursor, column->data, stride);
+    }
+    ll_free(old_block);
+}
+
+static ll__chunk *create(ll_world *world, ll__family *family) {
+    ll__archetype *archetype = family->archetype;
+    ll__chunk *chunk = ll_alloc(sizeof *chunk + archetype->count * sizeof(ll__column));
+    chunk->archetype = archetype;
+    chunk->family = family;
+    for (uint32_t i = 0; i < archetype->count; i++) {
+        if (archetype->members[i].stride) continue;
+        chunk->columns[i].data = family->shared[i] ? family->shared[i]->value : (void *)chunk;
+    }
+    LIST_INSERT_HEAD(&family->open, chunk, in_family);
+    TAILQ_INSERT_HEAD(&world->by_change, chunk, by_change);
+    ll__archetype_add_chunk(world, archetype, chunk);
+    world->chunk_count++;
+    if (!LIST_EMPTY(&family->full)) grow(world, chunk, archetype->rows_max);
+    return chunk;
+}
+
+static void destroy(ll_world *world, ll__chunk *chunk) {
+    ll__family *family = chunk->family;
+    LIST_REMOVE(chunk, in_family);
+    TAILQ_REMOVE(&world->by_change, chunk, by_change);
+    ll__archetype_remove_chunk(chunk->archetype, chunk);
+    ll__hash_forget(world, chunk);
+    world->chunk_count--;
+    world->chunk_bytes -= ll__chunk_bytes(chunk->archetype, chunk->capacity);
+    ll_free(chunk->entities);
+    ll_free(chunk);
+    if (LIST_EMPTY(&family->open) && LIST_EMPTY(&family->full)) ll__family_free(world, family);
+}
+
+static void move_to_list(ll__chunk *chunk, struct ll__chunk_list *list) {
+    LIST_REMOVE(chunk, in_family);
+    LIST_INSERT_HEAD(list, chunk, in_family);
+}
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
+    ll__archetype *archetype = family->archetype;
+    ll__chunk *chunk =
+        LIST_EMPTY(&family->open) ? create(world, family) : LIST_FIRST(&family->open);
+    ll__rows rows = {chunk, chunk->count, smaller(wanted, archetype->rows_max - chunk->count)};
+    uint32_t needed = rows.first + rows.count;
+    if (needed > chunk->capacity) {
+        uint32_t doubled = smaller(2 * chunk->capacity, archetype->rows_max);
+        grow(world, chunk, needed > doubled ? needed : doubled);
+    }
+
+    chunk->count = needed;
+    archetype->entity_count += rows.count;
+    if (chunk->count == archetype->rows_max) move_to_list(chunk, &family->full);
+    for (uint32_t row = rows.first; row < needed; row++)
+        chunk->row_versions[row] = world->version;
+    chunk->arrived = world->version;
+    ll__chunk_touch(world, chunk);
+    return rows;
+}
+
+/* Each pass copies all that is there already, so a whole column takes a few calls. */
+static void repeat(unsigned char *to, const void *value, size_t size, uint32_t count) {
+    memcpy(to, value, size);
+    for (uint32_t done = 1; done < count; done *= 2)
+        memcpy(to + done * size, to, smaller(done, count - done) * size);
+}
+
+void ll__rows_fill(ll__rows rows, const ll_string *name, const void *image) {
+    const ll__chunk *chunk = rows.chunk;
+    for (uint32_t i = 0; i < rows.count; i++)
+        chunk->names[rows.first + i] = name;
+    if (name) ll_blob_retain_many(name, rows.count);
+
+    for (uint32_t m = 0; m < chunk->archetype->count; m++) {
+        const ll__member *member = &chunk->archetype->members[m];
+        if (!member->stride) continue;
+        const void *value = (const unsigned char *)image + member->offset;
+        if (!member->type->value.owns) {
+            repeat(ll__chunk_value(chunk, m, rows.first), value, member->stride, rows.count);
+            continue;
+        }
+        for (uint32_t i = 0; i < rows.count; i++)
+            ll_value_copy(&member->type->value, ll__chunk_value(chunk, m, rows.first + i), value);
+    }
+}
+
+/* The row keeps its version, and the chunk its stamps, so no follower misses a change. */
+static void move_row(ll_world *world, const ll__chunk *chunk, uint32_t to, uint32_t from) {
+    chunk->entities[to] = chunk->entities[from];
+    chunk->guids[to] = chunk->guids[from];
+    chunk->names[to] = chunk->names[from];
+    chunk->row_versions[to] = chunk->row_versions[from];
+    for (uint32_t m = 0; m < chunk->archetype->count; m++) {
+        uint32_t stride = chunk->archetype->members[m].stride;
+        if (stride) memcpy(ll__chunk_value(chunk, m, to), ll__chunk_value(chunk, m, from), stride);
+    }
+    world->slots.items[chunk->entities[to].index].row = to;
+}
+
+void ll__row_remove(ll_world *world, ll__chunk *chunk, uint32_t row) {
+    if (chunk->count == chunk->archetype->rows_max) move_to_list(chunk, &chunk->family->open);
+    chunk->count--;
+    chunk->archetype->entity_count--;
+    if (row != chunk->count) move_row(world, chunk, row, chunk->count);
+    if (chunk->count == 0)
+        destroy(world, chunk);
+    else
+        ll__hash_invalidate(world, chunk);
+}
