@@ -1,0 +1,21 @@
+/* Picks the reader for a file by its extension. */
+#include "world/import/import.h"
+
+#include "world/base/error.h"
+#include "world/base/path.h"
+#include "world/import/gltf/gltf.h"
+
+bool ll_import_handles(const char *path) {
+    return ll_path_has_extension(path, ".gltf") || ll_path_has_extension(path, ".glb");
+}
+
+bool ll_import(const ll_import_desc *desc, ll_text *scene, ll_error *error) {
+    size_t start = scene->size;
+    bool imported =
+        ll_import_handles(desc->path)
+            ? ll__gltf_import(desc, scene, error)
+            : ll_fail(error, LL_ERROR_INVALID, "only .gltf and .glb files can be imported");
+    if (imported) return true;
+    ll_text_truncate(scene, start);
+    return ll_error_in_file(error, desc->path);
+}
