@@ -1,0 +1,98 @@
+// The world.* methods, and the server's description of itself.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { serve } from "./support/livelink.mjs";
+import { REPOSITORY } from "./support/project.mjs";
+
+const types = { Health: { hp: { type: "f32", default: 100, min: 0 }, guard: { type: "entity" } } };
+const objects = [
+  { id: "ship", components: { Spin: {}, Health: { guard: "rock" } } },
+  { id: "wing", parent: "ship", active: false, components: { Spin: {} } },
+  { id: "rock", components: { MeshRenderer: {} } },
+];
+const connect = async (t) => (await serve(t, { objects, types })).connect();
+
+test("filters choose entities and components", async (t) => {
+  const client = await connect(t);
+  for (const [filter, expected] of [
+    [{}, ["rock", "ship"]],
+    [{ all: ["Spin"], includeDisabled: true }, ["ship", "wing"]],
+    [{ all: ["Disabled"] }, ["wing"]],
+    [{ any: ["Health", "RenderMesh"], none: ["Spin"] }, ["rock"]],
+    [{ entities: ["ship", "ship", "wing", "ghost"] }, ["ship"]],
+    [{ entities: [] }, []],
+  ]) {
+    const { entities, cursor } = await client.call("world.query", filter);
+    assert.deepEqual([entities.map((entity) => entity.guid).sort(), cursor], [expected, null]);
+  }
+  const page = await client.call("world.query", { all: ["Spin"], components: ["Health"] });
+  assert.deepEqual(page.entities[0].components, { Health: { hp: 100, guard: "rock" } });
+  await assert.rejects(client.call("world.query", { all: ["Helth"] }), /did you mean "Health"/);
+});
+
+test("world.edit changes the world and leaves the scene alone", async (t) => {
+  const client = await connect(t);
+  const before = await client.call("world.hash");
+  const { created } = await client.call("world.edit", {
+    ops: [
+      { op: "set", id: "ship", path: "/components/Health/hp", value: 7 },
+      { op: "delete", id: "rock" },
+      { op: "create", name: "Spark" },
+    ],
+  });
+  assert.equal((await client.call("world.get", { entity: created[0] })).name, "Spark");
+  const ship = await client.call("world.get", { entity: "ship" });
+  assert.deepEqual(ship.components.Health, { hp: 7, guard: null });
+  await assert.rejects(client.call("world.get", { entity: "rock" }), { code: -32001 });
+  assert.notDeepEqual(await client.call("world.hash"), before);
+  assert.equal((await client.call("scene.info")).unsaved, false);
+  await client.call("play.stop");
+  assert.deepEqual(await client.call("world.hash"), before);
+});
+
+test("a bad world.edit names its path and changes nothing", async (t) => {
+  const client = await connect(t);
+  const before = await client.call("world.hash");
+  const ops = [{ op: "create" }, { op: "set", id: "ship", path: "/components/Health/hp", value: -1 }];
+  await assert.rejects(client.call("world.edit", { ops }), { data: { path: "/ops/1/value" } });
+  assert.deepEqual(await client.call("world.hash"), before);
+});
+
+/** Asserts that `value` fits the part of JSON Schema that rpc.discover uses, with no extra key. */
+function assertFits(value, schema, where) {
+  if (!schema.type) return;
+  const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  const allowed = [schema.type].flat().map((name) => (name === "integer" ? "number" : name));
+  assert.ok(allowed.includes(type), `${where} is ${type}`);
+  if (type === "array") for (const item of value) assertFits(item, schema.items, `${where}[]`);
+  if (type !== "object" || !(schema.properties || schema.additionalProperties)) return;
+  for (const key of schema.required ?? []) assert.ok(key in value, `${where} lacks ${key}`);
+  for (const [key, member] of Object.entries(value)) {
+    const described = schema.properties?.[key] ?? schema.additionalProperties;
+    assert.ok(described, `${where}.${key} is not described`);
+    assertFits(member, described, `${where}.${key}`);
+  }
+}
+
+test("every method is documented, and replies as rpc.discover says", async (t) => {
+  const client = await connect(t);
+  const manual = readFileSync(join(REPOSITORY, "docs/protocol.md"), "utf8");
+  const required = {
+    id: "wing",
+    entity: "ship",
+    ops: [{ op: "create" }],
+    path: "main.scene.json",
+    key: "Space",
+    down: true,
+    ...(await client.call("play.subscribe")),
+  };
+  const { methods } = await client.call("rpc.discover");
+  assert.ok(methods.length > 20);
+  for (const { name, params, result } of methods) {
+    assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
+    const given = params.filter((p) => p.required).map((p) => [p.name, required[p.name]]);
+    assertFits(await client.call(name, Object.fromEntries(given)), result.schema, name);
+  }
+});
