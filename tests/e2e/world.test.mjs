@@ -55,7 +55,10 @@ test("world.edit changes the world and leaves the scene alone", async (t) => {
 test("a bad world.edit names its path and changes nothing", async (t) => {
   const client = await connect(t);
   const before = await client.call("world.hash");
-  const ops = [{ op: "create" }, { op: "set", id: "ship", path: "/components/Health/hp", value: -1 }];
+  const ops = [
+    { op: "create" },
+    { op: "set", id: "ship", path: "/components/Health/hp", value: -1 },
+  ];
   await assert.rejects(client.call("world.edit", { ops }), { data: { path: "/ops/1/value" } });
   assert.deepEqual(await client.call("world.hash"), before);
 });
