@@ -4,8 +4,6 @@
 
 #include <assert.h>
 
-#include "world/ecs/world.h"
-
 #define NEXT_ROUND UINT64_MAX
 
 static ll_service *service_of(const ll_follower *follower) {
@@ -46,10 +44,19 @@ static void on_destroying(void *context, ll_entity entity, ll_guid guid) {
     ll__follower_queue_seat(follower, seat);
 }
 
+static bool shows_rewritten_column(const ll_follower *follower, const ll_view *view,
+                                   uint64_t since) {
+    ll_type_id types[LL_ENTITY_COMPONENTS_MAX];
+    uint32_t count =
+        ll__filter_select(&follower->filter, follower->world, ll_view_entities(view)[0], types);
+    for (uint32_t i = 0; i < count; i++)
+        if (ll_view_type_rewritten(view, types[i], since)) return true;
+    return false;
+}
+
 static void gather_chunk(ll_view *view, void *context) {
     ll_follower *follower = context;
     uint32_t count = ll_view_count(view);
-    if (count == 0) return;
     uint64_t since = follower->editing ? follower->edit_version : follower->round_version;
     const ll_entity *entities = ll_view_entities(view);
     bool matches = ll__filter_matches_types(&follower->filter, follower->world, entities[0]);
@@ -57,7 +64,7 @@ static void gather_chunk(ll_view *view, void *context) {
     if (matches && !follower->editing && mirror->sweep && mirror->sweep(follower, view, since))
         return;
 
-    bool every_row = matches;
+    bool every_row = matches && shows_rewritten_column(follower, view, since);
     const uint64_t *versions = ll_view_row_versions(view);
     const ll_guid *guids = ll_view_guids(view);
     for (uint32_t row = 0; row < count; row++) {

@@ -92,10 +92,8 @@ static void write_update(world_stream *stream, ll_entity entity, const sent_enti
     ll_guid_spell(ll_world_pool(world), ll_entity_guid(world, entity), guid);
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "guid"), guid);
-    if (before->name_hash != now->name_hash) {
-        const ll_string *name = ll_entity_name(world, entity);
-        ll_write_string(ll_write_key(out, "name"), name ? ll_string_text(name) : guid);
-    }
+    if (before->name_hash != now->name_hash)
+        ll_write_string(ll_write_key(out, "name"), ll_string_text(ll_entity_name(world, entity)));
     ll_write_begin_object(ll_write_key(out, "components"));
     for (const digest *it = now->components; it < now->components + now->count; it++) {
         const digest *old = find_digest(before, it->type);
