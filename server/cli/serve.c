@@ -1,0 +1,90 @@
+#include <signal.h>
+#include <uv.h>
+
+#include "server/cli/command.h"
+#include "server/cli/project.h"
+#include "server/cli/terminal.h"
+#include "server/server.h"
+
+enum { PORT_DEFAULT = 7420, THREADS_DEFAULT_MAX = 8, IDLE_SECONDS_MAX = 24 * 60 * 60 };
+
+static uint32_t default_threads(void) {
+    uint32_t cores = uv_available_parallelism();
+    return cores < THREADS_DEFAULT_MAX ? cores : THREADS_DEFAULT_MAX;
+}
+
+static ll_server *start(const ll_project *project, const ll_arguments *arguments) {
+    ll_server_desc desc = {
+        .disk = &project->disk,
+        .link.path = project->scene.text,
+        .link.threads = (uint32_t)ll_argument_number(arguments, "--threads", default_threads()),
+        .link.seed = ll_argument_number(arguments, "--seed", 0),
+        .play = ll_argument(arguments, "--play") != NULL,
+        .port = (uint16_t)ll_argument_number(arguments, "--port", PORT_DEFAULT),
+        .idle_seconds = (uint32_t)ll_argument_number(arguments, "--idle-timeout", 0),
+        .stop_on_signals = true,
+    };
+    ll_diagnostics problems = {0};
+    ll_error error;
+    ll_server *server = ll_server_create(&desc, &problems, &error);
+    if (server) {
+        ll_diagnostics_free(&problems); /* The link lists them all. */
+        ll_link_problems(ll_server_link(server), &problems);
+    } else if (!problems.errors) {
+        ll_complain("%s", error.message);
+    }
+    ll_project_report(project, &problems, stderr);
+    return server;
+}
+
+static ll_exit run(const ll_arguments *arguments) {
+    signal(SIGPIPE, SIG_IGN);
+    ll_project project;
+    if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
+        return LL_EXIT_FAILURE;
+    ll_server *server = start(&project, arguments);
+    if (!server) return LL_EXIT_FAILURE;
+
+    printf("listening on http://" LL_SERVER_ADDRESS ":%u/\n", ll_server_port(server));
+    fflush(stdout);
+    ll_server_run(server);
+
+    const ll_scene *scene = ll_link_scene(ll_server_link(server));
+    if (ll_scene_unsaved(scene)) {
+        ll_text name = {0};
+        ll_project_name(&project, ll_scene_path(scene), &name);
+        ll_complain("dropping unsaved edits to %s", name.data);
+        ll_text_free(&name);
+    }
+    ll_server_destroy(server);
+    return LL_EXIT_SUCCESS;
+}
+
+const ll_command ll_serve_command = {
+    .name = "serve",
+    .summary = "Serve a scene's live world, with the inspector",
+    .details = "SCENE is a .scene.json, .gltf or .glb file. Open the printed URL in a browser;\n"
+               "tools connect to /ws or post to /rpc. Ctrl-C stops the server.",
+    .operands = {"SCENE"},
+    .flags = {{.name = "--port",
+               .value = "N",
+               .help = "The port (default: 7420); 0 takes any free one",
+               .max = UINT16_MAX},
+              {.name = "--play", .help = "Start playing at once"},
+              LL_ROOT_FLAG,
+              {.name = "--threads",
+               .value = "N",
+               .help = "Threads for systems (default: the cores, up to 8)",
+               .min = 1,
+               .max = LL_THREADS_MAX},
+              {.name = "--seed",
+               .value = "N",
+               .help = "The seed of the world's randomness (default: 0)",
+               .max = UINT64_MAX},
+              {.name = "--idle-timeout",
+               .value = "SECONDS",
+               .help = "How long a client may be silent (default: 60)",
+               .min = 1,
+               .max = IDLE_SECONDS_MAX}},
+    .run = run,
+};

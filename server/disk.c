@@ -1,0 +1,213 @@
+/* Confinement works on real paths: a path is resolved, checked against the root, and only the
+ * resolved path is then used. */
+#include "server/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "world/base/hash.h"
+
+enum { READ_BYTES = 64 * 1024 };
+
+/* Causes beside errno's. The functions here return one or the other, or 0 for success. */
+enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2 };
+
+static bool fail(ll_error *error, const char *verb, const char *path, int cause) {
+    const char *reason = cause == OUTSIDE_ROOT  ? "it leads outside the project root (see --root)"
+                         : cause == NOT_REGULAR ? "not a regular file"
+                                                : uv_strerror(uv_translate_sys_error(cause));
+    return ll_fail(error, LL_ERROR_FILE, "cannot %s %s: %s", verb, path, reason);
+}
+
+const char *ll_disk_within(const ll_disk *disk, const char *absolute) {
+    size_t length = strlen(disk->root) - 1;
+    if (strncmp(absolute, disk->root, length) != 0) return NULL;
+    if (absolute[length] == '\0') return "";
+    return absolute[length] == '/' ? absolute + length + 1 : NULL;
+}
+
+static int resolve(const ll_disk *disk, const char *path, char real[PATH_MAX]) {
+    char joined[PATH_MAX];
+    if (snprintf(joined, sizeof joined, "%s%s", disk->root, path) >= PATH_MAX) return ENAMETOOLONG;
+    if (!realpath(joined, real)) return errno;
+    return ll_disk_within(disk, real) ? 0 : OUTSIDE_ROOT;
+}
+
+/* --- Reading --- */
+
+static int open_regular(const ll_disk *disk, const char *path, ll_disk_file *file) {
+    char real[PATH_MAX];
+    int cause = resolve(disk, path, real);
+    if (cause) return cause;
+    if (!ll_copy_text(file->target.text, sizeof file->target.text, ll_disk_within(disk, real)))
+        return ENAMETOOLONG;
+
+    /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
+    file->descriptor = open(real, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
+    if (file->descriptor < 0) return errno;
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(file->descriptor);
+        return NOT_REGULAR;
+    }
+    file->size = (uint64_t)status.st_size;
+    return 0;
+}
+
+bool ll_disk_open_file(const ll_disk *disk, const char *path, ll_disk_file *file, ll_error *error) {
+    *file = (ll_disk_file){.descriptor = -1};
+    int cause = open_regular(disk, path, file);
+    return !cause || fail(error, "read", path, cause);
+}
+
+/* The file may grow or shrink meanwhile, so its size is only a first guess. */
+static int read_all(const ll_disk_file *file, ll_text *content) {
+    if (file->size > LL_FILE_BYTES_MAX) return EFBIG;
+    size_t start = content->size;
+    for (size_t room = (size_t)file->size + 1;; room = READ_BYTES) {
+        size_t before = content->size;
+        ssize_t count = read(file->descriptor, ll_text_extend(content, room), room);
+        int cause = count < 0 ? errno : 0;
+        ll_text_truncate(content, before + (count > 0 ? (size_t)count : 0));
+        if (count == 0) return 0;
+        if (cause && cause != EINTR) return cause;
+        if (content->size - start > LL_FILE_BYTES_MAX) return EFBIG;
+    }
+}
+
+static bool host_read(void *context, const char *path, ll_text *content, ll_error *error) {
+    ll_disk_file file;
+    if (!ll_disk_open_file(context, path, &file, error)) return false;
+    size_t start = content->size;
+    int cause = read_all(&file, content);
+    close(file.descriptor);
+    if (!cause) return true;
+    ll_text_truncate(content, start);
+    if (cause != EFBIG) return fail(error, "read", path, cause);
+    return ll_fail(error, LL_ERROR_LIMIT, "cannot read %s: it is larger than %zu MiB", path,
+                   LL_FILE_BYTES_MAX >> 20);
+}
+
+static bool host_exists(void *context, const char *path) {
+    char real[PATH_MAX];
+    struct stat status;
+    return resolve(context, path, real) == 0 && stat(real, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static uint64_t host_random(void *context) {
+    (void)context;
+    uint64_t value;
+    /* Ids and temporary names need to be distinct, not secret. */
+    if (uv_random(NULL, NULL, &value, sizeof value, 0, NULL) != 0)
+        value = ll_hash_mix(uv_hrtime(), (uint64_t)getpid());
+    return value;
+}
+
+bool ll_disk_open(ll_disk *disk, const char *root, ll_error *error) {
+    const char *verb = "use the project root";
+    disk->host =
+        (ll_host){.context = disk, .read = host_read, .exists = host_exists, .random = host_random};
+    struct stat status;
+    if (!realpath(root, disk->root) || stat(disk->root, &status) != 0)
+        return fail(error, verb, root, errno);
+    if (!S_ISDIR(status.st_mode)) return fail(error, verb, root, ENOTDIR);
+    size_t length = strlen(disk->root);
+    if (length + 2 > sizeof disk->root) return fail(error, verb, root, ENAMETOOLONG);
+    if (disk->root[length - 1] != '/') memcpy(disk->root + length, "/", 2);
+    return true;
+}
+
+/* --- Writing --- */
+
+/* Opens the folder at `path`, making it and those above it where they are missing. */
+static int open_folder(const ll_disk *disk, const char *path, int *folder) {
+    char real[PATH_MAX];
+    int cause = resolve(disk, path, real);
+    if (cause == ENOENT && *path) {
+        ll_path above;
+        ll_path_folder(&above, path);
+        int parent = -1;
+        if ((cause = open_folder(disk, above.text, &parent))) return cause;
+        if (mkdirat(parent, ll_path_name(path), 0777) != 0) cause = errno;
+        fsync(parent);
+        close(parent);
+        if (!cause) cause = resolve(disk, path, real);
+    }
+    if (cause) return cause;
+    *folder = open(real, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return *folder < 0 ? errno : 0;
+}
+
+/* `old` is the file being replaced, or NULL. */
+static int fill(int descriptor, const ll_text *content, const struct stat *old) {
+    if (old) {
+        /* Only root may give a file away, and some file systems have no modes. Save regardless. */
+        (void)!fchown(descriptor, old->st_uid, old->st_gid);
+        (void)!fchmod(descriptor, old->st_mode & 0777);
+    }
+    for (size_t done = 0; done < content->size;) {
+        ssize_t count = write(descriptor, content->data + done, content->size - done);
+        if (count < 0 && errno != EINTR) return errno;
+        if (count > 0) done += (size_t)count;
+    }
+    return fsync(descriptor) == 0 ? 0 : errno;
+}
+
+static int replace(int folder, const char *name, const ll_text *content) {
+    struct stat old;
+    bool exists = fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0;
+    if (exists && !S_ISREG(old.st_mode)) return NOT_REGULAR;
+    /* A rename would succeed on a read-only file, which is how some version control marks a lock.
+     */
+    if (exists && faccessat(folder, name, W_OK, 0) != 0) return errno;
+
+    char temporary[40];
+    snprintf(temporary, sizeof temporary, ".livelink-%016" PRIx64 ".tmp", host_random(NULL));
+    int descriptor = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) return errno;
+    int cause = fill(descriptor, content, exists ? &old : NULL);
+    if (close(descriptor) != 0 && !cause) cause = errno;
+    if (!cause && renameat(folder, temporary, folder, name) != 0) cause = errno;
+    if (cause) {
+        unlinkat(folder, temporary, 0);
+        return cause;
+    }
+    /* EINVAL: this file system cannot sync a folder. */
+    return fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
+}
+
+static int write_file(const ll_disk *disk, const char *path, const ll_text *content) {
+    /* Replace what a symlink leads to, not the link. */
+    char real[PATH_MAX];
+    int cause = resolve(disk, path, real);
+    if (cause && cause != ENOENT) return cause;
+    const char *target = cause ? path : ll_disk_within(disk, real);
+    if (strlen(target) >= LL_PATH_BYTES_MAX) return ENAMETOOLONG;
+
+    ll_path above;
+    ll_path_folder(&above, target);
+    int folder = -1;
+    if ((cause = open_folder(disk, above.text, &folder))) return cause;
+    cause = replace(folder, ll_path_name(target), content);
+    close(folder);
+    return cause;
+}
+
+uint32_t ll_disk_save(const ll_disk *disk, const ll_save *save, ll_error *error) {
+    for (uint32_t i = 0; i < save->files.count; i++) {
+        const ll_save_file *file = &save->files.items[i];
+        int cause = write_file(disk, file->path.text, &file->content);
+        if (cause) {
+            fail(error, "write", file->name.text, cause);
+            return i;
+        }
+    }
+    return save->files.count;
+}

@@ -1,0 +1,11 @@
+/* GET /assets/PATH: the project's models, buffers and images, for the viewport. */
+#ifndef LL_SERVER_NET_ASSETS_H
+#define LL_SERVER_NET_ASSETS_H
+
+#include "server/net/http.h"
+
+#define LL_ASSETS_PREFIX "/assets/"
+
+extern const ll_route ll_asset_route;
+
+#endif

@@ -1,0 +1,88 @@
+/* The table of routes, and the two small ones: calls, and the inspector's files. */
+#include "server/net/routes.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "server/inspector.h"
+#include "server/net/access.h"
+#include "server/net/assets.h"
+#include "server/net/media.h"
+#include "server/net/websocket.h"
+
+/* --- POST /rpc --- */
+
+/* A form on another site can post text without asking first, but not JSON. */
+static ll_refusal screen_call(const ll_request *request) {
+    static const char json[] = "application/json";
+    const char *type = ll_request_header(request, "Content-Type", NULL);
+    if (!type || strcspn(type, "; \t") != strlen(json) || strncasecmp(type, json, strlen(json)))
+        return (ll_refusal){.status = 415, .reason = "send Content-Type: application/json"};
+    if (ll_request_header(request, "Content-Encoding", NULL))
+        return (ll_refusal){.status = 415, .reason = "send the body without a Content-Encoding"};
+    return (ll_refusal){0};
+}
+
+static void serve_call(ll_http *http, const ll_request *request) {
+    ll_connection_receive(ll_http_connection(http), &request->body);
+}
+
+static const ll_route call_route = {screen_call, serve_call};
+
+/* --- The inspector --- */
+
+/* three.js reads a model's embedded buffers and textures through blob: and data: URLs. */
+static const char inspector_headers[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' blob: data:; connect-src 'self' blob: data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'\r\n"
+    "Referrer-Policy: no-referrer\r\n";
+
+static const ll_embedded_file *find_inspector_file(const char *path) {
+    const char *name = path[1] ? path + 1 : "index.html";
+    for (const ll_embedded_file *file = ll_inspector_files; file->name; file++) {
+        if (strcmp(file->name, name) == 0) return file;
+    }
+    return NULL;
+}
+
+static void serve_inspector(ll_http *http, const ll_request *request) {
+    const ll_embedded_file *file = find_inspector_file(request->path);
+    ll_response response = {.status = 200,
+                            .type = ll_media_type(file->name),
+                            .headers = inspector_headers,
+                            .size = file->size};
+    ll_http_respond(http, &response, file->data);
+}
+
+static const ll_route inspector_route = {.serve = serve_inspector};
+
+/* --- The table --- */
+
+static const ll_route *find_route(const char *path) {
+    if (strcmp(path, "/rpc") == 0) return &call_route;
+    if (strcmp(path, "/ws") == 0) return &ll_websocket_route;
+    if (strncmp(path, LL_ASSETS_PREFIX, strlen(LL_ASSETS_PREFIX)) == 0) return &ll_asset_route;
+    return path[0] == '/' && find_inspector_file(path) ? &inspector_route : NULL;
+}
+
+static ll_refusal check_method(const ll_route *route, llhttp_method_t method) {
+    if (route == &call_route) {
+        if (method != HTTP_POST) return (ll_refusal){405, "use POST", "Allow: POST\r\n"};
+    } else if (route == &ll_websocket_route) {
+        if (method != HTTP_GET) return (ll_refusal){405, "use GET", "Allow: GET\r\n"};
+    } else if (method != HTTP_GET && method != HTTP_HEAD) {
+        return (ll_refusal){405, "use GET; calls go to POST /rpc", "Allow: GET, HEAD\r\n"};
+    }
+    return (ll_refusal){0};
+}
+
+ll_refusal ll_route_request(const ll_site *site, const ll_request *request,
+                            const ll_route **route) {
+    ll_refusal refusal = ll_access_check(site, request);
+    if (refusal.status) return refusal;
+    *route = find_route(request->path);
+    if (!*route) return (ll_refusal){.status = 404, .reason = "not found"};
+    refusal = check_method(*route, request->method);
+    return refusal.status || !(*route)->screen ? refusal : (*route)->screen(request);
+}

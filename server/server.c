@@ -1,0 +1,234 @@
+/* The loop. Socket, timer and thread callbacks only note what happened and wake the server. The
+ * work is done in `pump`, once in each pass of the loop: every connection that has something to do
+ * gets a short turn, and the service advances whenever it is due. With nothing to do, nothing runs.
+ */
+#include "server/server.h"
+
+#include <signal.h>
+
+#include "server/net/connection.h"
+#include "server/net/http.h"
+#include "server/saver.h"
+
+enum { LISTEN_BACKLOG = 511, NS_PER_MS = 1000000 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM};
+
+typedef enum phase {
+    SERVING,
+    DRAINING,   /* Taking no more requests; waiting for a save to end. */
+    DISMISSING, /* Waiting for the clients to go. */
+} phase;
+
+struct ll_server {
+    ll_site site;
+    ll_saver saver;
+    phase phase;
+    uint64_t due_ns; /* When the service wants to advance. */
+    uv_loop_t loop;
+    uv_tcp_t listener;
+    uv_check_t pump;
+    uv_idle_t awake; /* While active, the loop does not sleep. */
+    uv_timer_t alarm;
+    uv_signal_t signals[LL_COUNT(stop_signals)];
+};
+
+static void stay_awake(uv_idle_t *awake) {
+    (void)awake;
+}
+
+static void wake(void *context) {
+    ll_server *server = context;
+    if (!uv_is_closing((uv_handle_t *)&server->awake)) uv_idle_start(&server->awake, stay_awake);
+}
+
+static void on_alarm(uv_timer_t *alarm) {
+    wake(alarm->loop->data);
+}
+
+/* Timers count whole milliseconds, so a repeating one cannot keep 60 Hz: aim each shot afresh. */
+static void set_alarm(ll_server *server) {
+    uint64_t now = uv_hrtime();
+    if (server->due_ns == LL_NEVER) {
+        uv_timer_stop(&server->alarm);
+    } else if (server->due_ns <= now) {
+        wake(server);
+    } else {
+        uv_update_time(&server->loop);
+        uv_timer_start(&server->alarm, on_alarm, (server->due_ns - now - 1) / NS_PER_MS + 1, 0);
+    }
+}
+
+static void advance(ll_server *server) {
+    server->due_ns = ll_service_advance(server->site.service);
+}
+
+static void take_turns(ll_server *server) {
+    LL_VEC_EACH (ll_connection *, connection, &server->site.connections) {
+        if (!(*connection)->ready) continue;
+        if (uv_hrtime() >= server->due_ns) advance(server);
+        ll_connection_take_turn(*connection);
+    }
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    if (!uv_is_closing(handle)) uv_close(handle, NULL);
+}
+
+static void stop(ll_server *server) {
+    if (server->phase != SERVING) return;
+    server->phase = DRAINING;
+    close_handle((uv_handle_t *)&server->listener, NULL);
+    wake(server);
+}
+
+static void wind_down(ll_server *server) {
+    if (ll_saver_busy(&server->saver)) return;
+    if (server->phase == DRAINING) {
+        server->phase = DISMISSING;
+        LL_VEC_EACH (ll_connection *, connection, &server->site.connections)
+            ll_connection_dismiss(*connection);
+    }
+    if (server->site.connections.count == 0) uv_walk(&server->loop, close_handle, NULL);
+}
+
+static void pump(uv_check_t *check) {
+    ll_server *server = check->loop->data;
+    uv_idle_stop(&server->awake);
+    if (server->phase == SERVING) take_turns(server);
+    if (server->phase != DISMISSING) {
+        advance(server);
+        set_alarm(server);
+    }
+    if (server->phase != SERVING) wind_down(server);
+}
+
+static void on_signal(uv_signal_t *signal, int number) {
+    (void)number;
+    stop(signal->loop->data);
+}
+
+/* A failure here means no descriptors are left; libuv has then turned the client away. */
+static void on_connection(uv_stream_t *listener, int status) {
+    ll_server *server = listener->loop->data;
+    if (status == 0) ll_http_start(ll_connection_accept(&server->site, listener));
+}
+
+/* --- What the service asks of the machine --- */
+
+static uint64_t now_ns(void *context) {
+    (void)context;
+    return uv_hrtime();
+}
+
+static void write_files(void *context, const ll_save *save) {
+    ll_server *server = context;
+    ll_saver_start(&server->saver, save);
+}
+
+static void on_saved(void *context, uint32_t written, const ll_error *error) {
+    ll_server *server = context;
+    ll_service_saved(server->site.service, written, error);
+    wake(server);
+}
+
+/* --- Life --- */
+
+static int start_listening(ll_server *server, uint16_t port) {
+    struct sockaddr_in address;
+    int size = sizeof address;
+    uv_tcp_init(&server->loop, &server->listener);
+    int status = uv_ip4_addr(LL_SERVER_ADDRESS, port, &address);
+    if (!status) status = uv_tcp_bind(&server->listener, (struct sockaddr *)&address, 0);
+    if (!status)
+        status = uv_listen((uv_stream_t *)&server->listener, LISTEN_BACKLOG, on_connection);
+    if (!status) status = uv_tcp_getsockname(&server->listener, (struct sockaddr *)&address, &size);
+    server->site.port = ntohs(address.sin_port);
+    return status;
+}
+
+static void start_handles(ll_server *server, const ll_server_desc *desc) {
+    server->saver = (ll_saver){.disk = desc->disk, .saved = on_saved, .context = server};
+    ll_saver_init(&server->saver, &server->loop);
+    uv_timer_init(&server->loop, &server->alarm);
+    uv_idle_init(&server->loop, &server->awake);
+    uv_check_init(&server->loop, &server->pump);
+    uv_check_start(&server->pump, pump);
+    for (size_t i = 0; desc->stop_on_signals && i < LL_COUNT(stop_signals); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+    }
+    wake(server);
+}
+
+static void fail_to_listen(ll_error *error, uint16_t port, int status) {
+    ll_fail(error, LL_ERROR_FILE, "cannot listen on " LL_SERVER_ADDRESS ":%u: %s", port,
+            status == UV_EADDRINUSE ? "the port is already in use; choose another"
+                                    : uv_strerror(status));
+}
+
+static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
+                                  ll_diagnostics *problems) {
+    ll_service_desc service = {.link = desc->link,
+                               .play = desc->play,
+                               .context = server,
+                               .now_ns = now_ns,
+                               .write_files = write_files};
+    service.link.host = &desc->disk->host;
+    return ll_service_create(&service, problems);
+}
+
+ll_server *ll_server_create(const ll_server_desc *desc, ll_diagnostics *problems, ll_error *error) {
+    ll_server *server = ll_alloc(sizeof *server);
+    int status = uv_loop_init(&server->loop);
+    if (status) {
+        fail_to_listen(error, desc->port, status);
+        ll_free(server);
+        return NULL;
+    }
+    server->loop.data = server;
+    uint64_t idle_seconds = desc->idle_seconds ? desc->idle_seconds : LL_IDLE_SECONDS_DEFAULT;
+    server->site = (ll_site){.loop = &server->loop,
+                             .disk = desc->disk,
+                             .idle_ms = idle_seconds * 1000,
+                             .wake = wake,
+                             .context = server};
+
+    /* The port first: a large scene takes a while to open. */
+    status = start_listening(server, desc->port);
+    if (status)
+        fail_to_listen(error, desc->port, status);
+    else if (!(server->site.service = create_service(server, desc, problems)))
+        ll_fail(error, LL_ERROR_INVALID, "cannot open %s", desc->link.path);
+    if (!server->site.service) {
+        ll_server_destroy(server);
+        return NULL;
+    }
+    start_handles(server, desc);
+    return server;
+}
+
+void ll_server_run(ll_server *server) {
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+}
+
+void ll_server_destroy(ll_server *server) {
+    if (server->site.service)
+        stop(server);
+    else
+        uv_walk(&server->loop, close_handle, NULL);
+    ll_server_run(server);
+    uv_loop_close(&server->loop);
+    if (server->site.service) ll_service_destroy(server->site.service);
+    ll_vec_free(&server->site.connections);
+    ll_free(server);
+}
+
+uint16_t ll_server_port(const ll_server *server) {
+    return server->site.port;
+}
+
+ll_link *ll_server_link(const ll_server *server) {
+    return ll_service_link(server->site.service);
+}
