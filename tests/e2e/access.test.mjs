@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { run, serve, startServer } from "./support/livelink.mjs";
+import { MAIN_SCENE, makeProject, scene } from "./support/project.mjs";
+import { HANDSHAKE, rpcText, Wire } from "./support/wire.mjs";
+
+const FILE_ERROR = { code: -32004 };
+const RENAME = { ops: [{ op: "set", id: "ship", path: "/name", value: "Renamed" }] };
+
+/** A project in game/, with things worth stealing beside it and symlinks that lead to them. */
+function makeNeighbourhood() {
+  const outer = makeProject({
+    [`game/${MAIN_SCENE}`]: scene([{ id: "ship" }]),
+    "game/art/a.png": "image",
+    "game/.git/b.png": "secret",
+    "game/.hidden.png": "secret",
+    "game/notes.txt": "secret",
+    "game/page.svg": "secret",
+    "game-private/c.png": "secret",
+    "game-private/other.scene.json": scene([{ id: "secret" }]),
+  });
+  const folder = join(outer, "game");
+  for (const [name, target] of Object.entries({
+    out: "../game-private",
+    "out.png": "../game-private/c.png",
+    "out.scene.json": "../game-private/other.scene.json",
+    "dangling.scene.json": "../game-private/new.scene.json",
+    "in.png": "art/a.png",
+    "in.scene.json": MAIN_SCENE,
+    "notes.png": "notes.txt",
+    "git.png": ".git/b.png",
+  })) {
+    fs.symlinkSync(target, join(folder, name));
+  }
+  execFileSync("mkfifo", ["pipe.bin", "pipe.scene.json"], { cwd: folder });
+  return { outer, folder };
+}
+
+let server;
+before(async () => {
+  server = await startServer(makeNeighbourhood());
+});
+after(() => server.stop());
+
+/** The statuses of the page, an asset, a call and a handshake, each with these headers. */
+async function statuses(headers) {
+  const wire = await Wire.open(server);
+  wire.write(wire.head("GET /ws", { ...HANDSHAKE, ...headers }));
+  const responses = await Promise.all([
+    server.request("/", { headers }),
+    server.request("/assets/art/a.png", { headers }),
+    server.post(rpcText(1), headers),
+    wire.response(),
+  ]);
+  wire.socket.destroy();
+  return responses.map(({ status }) => status);
+}
+
+test("the server's own names are allowed as Host and Origin", async () => {
+  for (const name of ["127.0.0.1", "localhost", "LOCALHOST"]) {
+    const Host = `${name}:${server.port}`;
+    assert.deepEqual(await statuses({ Host, Origin: `http://${Host}` }), [200, 200, 200, 101]);
+  }
+});
+
+test("any other Host gets 403 everywhere", async () => {
+  const { port } = server;
+  for (const Host of [
+    `game.example:${port}`,
+    `localhost.game.example:${port}`,
+    `localhost:${port}.game.example`,
+    `127.0.0.1:${port + 1}`,
+    "127.0.0.1",
+  ]) {
+    assert.deepEqual(await statuses({ Host }), [403, 403, 403, 403], Host);
+  }
+});
+
+test("any other Origin gets 403 everywhere", async () => {
+  const { port } = server;
+  for (const Origin of [
+    "http://game.example",
+    "null",
+    "",
+    `https://127.0.0.1:${port}`,
+    `http://127.0.0.1:${port + 1}`,
+    `http://127.0.0.1:${port}.game.example`,
+  ]) {
+    assert.deepEqual(await statuses({ Origin }), [403, 403, 403, 403], Origin);
+  }
+});
+
+test("a second Origin, or a host in the target, is checked too", async () => {
+  const wire = await Wire.open(server);
+  wire.write(
+    wire.head("GET /", { Origin: `http://${wire.host}`, origin: "null" }),
+    wire.head("GET http://game.example/"),
+    wire.head(`GET http://${wire.host}`),
+  );
+  for (const status of [403, 403, 200]) assert.equal((await wire.response()).status, status);
+});
+
+test("a refused call does nothing", async () => {
+  await server.post(rpcText(1, "scene.edit", RENAME), { Origin: "http://game.example" });
+  assert.equal((await server.call("scene.info")).unsaved, false);
+});
+
+test("assets are served only from the project's visible models, buffers and images", async () => {
+  for (const [path, status] of Object.entries({
+    "art/a.png": 200,
+    "art/../art%2Fa.png?v=2": 200,
+    "in.png": 200,
+    "missing.png": 404,
+    "pipe.bin": 404,
+    "out.png": 404,
+    "out/c.png": 404,
+    "../game-private/c.png": 403,
+    "%2e%2e%2fgame-private%2fc.png": 403,
+    "art%5c..%5c..%5cgame-private%5cc.png": 403,
+    [`${server.folder}/art/a.png`]: 403,
+    ".git/b.png": 403,
+    ".hidden.png": 403,
+    "git.png": 403,
+    "notes.png": 403,
+    "notes.txt": 403,
+    "page.svg": 403,
+    [MAIN_SCENE]: 403,
+    "": 403,
+    "notes.txt%00.png": 400,
+    "a%2.png": 400,
+    "a%": 400,
+    [`${"a".repeat(2000)}.png`]: 400,
+  })) {
+    const response = await server.request(`/assets/${path}`);
+    assert.equal(response.status, status, path);
+    assert.doesNotMatch(response.text, /secret/);
+  }
+});
+
+test("no request reads or writes a scene outside the root", async (t) => {
+  const { outer, folder } = makeNeighbourhood();
+  const own = await serve(t, { folder });
+  const other = join(outer, "game-private/other.scene.json");
+  const original = fs.readFileSync(other, "utf8");
+  for (const path of [
+    "../game-private/other.scene.json",
+    other,
+    "out/other.scene.json",
+    "out/deep/new.scene.json",
+    "out.scene.json",
+    "dangling.scene.json",
+    "pipe.scene.json",
+  ]) {
+    await assert.rejects(own.call("scene.open", { path }), FILE_ERROR, path);
+    await assert.rejects(own.call("scene.save", { path }), FILE_ERROR, path);
+  }
+  assert.equal(fs.readFileSync(other, "utf8"), original);
+  assert.deepEqual(fs.readdirSync(join(outer, "game-private")), ["c.png", "other.scene.json"]);
+});
+
+test("--root widens the project, and must hold the scene", async (t) => {
+  const { folder } = makeNeighbourhood();
+  const own = await serve(t, { folder, args: ["--root", ".."] });
+  assert.equal((await own.request("/assets/game/out.png")).status, 200);
+  const { status, stderr } = await run(["check", MAIN_SCENE, "--root", "art"], { cwd: folder });
+  assert.equal(status, 1);
+  assert.match(stderr, /main.scene.json is outside the project root/);
+});
+
+test("a save replaces the file whole, keeping its mode and a symlink to it", async (t) => {
+  const { folder } = makeNeighbourhood();
+  const file = join(folder, MAIN_SCENE);
+  fs.chmodSync(file, 0o640);
+  const [names, old] = [fs.readdirSync(folder), fs.statSync(file)];
+  const own = await serve(t, { folder, path: "in.scene.json" });
+  await own.call("scene.edit", RENAME);
+  await own.call("scene.save");
+  assert.match(fs.readFileSync(file, "utf8"), /Renamed/);
+  assert.equal(fs.statSync(file).mode, old.mode);
+  assert.notEqual(fs.statSync(file).ino, old.ino);
+  assert.ok(fs.lstatSync(join(folder, "in.scene.json")).isSymbolicLink());
+  assert.deepEqual(fs.readdirSync(folder), names);
+});
+
+test("a save makes the folders that it needs", async (t) => {
+  const own = await serve(t, { objects: [{ id: "ship" }] });
+  await own.call("scene.save", { path: "a/b/copy.scene.json" });
+  assert.match(fs.readFileSync(join(own.folder, "a/b/copy.scene.json"), "utf8"), /ship/);
+});
