@@ -50,7 +50,7 @@ plain = $(1:%.c=$(BUILD)/obj/%.o)
 sanitized = $(1:%.c=$(BUILD)/asan/%.o)
 
 .PHONY: all run test bench clean packages format lint lint-format lint-tidy lint-web lint-includes
-.SECONDARY:
+.SECONDARY: $(call sanitized,$(wildcard tests/unit/*_test.c))
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/livelink

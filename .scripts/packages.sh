@@ -44,6 +44,7 @@ look_for() {
 
 give_up() {
     echo "Missing packages, by their Debian names:$missing" >&2
+    case $missing in *llhttp*) echo "(Before Debian 13, llhttp is in node-llhttp.)" >&2 ;; esac
     echo "Install them ($1), then run make again." >&2
     exit 1
 }

@@ -1,6 +1,7 @@
-// The project's own checks must be able to fail.
+// The project's own scripts: its checks must be able to fail, and its set-up must work.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { makeProject, REPOSITORY } from "./support/project.mjs";
@@ -61,4 +62,46 @@ test("the test runner counts failures, crashes, hangs and empty files", () => {
   const { status, stdout } = script("run-tests.mjs", Object.keys(files), options);
   assert.equal(status, 1);
   assert.ok(stdout.endsWith("\n1 passed, 4 failed, 1 skipped\n"), stdout);
+});
+
+/** Makes llhttp on a pretend machine that lacks it until a pretend apt-get has run. */
+function makeWithoutLlhttp(...variables) {
+  const tools = {
+    id: "echo 1000",
+    sudo: 'echo sudo >> "$MACHINE/log"; exec "$@"',
+    "pkg-config": "exit 1",
+    "apt-cache": "",
+    "apt-get": `echo "apt-get $*" >> "$MACHINE/log"
+      [ "$1" = update ] || for name in api http llhttp; do echo "int $name;" > "$MACHINE/$name.c"; done`,
+  };
+  const scripts = Object.entries(tools).map(([name, body]) => [name, `#!/bin/sh\n${body}\n`]);
+  const machine = makeProject({ ...Object.fromEntries(scripts), log: "" });
+  for (const name of Object.keys(tools)) chmodSync(join(machine, name), 0o755);
+  const places = [`BUILD=${machine}`, `LLHTTP_SOURCE_DIR=${machine}`];
+  const result = spawnSync("make", ["-j2", ...places, ...variables, `${machine}/llhttp/ready`], {
+    cwd: REPOSITORY,
+    encoding: "utf8",
+    env: {
+      ...process.env,
+      MAKEFLAGS: "",
+      PATH: `${machine}:${process.env.PATH}`,
+      MACHINE: machine,
+    },
+  });
+  return { ...result, machine, log: readFileSync(join(machine, "log"), "utf8") };
+}
+
+test("make says what it will install, installs it, and goes on to use it", () => {
+  const { status, stderr, log, machine } = makeWithoutLlhttp("AUTO_INSTALL=1");
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /Installing with sudo apt-get .*llhttp/);
+  assert.match(log, /^sudo\napt-get update.*\nsudo\napt-get install .* node-llhttp\n$/);
+  assert.ok(existsSync(join(machine, "llhttp/api.o")));
+});
+
+test("AUTO_INSTALL=0 only lists what is missing", () => {
+  const { status, stderr, log } = makeWithoutLlhttp("AUTO_INSTALL=0");
+  assert.notEqual(status, 0);
+  assert.match(stderr, /Missing packages.*llhttp/);
+  assert.equal(log, "");
 });
