@@ -97,6 +97,18 @@ static void ids_survive_added_and_reordered_nodes(void **state) {
     assert_int_equal(objects, 5);
 }
 
+/* Users store these ids, so they must never change. */
+static void ids_keep_their_exact_spelling(void **state) {
+    (void)state;
+    result r = import("'scenes':[{'nodes':[0,1,2,3]}],'nodes':[{'name':'BézierCurve'},{},{'name':'"
+                      "a.b'},{'name':'a_b'}]",
+                      false);
+    assert_contains(r.scene, "{'id': 'BezierCurve-5b01b9', 'name': 'BézierCurve'}");
+    assert_contains(r.scene, "{'id': 'node-b3380b', 'name': ''}");
+    assert_contains(r.scene, "{'id': 'a_b-");
+    assert_contains(r.scene, "{'id': 'a_b'}");
+}
+
 static void a_prefab_gets_a_root_that_no_node_displaces(void **state) {
     (void)state;
     result r = import(ONE_ROOT "'nodes':[{'name':'root'}]", true);
@@ -170,6 +182,7 @@ int main(void) {
         cmocka_unit_test(the_default_scene_becomes_tidy_objects),
         cmocka_unit_test(what_a_node_holds_becomes_components),
         cmocka_unit_test(ids_survive_added_and_reordered_nodes),
+        cmocka_unit_test(ids_keep_their_exact_spelling),
         cmocka_unit_test(a_prefab_gets_a_root_that_no_node_displaces),
         cmocka_unit_test(faults_are_named_with_their_place),
         cmocka_unit_test(nodes_nested_too_deep_are_refused),

@@ -2,6 +2,7 @@
  * alone, so the locale cannot matter. */
 #include "world/base/number.h"
 
+#include <assert.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -26,11 +27,12 @@ typedef struct decimal {
 
 /* --- Finding the shortest digits --- */
 
-/* One correctly rounded operation, given |exponent| <= EXACT_POWER_MAX. */
+/* One correctly rounded operation. */
 static double scale(double value, int exponent) {
     static const double powers[EXACT_POWER_MAX + 1] = {
         1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
         1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    assert(exponent >= -EXACT_POWER_MAX && exponent <= EXACT_POWER_MAX);
     return exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
 }
 

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "world/base/map.h"
+#include "world/base/utf8.h"
 #include "world/import/gltf/gltf.h"
 
 enum { TAG_DIGITS = 6, STEM_BYTES_MAX = 40 };
@@ -65,16 +66,30 @@ static uint64_t identify(namer *n, const ll__gltf_object *object) {
     return ll_hash_mix(identity, ll_map_insert(&n->twins, identity | 1)->number++);
 }
 
-/* The runs of a name that an id may hold, joined by "_"; "node" if there are none. */
+/* Takes one character from *text: itself if an id may hold it, the plain letter of an accented
+ * Latin-1 one, and otherwise a space. */
+static char take_plain(const char **text) {
+    static const char latin1[] = "AAAAAAACEEEEIIIIDNOOOOO OUUUUYTsaaaaaaaceeeeiiiidnooooo ouuuuyty";
+    uint32_t character = 0;
+    *text += ll_utf8_decode(*text, strnlen(*text, LL_UTF8_BYTES_MAX), &character);
+    if (character >= 0xC0 && character <= 0xFF) return latin1[character - 0xC0];
+    bool allowed = character < 0x80 && ll_id_valid((char[]){(char)character, '\0'});
+    return (char)(allowed ? character : ' ');
+}
+
+/* The readable runs of a name, which is valid UTF-8, joined by "_"; "node" if there are none. */
 static void make_stem(const char *name, char stem[STEM_BYTES_MAX + 1]) {
     size_t size = 0;
-    bool after_gap = false;
-    for (; *name && size + 2 <= STEM_BYTES_MAX; name++) {
-        bool allowed = ll_id_valid((char[]){*name, '\0'});
-        if (allowed && after_gap && size && stem[size - 1] != '_') stem[size++] = '_';
-        if (allowed) stem[size++] = *name;
-        after_gap = !allowed;
+    while (*name && size < STEM_BYTES_MAX) {
+        char plain = take_plain(&name);
+        if (plain != ' ') {
+            stem[size++] = plain;
+        } else if (size && stem[size - 1] != '_') {
+            stem[size++] = '_';
+        }
     }
+    while (size && (stem[size - 1] == '_' || stem[size - 1] == '-'))
+        size--;
     stem[size] = '\0';
     if (!size) ll_copy_text(stem, STEM_BYTES_MAX + 1, "node");
 }
