@@ -1,0 +1,260 @@
+// These run without WebGL, which shows that the rest of the page does not need it.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startServer } from "../e2e/support/livelink.mjs";
+import { MAIN_SCENE } from "../e2e/support/project.mjs";
+import { until } from "../e2e/support/wait.mjs";
+import { eventually, useBrowser } from "./support/tab.mjs";
+
+const open = useBrowser(["--disable-3d-apis"]);
+
+const BALL = { id: "ball", components: { Bounce: {} } };
+const componentsOf = async (server, id) => (await server.call("scene.get", { id })).components;
+const revisionOf = async (server) => (await server.call("play.status")).revision;
+
+test("typing in a moving entity's field is undisturbed; Enter edits once, Escape never", async (t) => {
+  const server = await startServer({ objects: [BALL], args: ["--play"] });
+  const tab = await open(t, server);
+  await tab.page.getByText("no WebGL").waitFor();
+  await tab.select("ball");
+  const field = tab.labelled("Transform position y");
+  const liveText = () => tab.labelled("Live Transform position").textContent();
+  const typeSlowly = async (text) => {
+    for (const key of text) {
+      const before = await liveText();
+      await tab.page.keyboard.type(key);
+      await until(async () => (await liveText()) !== before, "the live value to move");
+    }
+  };
+
+  await field.click();
+  await typeSlowly("-1");
+  const path = "/components/Transform/position/1";
+  const { revision } = await server.call("scene.edit", {
+    ops: [{ op: "set", id: "ball", path, value: 3 }],
+  });
+  await typeSlowly("2.5");
+  assert.deepEqual(await field.evaluate((i) => [i.value, i.selectionStart]), ["-12.5", 5]);
+  await field.press("Enter");
+  await eventually(
+    async () => (await componentsOf(server, "ball")).Transform.position,
+    [0, -12.5, 0],
+  );
+
+  await field.fill("");
+  await typeSlowly("77");
+  await field.press("Escape");
+  assert.equal(await field.inputValue(), "-12.5");
+  await tab.enter("Name", "last");
+  await tab.row("last").waitFor();
+  assert.equal(await revisionOf(server), revision + 2);
+});
+
+test("every type of field can be edited, and a refusal shows in place", async (t) => {
+  const Kit = {
+    on: { type: "bool" },
+    hp: { type: "i32", min: 0 },
+    big: { type: "u64" },
+    size: { type: "vec2" },
+    turn: { type: "quat" },
+    tint: { type: "color" },
+    note: { type: "string" },
+    friend: { type: "entity" },
+    mood: { type: "enum", values: ["calm", "cross"] },
+    stops: { type: "list", of: { type: "struct", fields: { wait: { type: "f32", default: 2 } } } },
+  };
+  const server = await startServer({ types: { Kit }, objects: [{ id: "a" }, { id: "b" }] });
+  const tab = await open(t, server);
+  await tab.select("a");
+  await tab.button("Add component").click();
+  await tab.page.getByRole("menuitem", { name: "Kit" }).click();
+
+  const refusal = tab.labelled("Kit").getByRole("alert");
+  await tab.enter("Kit hp", "lots");
+  await refusal.getByText("not a number").waitFor();
+  await tab.enter("Kit hp", "-5");
+  await refusal.getByText(/\b0\b/).waitFor();
+  assert.equal(await tab.labelled("Kit hp").inputValue(), "-5");
+  await tab.enter("Kit hp", "5");
+  await refusal.waitFor({ state: "detached" });
+
+  await tab.labelled("Kit on").click();
+  await tab.enter("Kit big", "18446744073709551615");
+  await tab.enter("Kit size y", "0,5");
+  await tab.enter("Kit turn w", "-1");
+  await tab.labelled("Kit tint").fill("#ff0000");
+  await tab.enter("Kit note", "héllo");
+  await tab.enter("Kit friend", "b");
+  await tab.labelled("Kit mood").selectOption("cross");
+  await tab.button("Add to Kit stops").click();
+  await tab.enter("Kit stops 0 wait", "4");
+  await eventually(async () => (await componentsOf(server, "a")).Kit, {
+    on: true,
+    hp: 5,
+    big: "18446744073709551615",
+    size: [0, 0.5],
+    turn: [0, 0, 0, -1],
+    tint: [1, 0, 0, 1],
+    note: "héllo",
+    friend: "b",
+    mood: "cross",
+    stops: [{ wait: 4 }],
+  });
+
+  await tab.labelled("Kit enabled").click();
+  await eventually(async () => (await componentsOf(server, "a")).Kit.$enabled, false);
+  await tab.button("Remove Kit").click();
+  await eventually(async () => (await componentsOf(server, "a"))?.Kit, undefined);
+});
+
+test("a misspelled component is listed as a problem, and shown as unknown", async (t) => {
+  const objects = [{ id: "top", components: { Spinn: { speed: 5 } } }];
+  const tab = await open(t, await startServer({ objects }));
+  await tab.page.getByRole("button", { name: /^1 (warning|error)$/ }).click();
+  await tab.labelled("Problems").getByRole("button", { name: /Spinn/ }).click();
+  await tab.labelled("Spinn").getByText("unknown component").waitFor();
+  await tab.button("Remove Spinn").click();
+  await tab.page.getByText("No problems").waitFor();
+});
+
+test("Space over the viewport reaches the game, and not the focused button", async (t) => {
+  const ball = { id: "ball", components: { Bounce: { speed: 0.01, boost: 10 } } };
+  const server = await startServer({ objects: [ball] });
+  const tab = await open(t, server);
+  const phase = async () =>
+    (await server.call("world.get", { entity: "ball" })).components.BounceState.phase;
+  const pace = async () => {
+    await server.call("play.pause");
+    const before = await phase();
+    await server.call("play.step");
+    const after = await phase();
+    await server.call("play.start");
+    return after - before;
+  };
+  const usual = await pace();
+  const boost = async () => Math.round((await pace()) / usual);
+  await server.call("play.stop");
+
+  await tab.button("Play").click();
+  await tab.button("Pause").waitFor();
+  await tab.canvas.hover({ force: true, position: { x: 20, y: 100 } });
+  await tab.page.evaluate(() => addEventListener("click", () => console.error("a click"), true));
+  await tab.page.keyboard.down("Space");
+  await eventually(boost, 10);
+  await tab.page.keyboard.up("Space");
+  await eventually(boost, 1);
+
+  await tab.page.keyboard.down("Space");
+  await eventually(boost, 10);
+  await tab.page.evaluate(() => dispatchEvent(new Event("blur")));
+  await eventually(boost, 1);
+});
+
+test("step, play, pause, stop and save", async (t) => {
+  const server = await startServer({ objects: [BALL] });
+  const tab = await open(t, server);
+  for (const [button, shown] of [
+    ["Step", /^Paused tick 1$/],
+    ["Play", /^Playing tick \d\d/],
+    ["Pause", /^Paused tick \d\d/],
+    ["Stop", /^Stopped tick 0$/],
+  ]) {
+    await tab.button(button).click();
+    await tab.page.getByText(shown).waitFor();
+  }
+
+  await tab.select("ball");
+  await tab.enter("Bounce height", "3");
+  await eventually(() => tab.labelled("File").textContent(), "Unsaved changes");
+  await tab.labelled("Bounce speed").fill("2");
+  await tab.page.keyboard.press("Control+s");
+  await eventually(() => tab.labelled("File").textContent(), "Saved");
+  const saved = JSON.parse(readFileSync(join(server.folder, MAIN_SCENE), "utf8"));
+  assert.deepEqual(saved.objects[0].components.Bounce, { height: 3, speed: 2 });
+});
+
+test("after a restart the page reconnects, keeps the selection and shows no ghosts", async (t) => {
+  const first = await startServer({ objects: [BALL, { id: "ghost" }] });
+  const tab = await open(t, first, { allowed: /^WebSocket connection to .* failed/ });
+  await tab.select("ball");
+  await first.stop();
+  await eventually(() => tab.labelled("Server").textContent(), "Disconnected");
+  await tab.enter("Bounce height", "9");
+  await tab.page.getByRole("alert").getByText("not connected").waitFor();
+  await tab.page.keyboard.press("Escape");
+
+  const second = await startServer({
+    objects: [{ id: "ball", components: { Bounce: { height: 2 } } }, { id: "new" }],
+    args: ["--port", `${first.port}`],
+  });
+  t.after(() => second.stop());
+  await eventually(() => tab.outline(), ["ball", "new"]);
+  await eventually(() => tab.labelled("Bounce height").inputValue(), "2");
+  await eventually(() => tab.labelled("Live Bounce height").textContent(), "2");
+});
+
+test("create, rename, reparent, duplicate, deactivate and delete in the tree", async (t) => {
+  const server = await startServer({ objects: [{ id: "a" }, { id: "b" }] });
+  const tab = await open(t, server);
+  const outline = (...rows) => eventually(() => tab.outline(), rows);
+  await tab.button("Create").click();
+  await tab.page.getByRole("menuitem", { name: "Cube" }).click();
+  await tab.row("Cube").dblclick();
+  await tab.enter("New name", "c");
+  await outline("a", "b", "c");
+
+  await tab.row("b").dragTo(tab.row("a"));
+  await outline("a", " b", "c");
+  await tab.row("c").dragTo(tab.row("a"), { targetPosition: { x: 60, y: 2 } });
+  await outline("c", "a", " b");
+  await tab.row("a").dragTo(tab.row("b"));
+  await tab.page.getByText("Could not move it").waitFor();
+
+  await tab.row("b").getByLabel("Deactivate").click();
+  await eventually(async () => (await server.call("scene.get", { id: "b" })).active, false);
+  await tab.select("a");
+  await tab.page.keyboard.press("Control+d");
+  await eventually(async () => (await tab.outline()).length, 4);
+  await eventually(() => tab.page.locator("#row-a").getAttribute("aria-selected"), "false");
+  await tab.page.keyboard.press("Delete");
+  await outline("c", "a", " b");
+});
+
+test("a long list is paged, and only its visible rows are in the page", async (t) => {
+  const children = Array.from({ length: 5000 }, (_, i) => ({ id: `n${i}`, parent: "many" }));
+  const tab = await open(t, await startServer({ objects: [{ id: "many" }, ...children, BALL] }));
+  await tab.row("many").getByLabel("Expand").click();
+  await tab.row("n0").waitFor();
+  await tab.page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
+  await eventually(async () => (await tab.outline()).slice(-2), [" n4999", "ball"]);
+  assert.ok((await tab.outline()).length < 50);
+
+  await tab.labelled("Search").fill("N2500");
+  await eventually(() => tab.outline(), ["n2500"]);
+  await tab.select("n2500");
+  await tab.labelled("Search").fill("");
+  await tab.row("n2499").waitFor();
+});
+
+test("names in other scripts, and with markup, stay text", async (t) => {
+  const markup = '<img src=x onerror="alert(1)"><b>&amp;';
+  const door = "门/Tür 🚪";
+  const objects = [{ id: "a" }, { id: "b", name: markup, parent: "a" }];
+  const server = await startServer({ objects });
+  const tab = await open(t, server);
+  await tab.select("a");
+  await tab.enter("Name", door);
+  await tab.row(door).waitFor();
+  await tab.button("Save").click();
+  await tab.page.getByText(`Saved ${MAIN_SCENE}`).waitFor();
+  assert.ok(readFileSync(join(server.folder, MAIN_SCENE), "utf8").includes(door));
+
+  await tab.page.reload();
+  await tab.row(door).getByLabel("Expand").click();
+  await tab.select(markup);
+  assert.equal(await tab.row(markup).textContent(), markup);
+  await tab.labelled("Search").fill("门");
+  await eventually(() => tab.outline(), [door]);
+});

@@ -1,0 +1,151 @@
+// The inspector in a tab, used as a person would: by labels, mouse and keys.
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import { DEADLINE_MS, until } from "../../e2e/support/wait.mjs";
+import { launchBrowser } from "./browser.mjs";
+
+const EYE = [0, 4, 9];
+const PITCH_DEGREES = -20;
+const FOV_DEGREES = 50;
+
+/** A scene with this object opens looking through it, so `pointAt` knows where things are. */
+export const CAMERA = {
+  id: "camera",
+  components: {
+    Transform: { position: EYE, rotation: [PITCH_DEGREES, 0, 0] },
+    Camera: { fov: FOV_DEGREES },
+  },
+};
+
+/** Waits until `read` gives `expected`, and fails with what it last gave. */
+export async function eventually(read, expected) {
+  let last;
+  const matches = async () => {
+    last = await read();
+    return isDeepStrictEqual(last, expected);
+  };
+  await until(matches).catch((error) => assert.deepEqual(last, expected, error));
+}
+
+/**
+ * Keeps one browser for a test file. Returns `open(t, server)`, whose tab fails the test on any
+ * console error that does not match `allowed`.
+ */
+export function useBrowser(flags) {
+  let browser;
+  before(async () => {
+    browser = await launchBrowser(flags);
+  });
+  after(() => browser?.close());
+
+  return async (t, server, { allowed } = {}) => {
+    const page = await browser.newPage({ viewport: { width: 1060, height: 520 } });
+    const errors = [];
+    page.setDefaultTimeout(DEADLINE_MS);
+    page.on("pageerror", (error) => errors.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    t.after(async () => {
+      await page.close();
+      await server.stop();
+      assert.deepEqual(
+        errors.filter((text) => !allowed?.test(text)),
+        [],
+      );
+    });
+    await page.goto(server.url);
+    await page.getByText("Connected", { exact: true }).waitFor();
+    return new Tab(page);
+  };
+}
+
+class Tab {
+  constructor(page) {
+    this.page = page;
+    this.canvas = page.locator("canvas");
+  }
+
+  labelled(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  row(name) {
+    return this.page.getByRole("treeitem", { name, exact: true });
+  }
+
+  /** The rows' names, indented by a space for each level. */
+  outline() {
+    return this.page
+      .getByRole("treeitem")
+      .evaluateAll((rows) => rows.map((row) => " ".repeat(row.ariaLevel - 1) + row.ariaLabel));
+  }
+
+  async select(name) {
+    await this.row(name).click();
+    await this.showing(name);
+  }
+
+  /** Waits for the property panel to show the object of that name. */
+  showing(name) {
+    return eventually(() => this.labelled("Name").inputValue(), name);
+  }
+
+  async enter(label, text) {
+    await this.labelled(label).fill(text);
+    await this.labelled(label).press("Enter");
+  }
+
+  /** What the last frame took: `draws` so far, and its `calls`, `triangles` and `instances`. */
+  async drawn(figure) {
+    return Number(await this.canvas.getAttribute(`data-${figure}`));
+  }
+
+  /** Where a point of the world is on the page, seen from CAMERA. */
+  async pointAt(position) {
+    const box = await this.canvas.boundingBox();
+    const [x, y, z] = position.map((value, axis) => value - EYE[axis]);
+    const pitch = (PITCH_DEGREES * Math.PI) / 180;
+    const up = y * Math.cos(pitch) + z * Math.sin(pitch);
+    const depth = y * Math.sin(pitch) - z * Math.cos(pitch);
+    const scale = box.height / 2 / Math.tan((FOV_DEGREES * Math.PI) / 360) / depth;
+    return { x: box.x + box.width / 2 + x * scale, y: box.y + box.height / 2 - up * scale };
+  }
+
+  async clickAt(position) {
+    const { x, y } = await this.pointAt(position);
+    await this.page.mouse.click(x, y);
+  }
+
+  /** The `[r, g, b]` on screen at a point of the world. */
+  async colorAt(position) {
+    const clip = { ...(await this.pointAt(position)), width: 1, height: 1 };
+    return this.page.evaluate(
+      async (bytes) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+        return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+      },
+      [...(await this.page.screenshot({ clip }))],
+    );
+  }
+
+  /** Presses the gizmo's `handle`, expected at `[right, down]` pixels from `position`. */
+  async grab(handle, position, [right, down]) {
+    const { mouse } = this.page;
+    const centre = await this.pointAt(position);
+    const at = { x: centre.x + right, y: centre.y + down };
+    await until(async () => {
+      await mouse.move(at.x, at.y);
+      return (await this.canvas.getAttribute("data-handle")) === handle;
+    }, `the gizmo's ${handle} handle`);
+    await mouse.down();
+    return {
+      moveBy: (x, y) => mouse.move(at.x + x, at.y + y, { steps: 4 }),
+      release: () => mouse.up(),
+    };
+  }
+}
