@@ -17,7 +17,7 @@ export function zoneOf(event: DragEvent, open: boolean): Zone {
 }
 
 export function dropOn(line: Line, row: Row, zone: Zone): void {
-  const id = dragged.value;
+  const id = takeDragged();
   if (id === null || id === row.id) return;
   if (zone === "inside") {
     moveObject(id, row.id);
@@ -30,5 +30,13 @@ export function dropOn(line: Line, row: Row, zone: Zone): void {
 
 export function dropAtRoot(event: DragEvent): void {
   event.preventDefault();
-  if (dragged.value !== null) moveObject(dragged.value, null);
+  const id = takeDragged();
+  if (id !== null) moveObject(id, null);
+}
+
+/** A row that was scrolled out of the page never hears that its drag has ended. */
+function takeDragged(): string | null {
+  const id = dragged.value;
+  dragged.value = null;
+  return id;
 }

@@ -92,7 +92,6 @@ export class Stage {
     // These run after the orbit's and the gizmo's own listeners.
     canvas.addEventListener("pointerdown", (event) => {
       const { dragging } = this.#gizmo;
-      this.#orbit.enableRotate = !dragging;
       if (dragging) this.#orbit.enabled = false;
       pressed = event.button === 0 && !dragging ? new Vector2(event.x, event.y) : undefined;
     });
@@ -102,7 +101,7 @@ export class Stage {
       pressed = undefined;
     });
     canvas.addEventListener("lostpointercapture", () => {
-      this.#orbit.enabled = this.#orbit.enableRotate = true;
+      this.#orbit.enabled = true;
     });
     canvas.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || !this.#gizmo.dragging) return;
@@ -180,8 +179,8 @@ export class Stage {
     if (this.#scheduled) return;
     this.#scheduled = true;
     requestAnimationFrame(() => {
-      this.#draw();
       this.#scheduled = false;
+      this.#draw();
     });
   }
 
