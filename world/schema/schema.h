@@ -47,9 +47,10 @@ void ll_schema_destroy(ll_schema *schema);
 ll_pool *ll_schema_pool(const ll_schema *schema);
 
 const ll_type *ll_schema_add(ll_schema *schema, const ll_type_desc *desc, ll_error *error);
-/* Adds a member of a scene file's `types`. Declaring the same type again is no error. */
+/* Adds a member of the `types` of a scene file in `folder`, which is given from the main scene's.
+ * Declaring the same type again is no error. error->path leads from `fields` to the fault. */
 const ll_type *ll_schema_declare(ll_schema *schema, const char *name, const cJSON *fields,
-                                 ll_error *error);
+                                 const char *folder, ll_error *error);
 /* Takes back the newest types, of which no value may exist, until `count` are left. */
 void ll_schema_truncate(ll_schema *schema, uint32_t count);
 
@@ -59,6 +60,7 @@ const ll_type *ll_schema_find(const ll_schema *schema, const char *name); /* NUL
 
 typedef enum ll_side { LL_SIDE_AUTHORING, LL_SIDE_RUNTIME } ll_side;
 
+bool ll_type_on_side(const ll_type *type, ll_side side);
 /* As ll_schema_find, for a type that can be on that side; the error suggests a name. */
 const ll_type *ll_schema_require(const ll_schema *schema, const char *name, ll_side side,
                                  ll_error *error);

@@ -35,7 +35,8 @@ typedef struct ll_place {
 
 /* Moves into a struct's field, a list's item or a vector's axis. A quaternion has no parts. */
 bool ll_place_step(ll_place *place, const char *step, ll_error *error);
-/* A struct's field; the error suggests a name. */
+/* A struct's field, or NULL; the error suggests a name. */
+const ll_field *ll_field_find(const ll_field *parent, const char *name);
 const ll_field *ll_field_require(const ll_field *parent, const char *name, ll_error *error);
 
 #endif

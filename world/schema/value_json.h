@@ -2,6 +2,7 @@
 #ifndef LL_SCHEMA_VALUE_JSON_H
 #define LL_SCHEMA_VALUE_JSON_H
 
+#include "world/base/path.h"
 #include "world/schema/value.h"
 
 typedef struct ll_value_reader {
@@ -34,5 +35,10 @@ typedef struct ll_value_writer {
 /* Writes every field, defaults too. */
 void ll_value_write(const ll_value_writer *writer, const ll_field *field, const void *value,
                     ll_text *out);
+
+/* Whether an asset field's text is a path, and not empty or one of the field's own names. */
+bool ll_asset_is_path(const ll_field *field, const char *text);
+/* Splits "a.glb#3" into the file, and the "#3" or "" that it returns. */
+const char *ll_asset_file(const char *text, ll_path *file);
 
 #endif
