@@ -25,7 +25,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' $(1) '$@';)
 
 C_OPTIONS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/include
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-LIBS := -lcjson -lxxhash -lm -lpthread
+LIBS := -lcjson -lxxhash -lmbedcrypto -lm -lpthread
 
 # llhttp is a library on some systems, and only sources on others. These are expanded in recipes
 # alone, which run after `packages` has installed one or the other.
