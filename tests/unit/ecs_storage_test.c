@@ -49,13 +49,24 @@ static void chunks_start_small_and_grow_to_16_kib(void **state) {
 
 static void a_row_larger_than_a_chunk_gets_one_of_its_own(void **state) {
     ll_world *world = *state;
-    static const ll_field_desc fields[] = {{.name = "value", .size = 4, .kind = LL_I32}, {0}};
+    enum { MATRIX_BYTES = 64, MATRICES = LL_TYPE_BYTES_MAX / MATRIX_BYTES };
+    char field_names[MATRICES][8];
+    ll_field_desc fields[MATRICES + 1] = {0};
+    for (size_t i = 0; i < MATRICES; i++) {
+        (void)snprintf(field_names[i], sizeof field_names[i], "m%zu", i);
+        fields[i] = (ll_field_desc){.name = field_names[i],
+                                    .offset = i * MATRIX_BYTES,
+                                    .size = MATRIX_BYTES,
+                                    .kind = LL_MAT4};
+    }
     static const char *const names[] = {"Big1", "Big2", "Big3"};
     ll_component big[3] = {0};
     ll_error error;
     for (int i = 0; i < 3; i++) {
         ll_type_desc desc = {.name = names[i], .size = LL_TYPE_BYTES_MAX, .fields = fields};
-        big[i].type = ll_schema_add((ll_schema *)ll_world_schema(world), &desc, &error)->id;
+        if (!ll_schema_add((ll_schema *)ll_world_schema(world), &desc, &error))
+            fail_msg("%s", error.message);
+        big[i].type = ll_world_type(world, names[i]);
     }
     ecs_spawn(world, 4, big, 3);
     assert_int_equal(ll_world_get_stats(world).chunks, 4);
