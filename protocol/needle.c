@@ -4,19 +4,14 @@
 #include <string.h>
 #include <wctype.h>
 
-static uint32_t decode(const unsigned char **text) {
-    uint32_t letter = *(*text)++;
-    if (letter < 0xc0) return letter;
-    letter &= letter >= 0xf0 ? 0x07 : letter >= 0xe0 ? 0x0f : 0x1f;
-    while ((**text & 0xc0) == 0x80)
-        letter = letter << 6 | (*(*text)++ & 0x3f);
-    return letter;
-}
+#include "world/base/utf8.h"
 
 static void fold(const ll_needle *needle, const char *text, ll_letters *letters) {
     letters->count = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        uint32_t letter = decode(&at);
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t letter = 0;
+        size_t size = ll_utf8_decode(text, (size_t)(end - text), &letter);
+        text += size ? size : 1;
         if (letter >= 'a' && letter <= 'z') letter -= 'a' - 'A';
         /* To upper case, where Greek's two small sigmas meet. */
         if (letter >= 0x80 && needle->unicode) letter = towupper_l(letter, needle->unicode);
