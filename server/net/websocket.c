@@ -6,7 +6,7 @@
 #include <string.h>
 #include <wslay/wslay.h>
 
-enum { OPCODE_MASK = 0x0f };
+enum { FINAL_BIT = 0x80, OPCODE_MASK = 0x0f };
 
 typedef enum frame_stage {
     BETWEEN_FRAMES,
@@ -53,6 +53,15 @@ static void send_frame(websocket *self, uint8_t opcode, const char *data, size_t
 static void close_with(websocket *self, uint16_t code, const char *reason) {
     wslay_event_queue_close(self->wslay, code, (const uint8_t *)reason, strlen(reason));
     send_queued(self);
+    ll_connection_end(self->connection);
+}
+
+/* For a frame that it cannot parse, wslay queues a close with no code, and then takes no other. */
+static void close_for_bad_frame(websocket *self) {
+    static const uint8_t frame[] = {FINAL_BIT | WSLAY_CONNECTION_CLOSE, 2,
+                                    WSLAY_CODE_PROTOCOL_ERROR >> 8,
+                                    WSLAY_CODE_PROTOCOL_ERROR & 0xff};
+    ll_stream_write(self->connection->stream, frame, sizeof frame);
     ll_connection_end(self->connection);
 }
 
@@ -138,7 +147,9 @@ static bool step(void *state) {
     if (self->objection) {
         bool too_big = self->objection == WSLAY_CODE_MESSAGE_TOO_BIG;
         close_with(self, self->objection, too_big ? "the message is too large" : "send text");
-    } else if (status != 0 || !wslay_event_want_read(self->wslay)) {
+    } else if (status != 0) {
+        close_for_bad_frame(self);
+    } else if (!wslay_event_want_read(self->wslay)) {
         close_with(self, WSLAY_CODE_PROTOCOL_ERROR, "");
     } else if (self->message_whole) {
         self->message_whole = false;
