@@ -35,6 +35,13 @@ export async function edit(ops: Operation[], gesture?: string): Promise<string[]
   return result.created;
 }
 
+export async function assetUrl(path: string): Promise<string> {
+  // Asked afresh: another scene may have been opened since `info` was read.
+  const { folder } = await client.call("scene.info", {});
+  const segments = `${folder}/${path}`.split("/").filter((segment) => segment !== "");
+  return new URL(`assets/${segments.map(encodeURIComponent).join("/")}`, location.href).href;
+}
+
 export async function save(path?: string): Promise<void> {
   if (path === undefined && info.value?.imported) {
     askingForPath.value = true;

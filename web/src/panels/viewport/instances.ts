@@ -1,7 +1,7 @@
 // Every entity with a RenderMesh, sorted into batches.
 import { Box3, Group, Matrix4, type Raycaster } from "three";
 import { Batch } from "./batch";
-import { MeshLibrary, type Part } from "./meshes";
+import type { MeshLibrary, Part } from "./meshes";
 
 /** Opacity belongs to a batch, so only this many levels are told apart. */
 const OPACITY_LEVELS = 20;
@@ -20,13 +20,14 @@ const scratch = new Matrix4();
 export class Instances extends Group {
   /** How many batches are waiting for their mesh. */
   loading = 0;
-  readonly #library = new MeshLibrary();
+  readonly #library: MeshLibrary;
   readonly #batches = new Map<string, Batch>();
   readonly #instances = new Map<string, Instance>();
   readonly #loaded: () => void;
 
-  constructor(loaded: () => void) {
+  constructor(library: MeshLibrary, loaded: () => void) {
     super();
+    this.#library = library;
     this.#loaded = loaded;
   }
 

@@ -47,7 +47,7 @@ export class Lighting extends Group {
   constructor() {
     super();
     this.#standIn.position.set(3, 6, 4);
-    this.add(new HemisphereLight(0xcfe0ff, 0x50485a, 1), this.#standIn);
+    this.add(new HemisphereLight(0xdfe9ff, 0x8a8090, 1.35), this.#standIn);
   }
 
   sync(guid: string, data: LightData | undefined, pose: Float32Array | undefined): void {

@@ -15,7 +15,6 @@ import {
 } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { messageOf } from "../../lib/text";
-import { client } from "../../state/connection";
 import { notify } from "../../state/notices";
 
 /** With no surroundings to reflect, a pure metal would be black. */
@@ -43,6 +42,12 @@ const MISSING: Part[] = [
 export class MeshLibrary {
   readonly #files = new Map<string, Promise<GLTF>>();
   readonly #meshes = new Map<string, Promise<Part[]>>();
+  readonly #locate: (path: string) => Promise<string>;
+
+  /** `locate` gives the URL of an asset's path. */
+  constructor(locate: (path: string) => Promise<string>) {
+    this.#locate = locate;
+  }
 
   /** Never rejects: what cannot be loaded is reported, and drawn as a wire cube. */
   load(name: string): Part[] | Promise<Part[]> {
@@ -66,7 +71,8 @@ export class MeshLibrary {
 
   async #loadMesh(path: string, member: string): Promise<Part[]> {
     if (path === "") return [];
-    const file = this.#files.get(path) ?? loadFile(path);
+    const file =
+      this.#files.get(path) ?? this.#locate(path).then((url) => new GLTFLoader().loadAsync(url));
     this.#files.set(path, file);
     const { parser } = await file;
     const meshes: { name?: string }[] = parser.json.meshes ?? [];
@@ -88,13 +94,6 @@ export class MeshLibrary {
     });
     return parts;
   }
-}
-
-async function loadFile(path: string): Promise<GLTF> {
-  const { folder } = await client.call("scene.info", {});
-  const segments = `${folder}/${path}`.split("/").filter((segment) => segment !== "");
-  const url = new URL(`assets/${segments.map(encodeURIComponent).join("/")}`, location.href);
-  return new GLTFLoader().loadAsync(url.href);
 }
 
 function disposeParts(parts: Part[]): void {

@@ -13,7 +13,7 @@ import {
 import { client } from "../../state/connection";
 import { reportRead } from "../../state/notices";
 import { playState } from "../../state/play";
-import { onScene } from "../../state/scene";
+import { assetUrl, onScene } from "../../state/scene";
 import { select, selected } from "../../state/selection";
 import { frameRequests, tool } from "../../state/tools";
 import { someDescendants } from "./descendants";
@@ -22,6 +22,7 @@ import { Grid } from "./grid";
 import { Instances, type RenderMesh } from "./instances";
 import { type LightData, Lighting } from "./lighting";
 import { Markers } from "./markers";
+import { MeshLibrary } from "./meshes";
 import { Orbit } from "./orbit";
 import { Outline } from "./outline";
 
@@ -38,7 +39,7 @@ export class Stage {
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
   readonly #size = new Vector2();
-  readonly #instances = new Instances(() => this.#arrived());
+  readonly #instances = new Instances(new MeshLibrary(assetUrl), () => this.#arrived());
   readonly #lighting = new Lighting();
   readonly #markers = new Markers();
   readonly #outline = new Outline();
