@@ -11,7 +11,7 @@ export function tidy(value: number): number {
 /** A number short enough to be read at a glance while it changes. */
 export function brief(value: number): string {
   const size = Math.abs(value);
-  return String(round(value, size >= 1000 ? 0 : size >= 100 ? 1 : 2));
+  return String(round(value, size >= 100 ? 0 : size >= 10 ? 1 : 2));
 }
 
 /** Reads a number as people type it, with a decimal point or comma. */

@@ -21,7 +21,11 @@ export function LiveValue({ field, value, authored = value }: LiveValueProps): J
     return (
       <div class="live-numbers" data-count={Math.min(now.length, 4)}>
         {now.map((number, axis) => (
-          <span key={axis} class={same(number, then[axis] ?? 0) ? "clip" : "clip differs"}>
+          <span
+            key={axis}
+            title={String(number)}
+            class={same(number, then[axis] ?? 0) ? "clip" : "clip differs"}
+          >
             {brief(number)}
           </span>
         ))}

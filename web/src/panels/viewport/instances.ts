@@ -1,10 +1,12 @@
 // Every entity with a RenderMesh, sorted into batches.
-import { Box3, Group, Matrix4, type Raycaster } from "three";
+import { Box3, Group, Matrix4, type Raycaster, Vector3 } from "three";
 import { Batch } from "./batch";
 import type { MeshLibrary, Part } from "./meshes";
 
 /** Opacity belongs to a batch, so only this many levels are told apart. */
 const OPACITY_LEVELS = 20;
+/** A backdrop is among the largest quarter of the meshes, and this many times the size of the rest. */
+const BACKDROP_RATIO = 3;
 
 export type RenderMesh = { mesh: string | null; color: number[]; colorMode: string };
 
@@ -67,14 +69,29 @@ export class Instances extends Group {
     return this.#instances.get(guid)?.batch.parts;
   }
 
-  /** The bounds of these entities' meshes, by default everything's. */
-  bounds(guids: Iterable<string> = this.#instances.keys()): Box3 {
+  bounds(guids: string[]): Box3 {
     const box = new Box3();
     for (const guid of guids) {
       const instance = this.#instances.get(guid);
       if (instance) box.union(instance.batch.boundsAt(instance.pose));
     }
     return box;
+  }
+
+  /** The bounds of what the scene is about: without a sea, sky or ground that dwarfs it. */
+  subject(): Box3 {
+    const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
+    const meshes = [...this.#instances.values()]
+      .map(({ batch, pose }) => batch.boundsAt(pose))
+      .map((box) => ({ box, size: sizeOf(box) }))
+      .sort((a, b) => a.size - b.size);
+    const subject = new Box3();
+    for (const [rank, { box, size }] of meshes.entries()) {
+      const sofar = rank >= meshes.length * 0.75 ? sizeOf(subject) : 0;
+      if (sofar > 0 && size > sofar * BACKDROP_RATIO) return subject.expandByScalar(sofar / 4);
+      subject.union(box);
+    }
+    return subject;
   }
 
   pick(raycaster: Raycaster): { guid: string; distance: number } | undefined {

@@ -47,7 +47,9 @@ export class Lighting extends Group {
   constructor() {
     super();
     this.#standIn.position.set(3, 6, 4);
-    this.add(new HemisphereLight(0xdfe9ff, 0x8a8090, 1.35), this.#standIn);
+    const sky = new HemisphereLight(0xdfe9ff, 0x6a6270, 1.4);
+    sky.position.set(0.1, 1, 0.7); // Tilted, so that a box's sides differ even in the shade.
+    this.add(sky, this.#standIn);
   }
 
   sync(guid: string, data: LightData | undefined, pose: Float32Array | undefined): void {

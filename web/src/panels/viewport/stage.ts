@@ -146,7 +146,7 @@ export class Stage {
     }
     this.#firstView = { due: false, arrivedAt: now };
     this.#lighting.meterAgain();
-    const content = this.#instances.bounds();
+    const content = this.#instances.subject();
     for (const { guid, components } of this.#looks.entities.values()) {
       const pose = components.Camera && this.#poses.poses.get(guid);
       if (!pose) continue;
@@ -160,7 +160,7 @@ export class Stage {
   /** Frames an object with what is under it, or everything. */
   async #frame(guid: string | null): Promise<void> {
     this.#firstView = undefined;
-    if (guid === null) return this.#orbit.frame(this.#instances.bounds());
+    if (guid === null) return this.#orbit.frame(this.#instances.subject());
     const box = this.#instances.bounds([guid, ...(await someDescendants(guid))]);
     const pose = this.#poses.poses.get(guid);
     if (box.isEmpty() && pose) box.expandByPoint(new Vector3().fromArray(pose, 12));
@@ -205,7 +205,7 @@ export class Stage {
     const playing = playState.peek() === "playing";
     this.#orbit.fitDepth();
     this.#grid.update(focus, distance);
-    this.#lighting.update(() => this.#instances.bounds(), focus, distance);
+    this.#lighting.update(() => this.#instances.subject(), focus, distance);
     this.#markers.update(camera, this.#size);
     this.#outline.update(this.#instances.partsOf(guid), pose, this.#size);
     this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
