@@ -13,10 +13,20 @@ enum {
     LL_OBJECTS_MAX = 1 << 23,
     LL_HIERARCHY_DEPTH_MAX = 1024,
     LL_OBJECT_COMPONENTS_MAX = 128,
+    LL_PREFAB_DEPTH_MAX = 32, /* Prefabs within prefabs. */
+    LL_DOCUMENTS_MAX = 65536, /* Files: the scene and its prefabs. */
 };
 
 typedef struct ll_scene ll_scene;
 typedef struct ll_object ll_object;
+
+/* How far conversion goes. In a prefab file's own objects, `stop` is ignored. */
+typedef enum ll_mode {
+    LL_MODE_CONVERT,
+    LL_MODE_STOP,   /* It and its subtree are for authoring only. */
+    LL_MODE_INJECT, /* Its entity also carries its authoring components; its subtree is not
+                       converted. */
+} ll_mode;
 
 /* An authoring component. Immutable, and shared between a prefab and its instances. */
 typedef struct ll_authored {
@@ -44,6 +54,8 @@ bool ll_scene_unsaved(const ll_scene *scene);
 uint32_t ll_scene_object_count(const ll_scene *scene);
 /* Adds the warnings that stand now. */
 void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems);
+/* Fills in the file, line and column of error->path, which points into the resolved object. */
+void ll_scene_locate(const ll_scene *scene, const ll_object *object, ll_error *error);
 
 const ll_object *ll_scene_find(const ll_scene *scene, ll_guid guid); /* NULL if there is none. */
 /* By spelling; fails with LL_ERROR_NOT_FOUND. */
@@ -56,11 +68,20 @@ const ll_object *ll_object_next_sibling(const ll_object *object);
 const ll_object *ll_object_parent(const ll_object *object); /* NULL for a root. */
 /* Depth first, staying below `within` unless that is NULL. */
 const ll_object *ll_object_walk(const ll_object *object, const ll_object *within);
+/* As ll_object_walk, passing over the object's own descendants. */
+const ll_object *ll_object_skip(const ll_object *object, const ll_object *within);
 
 ll_guid ll_object_guid(const ll_object *object);
 const ll_string *ll_object_name(const ll_object *object);
 bool ll_object_active(const ll_object *object); /* Its own switch. */
 bool ll_object_active_in_hierarchy(const ll_object *object);
+ll_mode ll_object_mode(const ll_object *object);
+bool ll_object_converts(const ll_object *object); /* No mode, its own or above it, forbids it. */
+/* The root of the prefab file that it is in; NULL in the main scene. */
+const ll_object *ll_object_prefab_root(const ll_object *object);
+/* For an instance or one of its members, the object in the prefab that it follows; else NULL. */
+const ll_object *ll_object_source(const ll_object *object);
+bool ll_object_is_member(const ll_object *object);
 bool ll_object_has_problems(const ll_object *object);
 /* Transform comes first. Returns how many there are. */
 uint32_t ll_object_components(const ll_object *object, const ll_authored *const **components);

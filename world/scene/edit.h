@@ -1,0 +1,33 @@
+/* Editing a scene. A transaction is applied at once, so that it can be converted and looked at, and
+ * is then either kept or taken back without trace. */
+#ifndef LL_SCENE_EDIT_H
+#define LL_SCENE_EDIT_H
+
+#include "world/scene/scene.h"
+
+/* What the open transaction may have changed, possibly more than once each. */
+typedef struct ll_scene_changes {
+    LL_VEC(ll_guid) objects;  /* Made, gone, or changed in content, parent, activity or mode. */
+    LL_VEC(ll_guid) families; /* Gained, lost or reordered children. */
+    LL_VEC(ll_guid) carried;  /* Given a new parent, with their authored world pose kept. */
+} ll_scene_changes;
+
+typedef struct ll_scene_report {
+    ll_text *created; /* Receives an array of ids. */
+    ll_text *ops;     /* Receives the operations, with the ids that were made up filled in. */
+    ll_diagnostics *warnings;
+} ll_scene_report;
+
+/* On success the transaction stays open. On failure it has been taken back, and error->path leads
+ * from `ops` to the fault. */
+bool ll_scene_apply(ll_scene *scene, const cJSON *ops, const ll_scene_report *report,
+                    ll_error *error);
+const ll_scene_changes *ll_scene_get_changes(const ll_scene *scene);
+void ll_scene_commit(ll_scene *scene);
+/* Also takes back the types that it brought in, so no value of those may be left. */
+void ll_scene_rollback(ll_scene *scene);
+
+/* A running total of the objects that edits have changed or walked over. */
+uint64_t ll_scene_objects_visited(const ll_scene *scene);
+
+#endif

@@ -1,0 +1,245 @@
+/* How a scene is held.
+ *
+ * A document is a file: the main scene, or a prefab. An object written in a file has a record, its
+ * own stretch of the file's text. That text is the truth: edits rewrite it, saves join it up, and
+ * so nothing that was typed is lost. The typed components beside it are read from it.
+ *
+ * An instance mirrors its prefab's tree as members, which have no record: each follows a source
+ * object, with the instance's overrides on top. Prefabs hold instances too, so a source may itself
+ * be a member. Among siblings, members come first, then records in file order. */
+#ifndef LL_SCENE_MODEL_H
+#define LL_SCENE_MODEL_H
+
+#include "world/base/map.h"
+#include "world/scene/edit.h"
+
+typedef struct ll_document ll_document;
+
+typedef struct ll__record {
+    char *text; /* NULL in a member. */
+    uint32_t size;
+    uint32_t line, column; /* Where it started when the file was read; 0 if it is newer. */
+    const ll_string *gap;  /* The comma and space before it; NULL for the document's usual. */
+    ll_object *previous, *next;
+    uint64_t order; /* Rises through the file. */
+    ll_guid parent; /* As written, even if that member is gone. */
+} ll__record;
+
+struct ll_object {
+    ll_guid guid;
+    const ll_string *name;
+    ll_document *document;
+    ll_object *parent, *first_child, *last_child, *previous, *next;
+    const ll_authored **components;
+    uint32_t child_count;
+    uint16_t depth;
+    uint8_t component_count, mode;
+
+    ll_object *instance; /* In a member: the instance that it belongs to. */
+    ll_object *source;
+    ll_object *first_copy, *previous_copy, *next_copy; /* Those whose source is this one. */
+    uint32_t stamp;                                    /* The last sync that wanted this member. */
+
+    bool active : 1;
+    bool active_in_hierarchy : 1;
+    bool converts : 1;
+    bool overridden : 1;     /* A member that its instance has overrides for. */
+    bool odd_content : 1;    /* Has something unknown, or an override that does not fit. */
+    bool lost_overrides : 1; /* An instance with overrides for members that are gone. */
+    bool stray : 1; /* Its parent was a member that is gone; it waits under the instance. */
+
+    ll__record record;
+};
+
+typedef enum ll__document_state {
+    LL__OPENED, /* Its types and root are known, its objects not yet made. */
+    LL__POPULATING,
+    LL__POPULATED,
+    LL__BROKEN,
+} ll__document_state;
+
+struct ll_document {
+    ll_path path, folder;      /* From the project root. */
+    ll_path name, name_folder; /* From the main scene's folder. */
+    ll__document_state state;
+    bool is_prefab, imported, read_only;
+    char root_id[LL_ID_BYTES_MAX + 1]; /* In a prefab. */
+    ll_object top;                     /* Stands above the roots. */
+    ll_object *first, *last;           /* Records, in file order. */
+
+    ll_text source;  /* The whole file, until it is populated. */
+    ll_span objects; /* Within `source`. */
+    /* The file is: head, opening, records and gaps, closing, tail. */
+    ll_text head, opening, closing, tail, usual_gap;
+    const char *newline; /* "" if the file is minified. */
+    ll_text indent;
+
+    ll_error fault;          /* Why it is broken. */
+    ll_diagnostics warnings; /* About the file, not any object. */
+    uint64_t edits, saved_edits;
+    ll_path save_path; /* Empty until an imported scene is given one. */
+};
+
+struct ll_scene {
+    const ll_host *host;
+    ll_schema *schema;
+    ll_pool *pool;
+    const ll_authored *default_transform;
+    LL_VEC(ll_document *) documents; /* The main scene is the first. */
+    ll_map documents_by_path;
+    LL_VEC(ll_document *) populating; /* Each holds an instance of the next. */
+
+    ll_map objects;  /* By ll_guid_key. */
+    ll_map troubled; /* Those with odd content, lost overrides or no parent. */
+    uint32_t main_object_count, stray_count, stamp;
+    uint32_t documents_finished; /* Those before this are populated. */
+    uint32_t types_applied;      /* Unknown components were last looked up among this many types. */
+    uint32_t types_visible;      /* While rolling back: types above this are on their way out. */
+    bool too_deep;
+
+    ll_diagnostics *load_errors;         /* While the scene loads. */
+    struct ll__transaction *transaction; /* While it is being edited. */
+    ll_scene_changes changes;
+    uint64_t objects_visited;
+};
+
+static inline ll_object *ll__find(const ll_scene *scene, ll_guid guid) {
+    return ll_map_get(&scene->objects, ll_guid_key(guid));
+}
+
+static inline bool ll__is_instance(const ll_object *object) {
+    return object->source && !object->instance;
+}
+
+/* The object whose record describes this one. */
+static inline ll_object *ll__holder(const ll_object *object) {
+    return object->instance ? object->instance : (ll_object *)object;
+}
+
+static inline cJSON *ll__record_parse(const ll_object *object) {
+    return ll_json_parse_valid((ll_span){object->record.text, object->record.size},
+                               LL_JSON_ALL_LITERALS);
+}
+
+/* --- names.c --- */
+
+/* A GUID's spelling, or the part of it that a file uses. */
+typedef struct ll__id {
+    char text[LL_GUID_BYTES_MAX];
+} ll__id;
+
+/* Returns how `object` is named inside its own file: "gun", "turret/barrel". */
+const char *ll__local_id(const ll_scene *scene, const ll_object *object, ll__id *id);
+/* Spells out what `document` calls `local`. False if that is too long. */
+bool ll__full_id(const ll_document *document, const char *local, ll__id *id);
+/* What `document` calls an id from a request, which may be in full. */
+const char *ll__shorten_id(const ll_document *document, const char *id);
+bool ll__guid_in(const ll_document *document, const char *local, ll_guid *guid, ll_error *error);
+/* What an instance's file calls that which its prefab calls `local`. */
+void ll__id_through_instance(const ll_scene *scene, const ll_object *instance, const char *local,
+                             ll_text *out);
+/* Returns the key of an instance's or member's overrides. */
+const char *ll__override_key(const ll_scene *scene, const ll_object *object, ll__id *key);
+/* The type of a component key such as "Spin#second"; NULL, and the reason, if it is unknown. */
+const ll_type *ll__key_type(const ll_scene *scene, const char *key, ll_error *why_not);
+bool ll__check_id(const cJSON *id, ll_error *error);
+
+/* --- tree.c --- */
+
+/* Makes an object with no content and no place. Fails on a GUID that is taken. */
+ll_object *ll__object_create(ll_scene *scene, ll_document *document, const char *local_id,
+                             ll_error *error);
+void ll__object_destroy(ll_scene *scene, ll_object *object); /* It must have no children. */
+/* Puts it before `next`, or last. */
+void ll__link(ll_scene *scene, ll_object *object, ll_object *parent, ll_object *next);
+/* Puts it where its place in the file says; `hint` may be the sibling that follows it there. */
+void ll__link_in_order(ll_scene *scene, ll_object *object, ll_object *parent, ll_object *hint);
+void ll__unlink(ll_scene *scene, ll_object *object);
+/* Brings depth, activity and conversion up to date, from `object` down as far as they change. */
+void ll__derive(ll_scene *scene, ll_object *object);
+bool ll__fail_too_deep(ll_error *error);
+void ll__follow(ll_object *object, ll_object *source); /* NULL stops following. */
+void ll__touch(ll_scene *scene, const ll_object *object);
+void ll__update_troubled(ll_scene *scene, ll_object *object);
+/* The parent that a record names, or the instance that has lost it; sets `stray`. */
+ll_object *ll__find_parent(ll_scene *scene, ll_object *object, const char *written,
+                           ll_error *error);
+
+/* --- file_order.c --- */
+
+void ll__file_insert(ll_object *object, ll_object *previous); /* NULL: at the start. */
+void ll__file_remove(ll_object *object);
+
+/* --- content.c --- */
+
+/* Where reading an object reports what it keeps but cannot use. */
+typedef struct ll__warnings {
+    void (*report)(void *context, const ll_error *warning);
+    void *context;
+} ll__warnings;
+
+const ll_authored *ll__authored_default(ll_scene *scene, const ll_type *type);
+void ll__authored_release(const ll_authored *component);
+void ll__content_release(ll_object *object);
+/* Reads the object's name, switches and components again. `record` is its holder's, if the caller
+ * has it parsed. error->path points into the resolved object. Changes nothing on failure. */
+bool ll__content_refresh(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
+void ll__content_inspect(ll_scene *scene, const ll_object *object, const ll__warnings *warnings);
+/* Checks a value that a request would write into `document`: nothing in it may be unknown. */
+bool ll__check_value(ll_scene *scene, ll_document *document, const ll_field *field,
+                     const cJSON *json, ll_error *error);
+bool ll__read_mode(const cJSON *json, ll_mode *mode, ll_error *error);
+
+/* --- resolve.c --- */
+
+/* The object with its prefab's values and its overrides, in its own file's ids and paths. */
+cJSON *ll__resolve(const ll_scene *scene, const ll_object *object, const cJSON *record,
+                   const ll__warnings *warnings);
+/* What an instance or member would be without overrides. */
+cJSON *ll__inherited(const ll_scene *scene, const ll_object *object);
+bool ll__check_overrides(const cJSON *overrides, ll_error *error);
+
+/* --- instance.c --- */
+
+/* Makes an instance's members match its prefab and overrides. */
+bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record, ll_error *error);
+void ll__instance_clear(ll_scene *scene, ll_object *instance);
+/* Passes a change to an object's content on to all that follow it. */
+bool ll__refresh_copies(ll_scene *scene, ll_object *source, ll_error *error);
+/* Passes a change to a prefab's tree on to its instances. */
+bool ll__sync_instances(ll_scene *scene, ll_document *prefab, ll_error *error);
+/* Whether an instance has a member by that key, or has removed it. */
+bool ll__override_has_target(const ll_scene *scene, const ll_object *instance, const char *key);
+
+/* --- document.c and populate.c --- */
+
+ll_document *ll__document_open_main(ll_scene *scene, const char *path, ll_error *error);
+/* Finds or reads the prefab that a file in `folder` names. Its objects may come later. */
+ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *relative,
+                             ll_error *error);
+/* Adds a prefab that has no file yet. */
+ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
+                               ll_error *error);
+void ll__document_destroy_last(ll_scene *scene);
+/* Fills in the file, line and column of error->path, which points into the document's source. */
+bool ll__document_locate(const ll_document *document, bool at_key, ll_error *error);
+
+bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *error);
+/* Reads an object's record: its prefab, parent's name, content and members. */
+bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
+/* Populates the prefabs that fields have named, and reads components whose types they brought. */
+bool ll__finish_loading(ll_scene *scene, ll_error *error);
+
+/* --- format.c --- */
+
+/* Writes a record in the house style, with the document's indentation and line ends. */
+void ll__format_record(const ll_document *document, const cJSON *record, ll_text *out);
+
+/* --- problems.c --- */
+
+/* Fills in the file, line and column of error->path, which points into the object's record. */
+bool ll__record_locate(const ll_object *holder, bool at_key, ll_error *error);
+/* Makes error->path point into the holder's record. False if what it names is inherited. */
+bool ll__path_in_record(const ll_scene *scene, const ll_object *object, ll_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+/* The operations of a transaction. Each one's error->path leads from the operation to the fault. */
+#ifndef LL_SCENE_OPS_H
+#define LL_SCENE_OPS_H
+
+#include "world/scene/object_json.h"
+#include "world/scene/transaction.h"
+
+typedef struct ll__op {
+    ll_scene *scene;
+    const cJSON *json;
+    const ll_scene_report *report;
+    cJSON *chosen; /* What the operation made up, to be replayed with it. NULL if nothing. */
+    ll_map *posed; /* The objects whose pose the transaction has set. */
+} ll__op;
+
+/* --- ops.c --- */
+
+/* The object that the operation names under `key`. */
+ll_object *ll__op_object(ll__op *op, const char *key, ll_error *error);
+/* As ll__op_object; null or absent gives NULL without failing. */
+bool ll__op_optional_object(ll__op *op, const char *key, ll_object **object, ll_error *error);
+bool ll__op_target(const ll__op *op, ll__target *target, ll_error *error); /* Its "path". */
+/* Fails, naming `action`, on a prefab's root or an instance's member. */
+bool ll__op_check_free(const ll_object *object, const char *action, ll_error *error);
+void ll__op_created(const ll__op *op, const ll_object *object);
+void ll__op_choose(ll__op *op, const char *key, cJSON *value);
+void ll__new_id(const ll_scene *scene, const ll_document *document, ll__id *id);
+
+/* --- op_values.c --- */
+
+bool ll__op_set(ll__op *op, ll_error *error);
+bool ll__op_unset(ll__op *op, ll_error *error);
+/* Checks a request's component, with its ids and paths already those of `document`. */
+bool ll__check_component(ll_scene *scene, ll_document *document, const char *key,
+                         const cJSON *value, ll_error *error);
+
+/* --- layers.c: changing a holder's parsed record on behalf of `object`. --- */
+
+/* Takes `value`, even when it fails. */
+bool ll__layer_set(const ll_scene *scene, const ll_object *object, cJSON *record,
+                   const ll__target *target, cJSON *value, ll_error *error);
+bool ll__layer_unset(const ll_scene *scene, const ll_object *object, cJSON *record,
+                     const ll__target *target, ll_error *error);
+/* Lets an instance or member follow its prefab again at the target. */
+bool ll__layer_revert(const ll_scene *scene, const ll_object *object, cJSON *record,
+                      const ll__target *target, ll_error *error);
+/* Drops the overrides and blocks that have become empty. */
+void ll__layer_tidy(cJSON *record);
+
+/* --- op_tree.c --- */
+
+bool ll__op_create(ll__op *op, ll_error *error);
+bool ll__op_delete(ll__op *op, ll_error *error);
+bool ll__op_move(ll__op *op, ll_error *error);
+/* Removes the records below `root`, and leaves it and its members. */
+bool ll__delete_below(ll_scene *scene, ll_object *root, ll_error *error);
+
+/* --- op_duplicate.c --- */
+
+bool ll__op_duplicate(ll__op *op, ll_error *error);
+
+#endif

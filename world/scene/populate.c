@@ -1,0 +1,320 @@
+/* Making a file's objects, one record at a time. While the scene loads, every fault is collected;
+ * during an edit, the first one ends the work. */
+#include <string.h>
+
+#include "world/base/error.h"
+#include "world/scene/transaction.h"
+
+static bool fail_cycle(const ll_text *chain, ll_error *error) {
+    return ll_fail(error, LL_ERROR_INVALID, "a prefab cannot contain itself: %s", chain->data);
+}
+
+/* Adds the files from `inner` down to `wanted`, if one holds the other. `clear` has the prefabs
+ * that are known not to. */
+static bool find_chain(const ll_document *inner, const ll_document *wanted, ll_text *chain,
+                       ll_map *clear) {
+    if (ll_map_insert(clear, (uintptr_t)inner)->number++ > 0) return false;
+    size_t mark = chain->size;
+    ll_text_printf(chain, " -> %s", inner->name.text);
+    if (strcmp(inner->path.text, wanted->path.text) == 0) return true;
+    for (const ll_object *object = inner->first; object; object = object->record.next)
+        if (object->source && find_chain(object->source->document, wanted, chain, clear))
+            return true;
+    ll_text_truncate(chain, mark);
+    return false;
+}
+
+/* While files are being read, a loop shows among them; in an edit, among the prefabs held. */
+static bool check_not_within(const ll_scene *scene, const ll_document *holder,
+                             const ll_document *prefab, ll_error *error) {
+    ll_text chain = {0};
+    LL_VEC_EACH (ll_document *const, open, &scene->populating) {
+        if (chain.size > 0 || strcmp((*open)->path.text, prefab->path.text) == 0)
+            ll_text_printf(&chain, "%s -> ", (*open)->name.text);
+    }
+    bool loops = chain.size > 0;
+    if (loops) {
+        ll_text_add(&chain, prefab->name.text);
+    } else if (scene->populating.count == 0 && holder->is_prefab) {
+        ll_map clear = {0};
+        ll_text_add(&chain, holder->name.text);
+        loops = find_chain(prefab, holder, &chain, &clear);
+        ll_map_free(&clear);
+    }
+    if (loops) fail_cycle(&chain, error);
+    ll_text_free(&chain);
+    return !loops;
+}
+
+static bool follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll_error *error) {
+    if (!cJSON_IsString(path)) return ll_json_expected(error, "a path in a string", path);
+    ll_document *holder = object->document;
+    ll_document *prefab = ll__prefab_open(scene, holder->folder.text, path->valuestring, error);
+    if (!prefab) return false;
+    if (object->source && object->source->document == prefab) return true;
+    if (strcmp(prefab->path.text, ll_scene_path(scene)) == 0 && !holder->is_prefab)
+        return ll_fail(error, LL_ERROR_INVALID, "a prefab cannot contain itself: %s -> %s",
+                       holder->name.text, prefab->name.text);
+    if (!check_not_within(scene, holder, prefab, error) ||
+        !ll__document_populate(scene, prefab, error) ||
+        !check_not_within(scene, holder, prefab, error))
+        return false;
+    ll__follow(object, prefab->top.first_child);
+    return true;
+}
+
+static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
+    const cJSON *path = ll_json_member(record, "prefab");
+    const cJSON *overrides = ll_json_member(record, "overrides");
+    if (overrides && !ll__check_overrides(overrides, error))
+        return ll_error_in_key(error, "overrides");
+    if (path && !cJSON_IsNull(path))
+        return follow_prefab(scene, object, path, error) ||
+               (!error->file[0] && ll_error_in_key(error, "prefab"));
+
+    if (object->source) ll__instance_clear(scene, object);
+    ll__follow(object, NULL);
+    object->lost_overrides = false;
+    if (!overrides || !overrides->child) return true;
+    ll_fail(error, LL_ERROR_INVALID, "only an object with a \"prefab\" can have overrides");
+    return ll_error_in_key(error, "overrides");
+}
+
+static bool read_parent(ll_object *object, const cJSON *parent, ll_error *error) {
+    object->record.parent = (ll_guid){0};
+    if (!parent || cJSON_IsNull(parent)) return true;
+    if (!cJSON_IsString(parent)) return ll_json_expected(error, "an id or null", parent);
+    return ll__guid_in(object->document, parent->valuestring, &object->record.parent, error);
+}
+
+bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
+    if (!read_parent(object, ll_json_member(record, "parent"), error))
+        return ll_error_in_key(error, "parent");
+    if (!read_prefab(scene, object, record, error)) return false;
+    if (!ll__content_refresh(scene, object, record, error)) {
+        if (!error->file[0] && object->source) ll__path_in_record(scene, object, error);
+        return false;
+    }
+    return !object->source || ll__instance_sync(scene, object, record, error);
+}
+
+typedef struct population {
+    ll_scene *scene;
+    ll_document *document;
+    ll_error *error; /* The first fault. */
+    bool failed;
+} population;
+
+/* Returns whether to go on. */
+static bool report(population *work, const ll_error *fault) {
+    ll_diagnostics *all = work->scene->load_errors;
+    if (!work->failed) *work->error = *fault;
+    work->failed = true;
+    /* Each instance of a broken prefab meets the same fault. */
+    bool repeated = fault->file[0] && strcmp(fault->file, work->document->path.text) != 0;
+    for (uint32_t i = 0; repeated && all && i < all->list.count; i++) {
+        const ll_error *seen = &all->list.items[i].error;
+        if (strcmp(seen->file, fault->file) == 0 && seen->line == fault->line &&
+            strcmp(seen->message, fault->message) == 0)
+            return true;
+    }
+    if (all) ll_diagnostics_add(all, LL_ERROR, NULL, fault);
+    return all && all->errors < LL_DIAGNOSTICS_MAX && fault->code != LL_ERROR_LIMIT;
+}
+
+static bool report_in(population *work, const ll_object *object, ll_error *fault) {
+    if (!fault->file[0]) ll__record_locate(object, false, fault);
+    return report(work, fault);
+}
+
+static ll_object *create_object(population *work, const cJSON *record, ll_error *fault) {
+    if (!cJSON_IsObject(record)) {
+        ll_json_expected(fault, "an object with an \"id\"", record);
+        return NULL;
+    }
+    const cJSON *id = ll_json_member(record, "id");
+    ll_object *object = NULL;
+    if (!id)
+        ll_fail(fault, LL_ERROR_INVALID, "this object needs an \"id\"");
+    else if (ll__check_id(id, fault))
+        object = ll__object_create(work->scene, work->document, id->valuestring, fault);
+    if (!object && id) ll_error_in_key(fault, "id");
+    return object;
+}
+
+static bool add_record(population *work, ll__record place, ll_span gap) {
+    ll_error fault;
+    cJSON *record = ll_json_parse_valid((ll_span){place.text, place.size}, LL_JSON_LONG_LITERALS);
+    ll_object *object = create_object(work, record, &fault);
+    bool go_on = true;
+    if (object) {
+        ll_document *document = work->document;
+        object->record = place;
+        object->record.text = memcpy(ll_alloc(place.size + 1), place.text, place.size);
+        if (gap.size != document->usual_gap.size ||
+            memcmp(gap.data, document->usual_gap.data, gap.size) != 0)
+            object->record.gap = ll_blob_make(work->scene->pool, gap.data, gap.size);
+        ll__file_insert(object, document->last);
+        if (!ll__record_apply(work->scene, object, record, &fault))
+            go_on = report_in(work, object, &fault);
+    } else {
+        go_on = report_in(work, &(ll_object){.document = work->document, .record = place}, &fault);
+    }
+    cJSON_Delete(record);
+    return go_on;
+}
+
+static bool add_records(population *work) {
+    const ll_document *document = work->document;
+    if (!document->objects.data) return true;
+    const char *counted = document->source.data;
+    const char *previous_end = NULL;
+    uint32_t line = 1;
+    uint32_t column = 1;
+    for (ll_json_cursor cursor = ll_json_enter(document->objects); ll_json_next(&cursor);) {
+        ll_span text = cursor.value;
+        ll_json_advance(counted, text.data, &line, &column);
+        counted = text.data;
+        ll__record place = {(char *)text.data, (uint32_t)text.size,
+                            .line = document->imported ? 0 : line, .column = column};
+        ll_span gap = {previous_end, previous_end ? (size_t)(text.data - previous_end) : 0};
+        if (!add_record(work, place, gap)) return false;
+        previous_end = text.data + text.size;
+    }
+    return true;
+}
+
+static void suggest_parent(const population *work, const char *written, ll_error *fault) {
+    enum { CANDIDATES_MAX = 20000 };
+    ll_suggestion suggestion = {.given = written};
+    ll__id ids[2];
+    uint32_t spare = 0;
+    uint32_t tried = 0;
+    for (const ll_object *each = work->document->first; each && tried++ < CANDIDATES_MAX;
+         each = each->record.next) {
+        const char *id = ll__local_id(work->scene, each, &ids[spare]);
+        ll_suggestion_offer(&suggestion, id);
+        if (suggestion.best == id) spare = !spare;
+    }
+    ll_error_suggest(fault, &suggestion);
+}
+
+static bool link_record(population *work, ll_object *object) {
+    ll_error fault;
+    ll_object *parent = ll__find_parent(work->scene, object, NULL, &fault);
+    bool go_on = true;
+    if (!parent) {
+        cJSON *record = ll__record_parse(object);
+        const char *written = ll_json_text(record, "parent");
+        parent = ll__find_parent(work->scene, object, written, &fault);
+        if (!parent) {
+            suggest_parent(work, written, &fault);
+            ll_error_at(&fault, "/parent");
+            go_on = report_in(work, object, &fault);
+        }
+        cJSON_Delete(record);
+    }
+    ll__link(work->scene, object, parent ? parent : &work->document->top, NULL);
+    return go_on;
+}
+
+/* `object` hangs from no root, so going up from it must come round. */
+static void report_loop(population *work, const ll_object *object) {
+    for (const ll_object *fast = object->parent; fast != object; fast = fast->parent->parent)
+        object = object->parent;
+    object = ll__holder(object);
+    ll_error fault;
+    ll__id id;
+    ll_fail(&fault, LL_ERROR_INVALID, "the parents form a cycle: %s",
+            ll__local_id(work->scene, object, &id));
+    const ll_object *each = object;
+    do {
+        each = each->parent;
+        ll_error_append(&fault, " -> %s", ll__local_id(work->scene, each, &id));
+    } while (each != object && strlen(fault.message) + 1 < sizeof fault.message - 8);
+    ll_error_at(&fault, "/parent");
+    report_in(work, object, &fault);
+}
+
+static void check_depths(population *work) {
+    for (const ll_object *object = work->document->first; object; object = object->record.next) {
+        if (object->depth == 0) {
+            report_loop(work, object);
+            return;
+        }
+    }
+    if (!work->scene->too_deep) return;
+    const ll_object *deep = work->document->top.first_child;
+    while (deep && deep->depth <= LL_HIERARCHY_DEPTH_MAX)
+        deep = ll_object_walk(deep, NULL);
+    if (!deep) return;
+    ll_error fault;
+    ll__fail_too_deep(&fault);
+    report_in(work, ll__holder(deep), &fault);
+}
+
+static void link_records(population *work) {
+    ll_document *document = work->document;
+    for (ll_object *object = document->first; object; object = object->record.next)
+        if (!link_record(work, object)) return;
+    for (ll_object *root = document->top.first_child; root; root = root->next)
+        ll__derive(work->scene, root);
+    check_depths(work);
+}
+
+bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *error) {
+    if (document->state == LL__POPULATED) return true;
+    if (document->state == LL__BROKEN) {
+        *error = document->fault;
+        return false;
+    }
+    if (scene->populating.count > LL_PREFAB_DEPTH_MAX)
+        return ll_fail(error, LL_ERROR_LIMIT, "prefabs may nest at most %d deep",
+                       LL_PREFAB_DEPTH_MAX);
+
+    population work = {scene, document, &document->fault, false};
+    document->state = LL__POPULATING;
+    ll_vec_push(&scene->populating, document);
+    if (add_records(&work)) link_records(&work);
+    scene->populating.count--;
+    document->state = work.failed ? LL__BROKEN : LL__POPULATED;
+    ll_text_free(&document->source);
+    if (work.failed) *error = document->fault;
+    return !work.failed;
+}
+
+static bool retype(ll_scene *scene, ll_object *object, ll_error *error) {
+    ll__note_retyped(scene, object);
+    if (ll__content_refresh(scene, object, NULL, error))
+        return ll__refresh_copies(scene, object, error);
+    if (!error->file[0]) ll_scene_locate(scene, object, error);
+    if (scene->load_errors) ll_diagnostics_add(scene->load_errors, LL_ERROR, NULL, error);
+    return false;
+}
+
+/* A component that was unknown when it was read may have a type by now. */
+static bool apply_new_types(ll_scene *scene, ll_error *error) {
+    scene->types_applied = ll_schema_count(scene->schema);
+    LL_VEC(ll_object *) odd = {0};
+    LL_MAP_EACH (entry, &scene->troubled) {
+        if (((ll_object *)entry->pointer)->odd_content) ll_vec_push(&odd, entry->pointer);
+    }
+    bool valid = true;
+    for (uint32_t i = 0; valid && i < odd.count; i++)
+        valid = retype(scene, odd.items[i], error);
+    ll_vec_free(&odd);
+    return valid;
+}
+
+bool ll__finish_loading(ll_scene *scene, ll_error *error) {
+    while (scene->documents_finished < scene->documents.count) {
+        while (scene->documents_finished < scene->documents.count)
+            if (!ll__document_populate(scene, scene->documents.items[scene->documents_finished++],
+                                       error))
+                return false;
+        if (scene->types_applied != ll_schema_count(scene->schema) &&
+            !apply_new_types(scene, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,96 @@
+#include "world/scene/save.h"
+
+#include <string.h>
+
+#include "world/base/error.h"
+#include "world/scene/object_json.h"
+
+/* A record that moves to another folder must still name the same files. */
+static bool write_moved(const ll__rewriter *mover, const ll_object *object, ll_text *out) {
+    if (strcmp(mover->from_folder, mover->to_folder) == 0) return false;
+    cJSON *record = ll__record_parse(object);
+    bool changed = ll__rewrite_object(mover, record);
+    if (changed) ll__format_record(object->document, record, out);
+    cJSON_Delete(record);
+    return changed;
+}
+
+static void append(ll_text *out, const ll_text *text) {
+    ll_text_append(out, ll_text_string(text), text->size);
+}
+
+static void write_document(const ll_scene *scene, const ll_document *document, const char *path,
+                           ll_text *out) {
+    ll_path folder;
+    ll_path_folder(&folder, path);
+    ll__rewriter mover = {scene, .from_folder = document->folder.text, .to_folder = folder.text};
+
+    append(out, &document->head);
+    for (const ll_object *object = document->first; object; object = object->record.next) {
+        const ll__record *record = &object->record;
+        if (object == document->first)
+            append(out, &document->opening);
+        else if (record->gap)
+            ll_text_add(out, ll_string_text(record->gap));
+        else
+            append(out, &document->usual_gap);
+        if (!write_moved(&mover, object, out)) ll_text_append(out, record->text, record->size);
+    }
+    if (document->first) append(out, &document->closing);
+    append(out, &document->tail);
+}
+
+static void add_file(const ll_scene *scene, ll_document *document, const ll_path *path,
+                     ll_save *save) {
+    ll_save_file file = {.path = *path, .document = document, .edits = document->edits};
+    ll_path_relative(&file.name, ll_scene_folder(scene), path->text);
+    write_document(scene, document, path->text, &file.content);
+    ll_vec_push(&save->files, file);
+}
+
+static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, ll_error *error) {
+    ll_path path;
+    if (!ll_path_resolve(&path, ll_scene_folder(scene), relative, error)) return false;
+    if (!ll_path_has_extension(path.text, ".json"))
+        return ll_fail(error, LL_ERROR_FILE, "a scene is saved as NAME.scene.json, not as \"%s\"",
+                       relative);
+    bool own_file = strcmp(path.text, ll_scene_path(scene)) == 0;
+    if (!own_file && ll_map_get(&scene->documents_by_path, ll_hash_text(path.text)))
+        return ll_fail(error, LL_ERROR_FILE, "\"%s\" is a prefab that this scene uses", relative);
+    if (!own_file && !ll_path_has_extension(path.text, ".scene.json") &&
+        scene->host->exists(scene->host->context, path.text))
+        return ll_fail(error, LL_ERROR_FILE,
+                       "\"%s\" exists, and only a NAME.scene.json may be written over", relative);
+    add_file(scene, scene->documents.items[0], &path, save);
+    return true;
+}
+
+bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error *error) {
+    *save = (ll_save){0};
+    if (path) return prepare_copy(scene, path, save, error);
+    if (ll_scene_imported(scene))
+        return ll_fail(error, LL_ERROR_FILE,
+                       "%s is never written; give a path ending in .scene.json to save to",
+                       ll_path_name(ll_scene_path(scene)));
+
+    /* The scene goes last: a new prefab must be on the disk before a file that names it. */
+    for (uint32_t i = scene->documents.count; i-- > 0;) {
+        ll_document *document = scene->documents.items[i];
+        if (document->edits != document->saved_edits)
+            add_file(scene, document, &document->save_path, save);
+    }
+    return true;
+}
+
+void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written) {
+    (void)scene;
+    for (uint32_t i = 0; i < save->files.count; i++) {
+        ll_save_file *file = &save->files.items[i];
+        ll_document *document = file->document;
+        if (i < written && !document->save_path.text[0]) document->save_path = file->path;
+        if (i < written && strcmp(document->save_path.text, file->path.text) == 0)
+            document->saved_edits = file->edits;
+        ll_text_free(&file->content);
+    }
+    ll_vec_free(&save->files);
+}

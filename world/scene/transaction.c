@@ -1,0 +1,231 @@
+#include "world/scene/transaction.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "world/base/error.h"
+
+/* What a record was before one change. Objects come and go, so they are named by GUID. */
+typedef struct undo_step {
+    ll_guid guid;
+    ll_document *document;
+    uint64_t document_edits;
+    ll__record record; /* Owns its text, which is NULL if there was no such object, and its gap. */
+    ll_guid previous, hint;
+} undo_step;
+
+struct ll__transaction {
+    LL_VEC(undo_step) steps;
+    LL_VEC(ll_guid) retyped;
+    uint32_t type_count, document_count;
+};
+
+void ll__transaction_begin(ll_scene *scene) {
+    assert(!scene->transaction);
+    scene->transaction = ll_alloc(sizeof *scene->transaction);
+    scene->transaction->type_count = ll_schema_count(scene->schema);
+    scene->transaction->document_count = scene->documents.count;
+    scene->too_deep = false;
+}
+
+void ll__note_retyped(ll_scene *scene, const ll_object *object) {
+    if (scene->transaction) ll_vec_push(&scene->transaction->retyped, object->guid);
+}
+
+static ll_guid guid_of(const ll_object *object) {
+    return object ? object->guid : (ll_guid){0};
+}
+
+/* Takes over the object's text. */
+static void log_step(ll_scene *scene, ll_object *object) {
+    undo_step step = {object->guid,
+                      object->document,
+                      object->document->edits++,
+                      object->record,
+                      guid_of(object->record.previous),
+                      guid_of(object->next)};
+    ll_blob_retain(step.record.gap);
+    ll_vec_push(&scene->transaction->steps, step);
+}
+
+static bool check_writable(const ll_document *document, ll_error *error) {
+    if (!document->read_only) return true;
+    return ll_fail(error, LL_ERROR_FILE,
+                   document->imported
+                       ? "%s is never written; edit an instance of it, or make a variant"
+                       : "%s is the scene that is open; edit its objects by their own ids",
+                   document->name.text);
+}
+
+static bool place_in_tree(ll_scene *scene, ll_object *object, const cJSON *record,
+                          const ll__position *position, ll_error *error) {
+    ll_object *parent = ll__find_parent(scene, object, ll_json_text(record, "parent"), error);
+    if (!parent) return ll_error_in_key(error, "parent");
+    if (position || parent != object->parent)
+        ll__link_in_order(scene, object, parent, position ? position->hint : NULL);
+    ll__derive(scene, object);
+    return true;
+}
+
+/* Makes the object, and everything that follows it, agree with the text that it has been given. */
+static bool settle(ll_scene *scene, ll_object *object, const cJSON *record,
+                   const ll__position *position, ll_error *error) {
+    bool was_instance = object->source != NULL;
+    const ll_object *old_parent = object->parent;
+    if (!ll__record_apply(scene, object, record, error) ||
+        !place_in_tree(scene, object, record, position, error) ||
+        !ll__refresh_copies(scene, object, error))
+        return false;
+    bool reshaped = position || object->parent != old_parent || object->source || was_instance;
+    return !reshaped || ll__sync_instances(scene, object->document, error);
+}
+
+static bool finish_step(ll_scene *scene, ll_error *error) {
+    return ll__finish_loading(scene, error) && (!scene->too_deep || ll__fail_too_deep(error));
+}
+
+static void move_in_file(ll_object *object, ll_object *previous) {
+    if (previous == object || previous == object->record.previous) return;
+    ll__file_remove(object);
+    ll__file_insert(object, previous);
+}
+
+static void take_text(ll_object *object, const ll_text *text) {
+    object->record.text = ll_realloc(text->data, text->size + 1);
+    object->record.size = (uint32_t)text->size;
+}
+
+ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON *record,
+                             ll__position position, ll_error *error) {
+    if (!check_writable(document, error)) return NULL;
+    ll_object *object = ll__object_create(scene, document, ll_json_text(record, "id"), error);
+    if (!object) {
+        ll_error_in_key(error, "id");
+        return NULL;
+    }
+    log_step(scene, object);
+    ll_text text = {0};
+    ll__format_record(document, record, &text);
+    take_text(object, &text);
+    ll__file_insert(object, position.previous);
+    return settle(scene, object, record, &position, error) && finish_step(scene, error) ? object
+                                                                                        : NULL;
+}
+
+static bool says_the_same(const ll_object *object, const cJSON *record) {
+    cJSON *current = ll__record_parse(object);
+    bool same = ll_json_equal(current, record);
+    cJSON_Delete(current);
+    return same;
+}
+
+bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
+                        const ll__position *position, ll_error *error) {
+    if (!check_writable(object->document, error)) return false;
+    bool stays =
+        !position || position->previous == object || position->previous == object->record.previous;
+    bool same = says_the_same(object, record);
+    if (same && stays) return true;
+
+    ll_text text = {0};
+    if (same)
+        ll_text_append(&text, object->record.text, object->record.size);
+    else
+        ll__format_record(object->document, record, &text);
+    log_step(scene, object);
+    take_text(object, &text);
+    if (position) move_in_file(object, position->previous);
+    return settle(scene, object, record, position, error) && finish_step(scene, error);
+}
+
+static bool remove_object(ll_scene *scene, ll_object *object, ll_error *error) {
+    ll_document *document = object->document;
+    ll__instance_clear(scene, object);
+    ll__object_destroy(scene, object);
+    return ll__sync_instances(scene, document, error);
+}
+
+bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error) {
+    if (!check_writable(object->document, error)) return false;
+    log_step(scene, object);
+    object->record.text = ll_alloc(1); /* The log has the real one. */
+    return remove_object(scene, object, error);
+}
+
+static bool restore(ll_scene *scene, undo_step *step, ll_object *object, ll_error *error) {
+    ll__position position = {ll__find(scene, step->previous), ll__find(scene, step->hint)};
+    cJSON *record =
+        ll_json_parse_valid((ll_span){step->record.text, step->record.size}, LL_JSON_LONG_LITERALS);
+    if (object) {
+        move_in_file(object, position.previous);
+    } else {
+        object = ll__object_create(scene, step->document, ll_json_text(record, "id"), error);
+        assert(object);
+        ll__file_insert(object, position.previous);
+        object->record.gap = ll_blob_retain(step->record.gap);
+    }
+    ll_free(object->record.text);
+    object->record.text = step->record.text;
+    object->record.size = step->record.size;
+    object->record.line = step->record.line;
+    object->record.column = step->record.column;
+    step->record.text = NULL;
+
+    bool restored = settle(scene, object, record, &position, error);
+    cJSON_Delete(record);
+    return restored;
+}
+
+static void undo(ll_scene *scene, undo_step *step) {
+    ll_error error;
+    ll_object *object = ll__find(scene, step->guid);
+    bool undone = step->record.text ? restore(scene, step, object, &error)
+                                    : remove_object(scene, object, &error);
+    assert(undone && "the state before a step was a valid one");
+    (void)undone;
+    step->document->edits = step->document_edits;
+}
+
+static void end_transaction(ll_scene *scene) {
+    struct ll__transaction *transaction = scene->transaction;
+    LL_VEC_EACH (undo_step, step, &transaction->steps) {
+        ll_free(step->record.text);
+        ll_blob_release(step->record.gap);
+    }
+    ll_vec_free(&transaction->steps);
+    ll_vec_free(&transaction->retyped);
+    ll_free(transaction);
+    scene->transaction = NULL;
+    ll_vec_free(&scene->changes.objects);
+    ll_vec_free(&scene->changes.families);
+    ll_vec_free(&scene->changes.carried);
+}
+
+void ll_scene_commit(ll_scene *scene) {
+    end_transaction(scene);
+}
+
+void ll_scene_rollback(ll_scene *scene) {
+    struct ll__transaction *transaction = scene->transaction;
+    /* With the new types out of sight, what was unknown before reads as unknown again. */
+    scene->types_visible = transaction->type_count;
+    for (uint32_t i = transaction->steps.count; i-- > 0;)
+        undo(scene, &transaction->steps.items[i]);
+    while (scene->documents.count > transaction->document_count)
+        ll__document_destroy_last(scene);
+    LL_VEC_EACH (const ll_guid, guid, &transaction->retyped) {
+        ll_error ignored;
+        ll_object *object = ll__find(scene, *guid);
+        if (object && ll__content_refresh(scene, object, NULL, &ignored))
+            ll__refresh_copies(scene, object, &ignored);
+    }
+    ll_schema_truncate(scene->schema, transaction->type_count);
+    scene->types_applied = transaction->type_count;
+    scene->documents_finished = transaction->document_count;
+    scene->types_visible = 0;
+    end_transaction(scene);
+}
+
+const ll_scene_changes *ll_scene_get_changes(const ll_scene *scene) {
+    return &scene->changes;
+}

@@ -1,0 +1,28 @@
+/* The three ways in which a file's records change, each logged so that it can be taken back. Every
+ * operation is made of these. After a failure, the transaction must be rolled back. */
+#ifndef LL_SCENE_TRANSACTION_H
+#define LL_SCENE_TRANSACTION_H
+
+#include "world/scene/model.h"
+
+/* A place in the file. */
+typedef struct ll__position {
+    ll_object *previous; /* NULL: the start. */
+    ll_object *hint;     /* The sibling that will follow, if known; it saves a search. */
+} ll__position;
+
+void ll__transaction_begin(ll_scene *scene);
+
+/* `record` has the id, and names a parent that exists. */
+ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON *record,
+                             ll__position position, ll_error *error);
+/* `position` may be NULL, to stay. A new parent must not be within the object. */
+bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
+                        const ll__position *position, ll_error *error);
+/* It may have no children but members. */
+bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error);
+
+/* Logs that an object is being read again with types that the transaction brought in. */
+void ll__note_retyped(ll_scene *scene, const ll_object *object);
+
+#endif
