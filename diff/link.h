@@ -4,6 +4,7 @@
 #define LL_DIFF_LINK_H
 
 #include "livelink/module.h"
+#include "world/convert/bake.h"
 #include "world/ecs/world.h"
 #include "world/scene/scene.h"
 
@@ -28,6 +29,7 @@ void ll_link_close(ll_link *link);
 ll_scene *ll_link_scene(const ll_link *link); /* To read and save; edit it only through the link. */
 ll_world *ll_link_world(const ll_link *link); /* The same one for the link's whole life. */
 const ll_schema *ll_link_schema(const ll_link *link);
+const ll_bake *ll_link_bake(const ll_link *link);
 uint64_t ll_link_revision(const ll_link *link);
 /* Adds the scene's warnings and the converters' errors and warnings, sorted. */
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
@@ -37,15 +39,20 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
 typedef struct ll_edit {
     const cJSON *ops;
     bool dry_run;
+    /* A file that changed on disk, from the main scene's folder: what read it reconverts. Or NULL.
+     */
+    const char *changed_asset;
 } ll_edit;
 
 /* JSON is given as text, since all it goes on to is clients and files. */
 typedef struct ll_edit_result {
     uint64_t revision;
-    uint32_t converted;      /* Objects. */
-    ll_text created;         /* An array: one id for each create and duplicate. */
-    ll_text ops;             /* The operations, with the ids that were made up filled in. */
-    ll_text changes;         /* The change set: {"created", "destroyed", "changed"}. */
+    uint32_t converted; /* Objects. */
+    ll_text created;    /* An array: one id for each create and duplicate. */
+    ll_text ops;        /* The operations, with the ids that were made up filled in. */
+    ll_text changes;    /* The change set: {"created", "destroyed", "changed"}. */
+    /* Where the game disagreed, as the items of two arrays; see ll_patch_report. */
+    ll_text overwritten, missed;
     ll_diagnostics problems; /* What the edit could only approximate, and converters' reports. */
 } ll_edit_result;
 

@@ -17,6 +17,10 @@ static bool check_converter(const ll_schema *schema, const ll_converter_desc *de
                             ll_error *error) {
     if (!desc->type || !desc->convert)
         return ll_fail(error, LL_ERROR_INVALID, "a converter needs a type and a function");
+    if (desc->phase > LL_PHASE_EXPORT)
+        return ll_fail(error, LL_ERROR_INVALID, "the converter of %s has no valid phase",
+                       desc->type);
+    if (ll_schema_find(schema, desc->type) == ll_schema_type(schema, LL_TYPE_ASSET)) return true;
     if (!ll_schema_require(schema, desc->type, LL_SIDE_AUTHORING, error))
         return ll_error_prepend(error, "cannot add a converter: ");
     return true;

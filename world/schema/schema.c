@@ -23,6 +23,7 @@ struct ll_schema {
 static void add_core_types(ll_schema *schema) {
     static const ll_field_desc MEMBER = {.kind = LL_ENTITY};
     static const ll_field_desc GROUP[] = {{.name = "value", .kind = LL_LIST, .of = &MEMBER}, {0}};
+    static const ll_field_desc ASSET[] = {{.name = "path", .kind = LL_ASSET}, {0}};
     static const ll_type_desc CORE[] = {
         {"Disabled", .flags = LL_TYPE_RUNTIME_ONLY,
          .description = "Hides the entity from systems and queries."},
@@ -30,6 +31,8 @@ static void add_core_types(ll_schema *schema) {
          .description = "Marks a template, which systems and queries do not see."},
         {"LinkedEntityGroup", sizeof(ll_list), GROUP, LL_TYPE_RUNTIME_ONLY,
          "The entities that are copied, enabled and destroyed with this one, itself first."},
+        {"Asset", sizeof(void *), ASSET, LL_TYPE_RUNTIME_ONLY,
+         "Stands for a file that a converter declared."},
     };
     ll_error unused;
     for (size_t i = 0; i < LL_COUNT(CORE); i++)
@@ -201,8 +204,9 @@ const ll_type *ll_schema_find(const ll_schema *schema, const char *name) {
 }
 
 bool ll_type_on_side(const ll_type *type, ll_side side) {
-    uint32_t elsewhere =
-        side == LL_SIDE_RUNTIME ? LL_TYPE_AUTHORING_ONLY : LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED;
+    uint32_t elsewhere = side == LL_SIDE_RUNTIME
+                             ? LL_TYPE_AUTHORING_ONLY
+                             : LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED | LL_TYPE_BAKE_ONLY;
     return !(type->flags & elsewhere);
 }
 

@@ -41,7 +41,7 @@ typedef struct ll_type {
 
 typedef struct ll_schema ll_schema;
 
-/* Starts with Disabled, Prefab and LinkedEntityGroup. The pool must outlive it. */
+/* Starts with Disabled, Prefab, LinkedEntityGroup and Asset. The pool must outlive it. */
 ll_schema *ll_schema_create(ll_pool *pool);
 void ll_schema_destroy(ll_schema *schema);
 ll_pool *ll_schema_pool(const ll_schema *schema);

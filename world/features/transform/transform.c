@@ -45,7 +45,7 @@ static const ll_type_desc types[] = {
      "The position in the parent's space."},
     {"Rotation", sizeof(ll_local_rotation), rotation_fields, LL_TYPE_RUNTIME_ONLY,
      "The rotation in the parent's space."},
-    {"NonUniformScale", sizeof(ll_scale), scale_fields, LL_TYPE_RUNTIME_ONLY,
+    {"NonUniformScale", sizeof(ll_scale), scale_fields, LL_TYPE_RUNTIME_ONLY | LL_TYPE_IMPLIED,
      "The scale; without it, 1."},
     {"LocalToWorld", sizeof(ll_local_to_world), matrix_fields,
      LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED, "From the entity's own space to the world's."},

@@ -11,11 +11,24 @@
 
 typedef struct ll_convert ll_convert;
 
+/* Phases run in the order declare, before, convert, after, export, each over the whole scene. */
+typedef enum ll_phase {
+    LL_PHASE_CONVERT, /* The default. */
+    LL_PHASE_DECLARE, /* The only one in which assets can be declared. */
+    LL_PHASE_BEFORE,
+    LL_PHASE_AFTER,
+    LL_PHASE_EXPORT, /* Entities and groups are final: it can read them, and add none. */
+} ll_phase;
+
 typedef struct ll_converter_desc {
-    const char *type; /* The authoring type. One without a converter is carried over as it is. */
+    /* An authoring type; one with no converter in LL_PHASE_CONVERT is carried over as it is. Or
+     * "Asset", to convert each declared asset: the value is then its path, a `const ll_string *`.
+     */
+    const char *type;
     /* On failure, the converter's last good output stays and the object gets a diagnostic. */
     bool (*convert)(ll_convert *context, const void *value);
     bool when_switched_off; /* Run even if the component has "$enabled": false. */
+    ll_phase phase;
 } ll_converter_desc;
 
 /* --- Reading --- */
@@ -37,12 +50,29 @@ ll_mat4 ll_convert_world_matrix(ll_convert *context, ll_guid object);
 bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset);
 const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset); /* NULL: unread. */
 
+/* What earlier phases gave to an object's primary entity; NULL if they gave it no such type. */
+const void *ll_convert_output(ll_convert *context, ll_guid object, const char *type);
+/* The entities that earlier phases made of an object, the primary one first. Returns how many. */
+uint32_t ll_convert_entities(ll_convert *context, ll_guid object, const ll_guid **entities);
+
 /* --- Writing --- */
+
+/* Gives the file that an asset field names one entity, however many declare it, and returns that.
+ * Outside LL_PHASE_DECLARE it fails the conversion. Prefabs are declared by their fields. */
+ll_guid ll_convert_declare_asset(ll_convert *context, const ll_string *asset);
+/* In any phase: the entity that the file has while anything declares it. */
+ll_guid ll_convert_asset_entity(ll_convert *context, const ll_string *asset);
+/* Gives the primary entity a LinkedEntityGroup of all that comes from the object's subtree. */
+void ll_convert_declare_group(ll_convert *context);
+/* Carries one of the object's authoring components over unconverted, for the host to act on. It
+ * sits on the entity, so it follows its transform, is cloned with it and dies with it. */
+void ll_convert_companion(ll_convert *context, const char *type);
 
 /* The object's additional entity "id#key", made if this is its first mention. */
 ll_guid ll_convert_entity(ll_convert *context, const char *key);
 /* Copies a value (NULL: the default) to the primary entity or one from ll_convert_entity. Another
- * entity, or a type that the entity has been given already, fails the conversion. */
+ * entity, or a type that the entity has been given already, fails the conversion. For a
+ * further component "Type#key", the child entity "id#key" stands in for the primary one. */
 void ll_convert_add(ll_convert *context, ll_guid entity, const char *type, const void *value);
 /* For use in a value; the context releases it. */
 const ll_blob *ll_convert_blob(ll_convert *context, const void *data, size_t size);

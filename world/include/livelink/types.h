@@ -62,6 +62,8 @@ enum {
     LL_TYPE_RUNTIME_ONLY = 1 << 1,   /* Only on entities. */
     LL_TYPE_SHARED = 1 << 2,         /* Stored once a chunk. May hold no reference. */
     LL_TYPE_DERIVED = 1 << 3,        /* Computed by a system from other components; not editable. */
+    LL_TYPE_IMPLIED = 1 << 4,        /* An entity without it counts as having its default value. */
+    LL_TYPE_BAKE_ONLY = 1 << 5, /* For converters of later phases; it never reaches an entity. */
 };
 
 typedef struct ll_type_desc {
@@ -77,6 +79,7 @@ enum {
     LL_TYPE_DISABLED = 1, /* `Disabled`: a tag that hides an entity from queries. */
     LL_TYPE_PREFAB,       /* `Prefab`: a tag that marks a template, and hides it too. */
     LL_TYPE_GROUP,        /* `LinkedEntityGroup`: an ll_list of ll_guid, its holder first. */
+    LL_TYPE_ASSET,        /* `Asset`: the path of the declared asset that an entity stands for. */
 };
 
 #endif

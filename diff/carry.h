@@ -1,0 +1,23 @@
+/* A move that keeps the authored world pose keeps the live one too, although the game may have
+ * taken the entity, or either parent, far from where they were authored. */
+#ifndef LL_DIFF_CARRY_H
+#define LL_DIFF_CARRY_H
+
+#include "world/ecs/world.h"
+#include "world/scene/edit.h"
+
+typedef struct ll_carried {
+    ll_entity entity;
+    ll_pose pose;
+    ll_mat4 parent;
+    uint32_t depth;
+} ll_carried;
+
+typedef LL_VEC(ll_carried) ll_carry;
+
+/* Before the patch: notes where each carried entity is. */
+void ll_carry_begin(ll_carry *carry, const ll_world *world, const ll_scene *scene);
+/* After the patch, with the world settled: puts each back there, and frees `carry`. */
+void ll_carry_end(ll_carry *carry, ll_world *world);
+
+#endif

@@ -1,0 +1,217 @@
+#include "diff/link.h"
+
+#include "diff/carry.h"
+#include "diff/patch.h"
+#include "world/base/json_write.h"
+#include "world/base/pool.h"
+#include "world/features/features.h"
+
+struct ll_link {
+    const ll_host *host;
+    ll_pool *pool;
+    ll_registry registry;
+    ll_scene *scene;
+    ll_bake *bake;
+    ll_world *world;
+    uint64_t revision, epoch;
+    ll_play_state state;
+};
+
+static bool load_modules(ll_link *link, const ll_link_desc *desc, ll_error *error) {
+    if (!ll_registry_load(&link->registry, ll_features_module, error)) return false;
+    for (ll_module_fn *const *module = desc->modules; module && *module; module++)
+        if (!ll_registry_load(&link->registry, *module, error)) return false;
+    return true;
+}
+
+static bool create_world(ll_link *link, const ll_link_desc *desc, ll_error *error) {
+    ll_world_desc world = {link->registry.schema, link->registry.systems.items,
+                           link->registry.systems.count, desc->threads, desc->seed};
+    link->world = ll_world_create(&world, error);
+    return link->world != NULL;
+}
+
+static ll_bake *bake_afresh(const ll_link *link) {
+    return ll_bake_create(&(ll_bake_desc){link->scene, &link->registry, link->host});
+}
+
+static void rebuild(ll_link *link) {
+    ll_patch_rebuild(link->world, link->bake);
+    ll_world_settle(link->world);
+    link->epoch++;
+}
+
+static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *problems) {
+    ll_error error;
+    if (load_modules(link, desc, &error)) {
+        /* Before the world, since systems may ask for types that the scene declares. */
+        ll_scene_desc scene = {desc->host, link->registry.schema, desc->path};
+        link->scene = ll_scene_load(&scene, problems);
+        if (!link->scene) return false;
+        if (create_world(link, desc, &error)) return true;
+    }
+    ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
+    return false;
+}
+
+ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
+    ll_link *link = ll_alloc(sizeof *link);
+    link->host = desc->host;
+    link->revision = desc->revision;
+    link->pool = ll_pool_create();
+    link->registry.schema = ll_schema_create(link->pool);
+    if (!open_parts(link, desc, problems)) {
+        ll_link_close(link);
+        return NULL;
+    }
+    link->bake = bake_afresh(link);
+    rebuild(link);
+    return link;
+}
+
+void ll_link_close(ll_link *link) {
+    if (!link) return;
+    if (link->world) ll_world_destroy(link->world);
+    ll_bake_destroy(link->bake);
+    ll_scene_destroy(link->scene);
+    ll_schema_destroy(link->registry.schema);
+    ll_registry_free(&link->registry);
+    ll_pool_destroy(link->pool);
+    ll_free(link);
+}
+
+ll_scene *ll_link_scene(const ll_link *link) {
+    return link->scene;
+}
+
+ll_world *ll_link_world(const ll_link *link) {
+    return link->world;
+}
+
+const ll_schema *ll_link_schema(const ll_link *link) {
+    return link->registry.schema;
+}
+
+const ll_bake *ll_link_bake(const ll_link *link) {
+    return link->bake;
+}
+
+uint64_t ll_link_revision(const ll_link *link) {
+    return link->revision;
+}
+
+void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
+    ll_bake_problems(link->bake, problems);
+    ll_scene_problems(link->scene, problems);
+    ll_diagnostics_sort(problems);
+}
+
+static void patch_world(ll_link *link, const ll_change_set *changes, ll_edit_result *result) {
+    ll_carry carry;
+    ll_carry_begin(&carry, link->world, link->scene);
+    ll_patch_apply(link->world, changes, &(ll_patch_report){&result->overwritten, &result->missed});
+    ll_world_settle(link->world);
+    ll_carry_end(&carry, link->world);
+}
+
+/* Converts and diffs the scene's open transaction, and ends it. Nothing here can fail. */
+static void finish_edit(ll_link *link, bool dry_run, ll_edit_result *result) {
+    ll_bake_update update =
+        ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), link->revision + 1);
+    result->converted = update.converted;
+    for (uint32_t i = 0; i < update.count; i++)
+        if (update.changes[i].after)
+            ll_baked_problems(link->bake, update.changes[i].after, &result->problems);
+
+    ll_change_set changes;
+    ll_change_set_of_update(&changes, link->bake, &update);
+    if (!dry_run) patch_world(link, &changes, result);
+    ll_change_set_write(&changes, dry_run ? NULL : link->world, &result->changes);
+    ll_change_set_free(&changes);
+
+    if (dry_run) {
+        ll_bake_rollback(link->bake);
+        ll_scene_rollback(link->scene);
+    } else {
+        ll_bake_commit(link->bake);
+        ll_scene_commit(link->scene);
+        link->revision++;
+    }
+    result->revision = link->revision;
+}
+
+bool ll_link_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+    *result = (ll_edit_result){0};
+    if (cJSON_GetArraySize(edit->ops) > LL_TRANSACTION_OPS_MAX)
+        return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
+                       LL_TRANSACTION_OPS_MAX);
+    ll_scene_report report = {&result->created, &result->ops, &result->problems};
+    if (!ll_scene_apply(link->scene, edit->ops, &report, error)) {
+        ll_edit_result_free(result);
+        return false;
+    }
+    if (edit->changed_asset && !edit->dry_run)
+        ll_bake_forget_asset(link->bake, edit->changed_asset);
+    finish_edit(link, edit->dry_run, result);
+    return true;
+}
+
+void ll_edit_result_free(ll_edit_result *result) {
+    ll_text_free(&result->created);
+    ll_text_free(&result->ops);
+    ll_text_free(&result->changes);
+    ll_text_free(&result->overwritten);
+    ll_text_free(&result->missed);
+    ll_diagnostics_free(&result->problems);
+}
+
+typedef struct stale_list {
+    const ll_pool *pool;
+    ll_text *out;
+} stale_list;
+
+static void write_if_stale(void *context, const ll_baked *baked) {
+    const stale_list *list = context;
+    char id[LL_GUID_BYTES_MAX];
+    if (ll_baked_stale(baked))
+        ll_write_string(list->out, ll_guid_spell(list->pool, ll_baked_guid(baked), id));
+}
+
+bool ll_link_verify(ll_link *link, ll_text *out) {
+    ll_bake *fresh = bake_afresh(link);
+    ll_change_set changes;
+    ll_change_set_between(&changes, link->bake, fresh);
+    ll_change_set_write(&changes, NULL, ll_write_key(out, "differences"));
+    bool equal = changes.entities.count == 0;
+    ll_write_bool(ll_write_key(out, "equal"), equal);
+    ll_write_begin_array(ll_write_key(out, "stale"));
+    ll_bake_each(link->bake, write_if_stale, &(stale_list){link->pool, out});
+    ll_write_end_array(out);
+    ll_change_set_free(&changes);
+    ll_bake_destroy(fresh);
+    return equal;
+}
+
+ll_play_state ll_link_state(const ll_link *link) {
+    return link->state;
+}
+
+void ll_link_set_state(ll_link *link, ll_play_state state) {
+    link->state = state;
+    if (state == LL_STOPPED) rebuild(link);
+}
+
+void ll_link_tick(ll_link *link) {
+    ll_world_tick(link->world);
+}
+
+uint64_t ll_link_epoch(const ll_link *link) {
+    return link->epoch;
+}
+
+ll_link_work ll_link_get_work(const ll_link *link) {
+    ll_world_stats stats = ll_world_get_stats(link->world);
+    return (ll_link_work){ll_scene_objects_visited(link->scene) +
+                              ll_bake_objects_visited(link->bake),
+                          stats.entities_visited, stats.chunks_visited};
+}

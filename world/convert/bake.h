@@ -1,0 +1,85 @@
+/* The bake: what each object last converted to, and what its converters read on the way.
+ *
+ * An update reconverts what a scene's open transaction affects. Until it is committed or rolled
+ * back, both the old and the new form of each such object can be read, which is what a diff
+ * compares. References are kept as written, whether or not they have a target. */
+#ifndef LL_CONVERT_BAKE_H
+#define LL_CONVERT_BAKE_H
+
+#include "world/module/registry.h"
+#include "world/scene/edit.h"
+
+typedef struct ll_bake ll_bake;
+typedef struct ll_baked ll_baked; /* One object's, or one declared asset's, entities. */
+
+typedef struct ll_bake_desc {
+    const ll_scene *scene; /* All three must outlive the bake. */
+    const ll_registry *registry;
+    const ll_host *host;
+} ll_bake_desc;
+
+/* Converts the whole scene. */
+ll_bake *ll_bake_create(const ll_bake_desc *desc);
+void ll_bake_destroy(ll_bake *bake);
+
+/* --- Updating --- */
+
+typedef struct ll_bake_change {
+    ll_guid guid;
+    ll_baked *before, *after; /* NULL where it is not converted. */
+} ll_bake_change;
+
+typedef struct ll_bake_update {
+    const ll_bake_change *changes; /* A superset of what differs. */
+    uint32_t count;
+    uint32_t converted; /* Objects. */
+} ll_bake_update;
+
+/* Makes the next update look at a file again. `path` is from the main scene's folder. */
+void ll_bake_forget_asset(ll_bake *bake, const char *path);
+/* `revision` is noted beside the reason that each converter ran for. */
+ll_bake_update ll_bake_begin(ll_bake *bake, const ll_scene_changes *changes, uint64_t revision);
+void ll_bake_commit(ll_bake *bake);
+void ll_bake_rollback(ll_bake *bake);
+
+/* --- Reading --- */
+
+const ll_schema *ll_bake_schema(const ll_bake *bake);
+const ll_baked *ll_bake_find(const ll_bake *bake, ll_guid object);
+/* The object that a primary or additional entity comes from; NULL if there is no such entity. */
+const ll_baked *ll_bake_owner(const ll_bake *bake, ll_guid entity);
+
+typedef void ll_baked_fn(void *context, const ll_baked *baked);
+void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context); /* In no order. */
+/* Those that refer to `entity`, apart from its children and the objects of an open update. */
+void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context);
+
+ll_guid ll_baked_guid(const ll_baked *baked);
+const ll_string *ll_baked_name(const ll_baked *baked);
+ll_guid ll_baked_template(const ll_baked *baked); /* The root of its template; null if in none. */
+bool ll_baked_stale(const ll_baked *baked);       /* A converter is failing on it. */
+
+/* An entity opens with a part that has no type; its components follow, by type number. */
+typedef struct ll_baked_part {
+    ll_guid entity;
+    const ll_type *type;
+    const void *value;
+} ll_baked_part;
+
+typedef LL_VEC(ll_baked_part) ll_baked_parts;
+
+/* Replaces `parts` with those of `baked`, which may be NULL. Entities are in ll_part_compare's
+ * order. */
+void ll_baked_list(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts);
+int ll_part_compare(const ll_baked_part *a, const ll_baked_part *b);
+
+/* --- Reporting --- */
+
+void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems);
+void ll_bake_problems(const ll_bake *bake, ll_diagnostics *problems);
+/* An array with an entry for each of its converters: {"component", "phase", "revision"?, "because",
+ * "reads", "error"?}. */
+void ll_baked_explain(const ll_bake *bake, const ll_baked *baked, ll_text *out);
+uint64_t ll_bake_objects_visited(const ll_bake *bake); /* A running total. */
+
+#endif

@@ -1,0 +1,29 @@
+/* A converter's context: context_read.c records what it reads, context.c what it writes. */
+#ifndef LL_CONVERT_CONTEXT_H
+#define LL_CONVERT_CONTEXT_H
+
+#include "world/base/arena.h"
+#include "world/convert/store.h"
+
+enum { LL__RUN_ITEMS_MAX = 1 << 16, LL__RUN_READS_MAX = 1 << 22 };
+
+/* One is kept, and emptied between converters. */
+struct ll_convert {
+    ll_bake *bake;
+    const ll__job *job;
+    ll__stage stage;
+
+    LL_VEC(ll__read) reads;
+    LL_VEC(ll__item) items;
+    ll_text values;
+    ll_map written; /* Entities and their types, once there are too many items to search. */
+    const ll_string *error, *warning;
+
+    ll_arena lent; /* What the converter may use until it returns. */
+    LL_VEC(const ll_blob *) blobs;
+};
+
+/* The file of an asset field's value, lent; NULL if it names none. */
+const ll_string *ll__asset_file(ll_convert *context, const ll_string *asset);
+
+#endif

@@ -1,0 +1,99 @@
+/* Telling people what converters did: their diagnostics, and why they ran. */
+#include <string.h>
+
+#include "world/base/error.h"
+#include "world/base/json_write.h"
+#include "world/convert/store.h"
+
+static void pin(const ll_bake *bake, const ll_baked *baked, const ll_string *key,
+                ll_severity severity, ll_error *error, ll_diagnostics *problems) {
+    char id[LL_GUID_BYTES_MAX];
+    const ll_object *object = ll_scene_find(bake->scene, baked->guid);
+    ll_error_in_key(error, ll_string_text(key));
+    ll_error_in_key(error, "components");
+    /* Once the list is full the place would not be shown, and finding it is the costly part. */
+    if (object && problems->list.count < LL_DIAGNOSTICS_MAX)
+        ll_scene_locate(bake->scene, object, error);
+    ll_diagnostics_add(problems, severity, ll_guid_spell(bake->pool, baked->guid, id), error);
+}
+
+static bool gives(const ll__run *run, const ll_baked_part *part) {
+    for (uint32_t i = 0; i < run->item_count; i++) {
+        const ll__item *item = &ll__run_items(run)[i];
+        if (item->member == part->entity.member && item->type == part->type->id) return true;
+    }
+    return false;
+}
+
+static void report_clash(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems) {
+    ll_baked_parts parts = {0};
+    ll_baked_part clash = ll__list_parts(bake, baked, &parts);
+    ll_vec_free(&parts);
+    const ll__run *first = NULL;
+    const ll__run *last = NULL;
+    for (uint32_t i = 0; clash.type && i < baked->runs.count; i++) {
+        if (!gives(baked->runs.items[i], &clash)) continue;
+        last = baked->runs.items[i];
+        if (!first) first = last;
+    }
+    if (!last) return;
+    char id[LL_GUID_BYTES_MAX];
+    ll_error error;
+    ll_fail(&error, LL_ERROR_INVALID, "%s adds %s to \"%s\", which has it from %s already",
+            ll_string_text(last->key), clash.type->name,
+            ll_guid_spell(bake->pool, clash.entity, id),
+            first == last ? "its object" : ll_string_text(first->key));
+    pin(bake, baked, last->key, LL_ERROR, &error, problems);
+}
+
+void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems) {
+    if (!ll_map_find(&bake->troubled, ll_guid_key(baked->guid))) return;
+    LL_VEC_EACH (ll__run *const, each, &baked->runs) {
+        const ll__run *run = *each;
+        ll_error error;
+        if (run->error) {
+            ll_fail(&error, LL_ERROR_INVALID, "cannot convert %s: %s", ll_string_text(run->key),
+                    ll_string_text(run->error));
+            pin(bake, baked, run->key, LL_ERROR, &error, problems);
+        }
+        if (run->warning) {
+            ll_fail(&error, LL_ERROR_INVALID, "%s", ll_string_text(run->warning));
+            pin(bake, baked, run->key, LL_WARNING, &error, problems);
+        }
+    }
+    report_clash(bake, baked, problems);
+}
+
+void ll_bake_problems(const ll_bake *bake, ll_diagnostics *problems) {
+    LL_MAP_EACH (entry, &bake->troubled)
+        ll_baked_problems(bake, entry->pointer, problems);
+}
+
+static void explain_run(const ll_bake *bake, const ll__run *run, ll_text *out) {
+    enum { READS_LISTED_MAX = 1000 };
+    static const char *const PHASES[] = {"declare", "before", "convert", "after", "export"};
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "component"), ll_string_text(run->key));
+    ll_write_string(ll_write_key(out, "phase"), PHASES[ll__stage_of(run->converter)]);
+    if (run->revision) ll_write_uint(ll_write_key(out, "revision"), run->revision);
+    ll_write_string(ll_write_key(out, "because"), run->cause      ? ll_string_text(run->cause)
+                                                  : run->revision ? "it was converted anew"
+                                                                  : "the scene was opened");
+    ll_write_begin_array(ll_write_key(out, "reads"));
+    for (uint32_t i = 0; i < run->read_count && i < READS_LISTED_MAX; i++) {
+        ll_text read = {0};
+        ll__describe_read(bake, &ll__run_reads(run)[i], &read);
+        ll_write_string(out, read.data);
+        ll_text_free(&read);
+    }
+    ll_write_end_array(out);
+    if (run->error) ll_write_string(ll_write_key(out, "error"), ll_string_text(run->error));
+    ll_write_end_object(out);
+}
+
+void ll_baked_explain(const ll_bake *bake, const ll_baked *baked, ll_text *out) {
+    ll_write_begin_array(out);
+    LL_VEC_EACH (ll__run *const, run, &baked->runs)
+        explain_run(bake, *run, out);
+    ll_write_end_array(out);
+}

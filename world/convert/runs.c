@@ -1,0 +1,166 @@
+/* Deciding which of an object's converters must run. */
+#include <string.h>
+
+#include "world/convert/store.h"
+#include "world/schema/value.h"
+
+typedef struct update {
+    ll_bake *bake;
+    ll_baked *baked;
+    ll__stage stage;
+    ll__run **old; /* This stage's runs as they were. */
+    uint32_t old_count;
+    LL_VEC(ll__run *) runs;
+    bool is_new, injects, changed;
+} update;
+
+static ll__run *find_old(const update *work, const ll_authored *component,
+                         const ll_converter_desc *converter) {
+    for (uint32_t i = 0; i < work->old_count; i++)
+        if (work->old[i]->key == component->key && work->old[i]->converter == converter)
+            return work->old[i];
+    return NULL;
+}
+
+/* Writes why the run is out of date, if it is. */
+static bool find_cause(const update *work, const ll__run *old, const ll_authored *component,
+                       uint64_t input, ll_text *cause) {
+    const char *key = ll_string_text(component->key);
+    if (!old || old->input != input) {
+        if (work->is_new) return true;
+        ll_text_add(cause, key);
+        ll_text_add(cause, old ? " changed" : " was added or switched on");
+        return true;
+    }
+    for (uint32_t i = 0; i < old->read_count; i++) {
+        const ll__read *read = &ll__run_reads(old)[i];
+        if (ll__look(work->bake, read, work->stage) == read->seen) continue;
+        ll__describe_read(work->bake, read, cause);
+        ll_text_add(cause, " changed");
+        return true;
+    }
+    return false;
+}
+
+static void update_run(update *work, const ll_authored *component,
+                       const ll_converter_desc *converter) {
+    if (ll__stage_of(converter) != work->stage) return;
+    if (!component->enabled && !converter->when_switched_off) return;
+    ll__run *run = find_old(work, component, converter);
+    uint64_t input = ll_value_hash(&component->type->value, component->value, component->enabled);
+    ll_text cause = {0};
+    if (find_cause(work, run, component, input, &cause)) {
+        run = ll__execute(work->bake, &(ll__job){work->baked, component, converter, run});
+        run->input = input;
+        run->revision = work->bake->revision;
+        run->cause = ll_blob_make(work->bake->pool, cause.data, cause.size);
+        work->changed = true;
+    } else {
+        run->holders++;
+    }
+    ll_text_free(&cause);
+    ll_vec_push(&work->runs, run);
+}
+
+static bool holds_prefab(const ll_field *field) {
+    if (!field->refers || field->kind == LL_PREFAB) return field->refers;
+    if (field->kind == LL_LIST) return holds_prefab(field->item);
+    for (uint32_t i = 0; i < field->count; i++)
+        if (holds_prefab(&field->fields[i])) return true;
+    return false;
+}
+
+/* A companion is on the entity already. */
+static bool has_given(const update *work, const ll_authored *component) {
+    LL_VEC_EACH (ll__run *const, run, &work->runs) {
+        for (uint32_t i = 0; (*run)->key == component->key && i < (*run)->item_count; i++)
+            if (ll__run_items(*run)[i].type == component->type->id) return true;
+    }
+    return false;
+}
+
+static void update_component(update *work, const ll_authored *component) {
+    const ll_type *type = component->type;
+    if (!type) return;
+    if (work->stage == LL__DECLARE && holds_prefab(&type->value))
+        update_run(work, component, &ll__declare_prefabs);
+
+    bool has_converter = false;
+    LL_VEC_EACH (const ll_converter_desc, converter, &work->bake->registry->converters) {
+        if (converter->type != type->name) continue; /* The registry keeps the schema's own. */
+        has_converter |= converter->phase == LL_PHASE_CONVERT;
+        update_run(work, component, converter);
+    }
+    bool as_it_is = !has_converter && ll_type_on_side(type, LL_SIDE_RUNTIME);
+    if (as_it_is || ((work->injects || work->baked->is_asset) && !has_given(work, component)))
+        update_run(work, component, &ll__carry_over);
+}
+
+static void update_components(update *work) {
+    const ll_baked *baked = work->baked;
+    if (!baked->is_asset) {
+        const ll_object *object = ll_scene_find(work->bake->scene, baked->guid);
+        const ll_authored *const *components = NULL;
+        uint32_t count = ll_object_components(object, &components);
+        work->injects = ll_object_mode(object) == LL_MODE_INJECT;
+        for (uint32_t i = 0; i < count; i++)
+            update_component(work, components[i]);
+        return;
+    }
+    /* A declared asset converts like an object with the one component `Asset`. */
+    ll_authored *asset = ll_alloc(sizeof *asset + sizeof(const ll_string *));
+    asset->enabled = true;
+    asset->type = ll_schema_type(work->bake->schema, LL_TYPE_ASSET);
+    asset->key = ll_string_make(work->bake->pool, asset->type->name);
+    memcpy(asset->value, (const void *)&baked->name, sizeof(const ll_string *));
+    update_component(work, asset);
+    ll_blob_release(asset->key);
+    ll_free(asset);
+}
+
+/* Puts the new runs in place of the old, in an array of just the right size. */
+static void replace_runs(update *work, uint32_t first) {
+    ll_baked *baked = work->baked;
+    uint32_t later = baked->runs.count - first - work->old_count;
+    uint32_t count = first + work->runs.count + later;
+    ll__run **runs = ll_realloc(NULL, (count + 1) * sizeof *runs);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < first)
+            runs[i] = baked->runs.items[i];
+        else if (i < first + work->runs.count)
+            runs[i] = work->runs.items[i - first];
+        else
+            runs[i] = baked->runs.items[i - work->runs.count + work->old_count];
+    }
+    /* The new are counted first, so that a declaration that stays never looks gone. */
+    LL_VEC_EACH (ll__run *, run, &work->runs)
+        ll__count_run(work->bake, baked->realm, *run, true);
+    for (uint32_t i = 0; i < work->old_count; i++) {
+        ll__count_run(work->bake, baked->realm, work->old[i], false);
+        ll__run_release(work->bake, work->old[i], baked->guid);
+    }
+    ll_vec_free(&baked->runs);
+    baked->runs.items = runs;
+    baked->runs.count = baked->runs.capacity = count;
+}
+
+bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage) {
+    uint32_t first = 0;
+    uint32_t end = 0;
+    LL_VEC_EACH (ll__run *const, run, &baked->runs) {
+        first += ll__stage_of((*run)->converter) < stage;
+        end += ll__stage_of((*run)->converter) <= stage;
+    }
+    update work = {bake,        baked,
+                   stage,       end > first ? baked->runs.items + first : NULL,
+                   end - first, .is_new = !bake->changes.items[baked->staged - 1].before};
+    update_components(&work);
+
+    bool changed = work.changed || work.runs.count != work.old_count;
+    for (uint32_t i = 0; !changed && i < work.old_count; i++)
+        changed = work.runs.items[i] != work.old[i];
+    if (work.runs.count > 0 || work.old_count > 0) replace_runs(&work, first);
+    ll_vec_free(&work.runs);
+    baked->reconverted |= changed;
+    return changed;
+}

@@ -1,0 +1,251 @@
+/* Baked objects' lives, their indexes, and keeping or dropping an update. */
+#include "world/convert/store.h"
+
+#include <string.h>
+
+#include "world/schema/value.h"
+
+void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object) {
+    if (--run->holders > 0) return;
+    for (uint32_t i = 0; i < run->read_count; i++)
+        ll_blob_release(ll__run_reads(run)[i].name);
+    for (uint32_t i = 0; i < run->item_count; i++) {
+        const ll__item *item = &ll__run_items(run)[i];
+        if (item->kind == LL__VALUE)
+            ll_value_free(&ll_schema_type(bake->schema, item->type)->value,
+                          ll__item_value(run, item));
+        else if (item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY)
+            ll_guid_release(bake->pool, (ll_guid){object.owner, item->member});
+        else if (item->kind == LL__DECLARATION)
+            ll_guid_release(bake->pool, *(ll_guid *)ll__item_value(run, item));
+    }
+    ll_blob_release(run->key);
+    ll_blob_release(run->cause);
+    ll_blob_release(run->error);
+    ll_blob_release(run->warning);
+    ll_free(run);
+}
+
+static void baked_free(const ll_bake *bake, ll_baked *baked) {
+    if (!baked) return;
+    LL_VEC_EACH (ll__run *, run, &baked->runs)
+        ll__run_release(bake, *run, baked->guid);
+    ll_vec_free(&baked->runs);
+    ll_list_free(&baked->group);
+    ll_blob_release(baked->name);
+    ll_guid_release(bake->pool, baked->guid);
+    ll_free(baked);
+}
+
+static void *copy_bytes(const void *data, size_t size) {
+    return size ? memcpy(ll_realloc(NULL, size), data, size) : NULL;
+}
+
+static ll_baked *baked_copy(const ll_bake *bake, const ll_baked *baked) {
+    ll_baked *copy = copy_bytes(baked, sizeof *baked);
+    ll_guid_retain(bake->pool, copy->guid);
+    ll_blob_retain(copy->name);
+    copy->runs.items = copy_bytes((void *)baked->runs.items, baked->runs.count * sizeof(ll__run *));
+    copy->runs.capacity = baked->runs.count;
+    LL_VEC_EACH (ll__run *, run, &copy->runs)
+        (*run)->holders++;
+    copy->group.items = copy_bytes(baked->group.items, baked->group.count * sizeof(ll_guid));
+    copy->group.capacity = baked->group.count;
+    return copy;
+}
+
+typedef struct indexing {
+    ll_bake *bake;
+    const ll_baked *baked;
+    uint64_t key;
+    bool add;
+} indexing;
+
+static void index_pair(const indexing *work, ll__index *index, uint64_t key) {
+    if (work->add)
+        ll__index_add(index, key, work->key);
+    else
+        ll__index_remove(index, key, work->key);
+}
+
+static void index_entry(const indexing *work, ll_map *map, uint64_t key) {
+    if (work->add)
+        ll_map_put(map, key, (void *)work->baked);
+    else
+        ll_map_remove(map, key);
+}
+
+/* An object is looked at whenever it or its parent goes, so it need not be listed under those. */
+static void index_reference(void *context, const ll_field *field, void *part) {
+    (void)field;
+    const indexing *work = context;
+    uint64_t target = ll_guid_key(*(ll_guid *)part);
+    if (target && target != work->key && target != work->baked->parent_key)
+        index_pair(work, &work->bake->referrers, target);
+}
+
+static bool index_reads(const indexing *work, const ll__run *run) {
+    for (uint32_t i = 0; i < run->read_count; i++) {
+        const ll__read *read = &ll__run_reads(run)[i];
+        bool own = read->aspect < LL__CHILDREN && ll_guid_equal(read->object, work->baked->guid);
+        if (!own) index_pair(work, &work->bake->readers, ll__key_of_read(read));
+    }
+    return run->error || run->warning;
+}
+
+static void index_object(ll_bake *bake, const ll_baked *baked, bool add) {
+    if (!baked) return;
+    indexing work = {bake, baked, ll_guid_key(baked->guid), add};
+    bool troubled = ll__list_parts(bake, baked, &bake->parts).type != NULL;
+    LL_VEC_EACH (ll__run *const, run, &baked->runs)
+        troubled |= index_reads(&work, *run);
+    if (troubled) index_entry(&work, &bake->troubled, work.key);
+
+    LL_VEC_EACH (const ll_baked_part, part, &bake->parts) {
+        if (!part->type && part->entity.member != baked->guid.member)
+            index_entry(&work, &bake->extras, ll_guid_key(part->entity));
+        if (part->type && part->value != &baked->group)
+            ll_value_visit(&part->type->value, (void *)part->value, LL_REFERENCE_KINDS,
+                           index_reference, &work);
+    }
+}
+
+/* Puts the change's `after` where lookups find it. */
+static void publish(ll_bake *bake, uint32_t index) {
+    const ll_bake_change *change = &bake->changes.items[index];
+    uint64_t key = ll_guid_key(change->guid);
+    if (change->after) {
+        change->after->staged = index + 1;
+        ll_map_put(&bake->objects, key, change->after);
+    } else {
+        ll_map_remove(&bake->objects, key);
+        ll_map_insert(&bake->absent, key)->number = index;
+    }
+}
+
+uint32_t ll__stage_object(ll_bake *bake, ll_guid guid) {
+    ll_baked *current = ll_map_get(&bake->objects, ll_guid_key(guid));
+    if (current && current->staged) return current->staged - 1;
+    const ll_map_entry *absent = current ? NULL : ll_map_find(&bake->absent, ll_guid_key(guid));
+    if (absent) return (uint32_t)absent->number;
+
+    bake->objects_visited++;
+    index_object(bake, current, false);
+    ll_bake_change change = {guid, current, current ? baked_copy(bake, current) : NULL};
+    ll_vec_push(&bake->changes, change);
+    publish(bake, bake->changes.count - 1);
+    return bake->changes.count - 1;
+}
+
+void ll__stage_readers(ll_bake *bake, uint64_t read_key) {
+    /* Staging takes each out of the set, so that is copied first. */
+    LL_VEC(ll_guid) readers = {0};
+    LL_MAP_EACH (entry, ll__index_get(&bake->readers, read_key)) {
+        const ll_baked *reader = ll_map_get(&bake->objects, entry->key);
+        ll_vec_push(&readers, reader->guid);
+    }
+    LL_VEC_EACH (const ll_guid, reader, &readers)
+        ll__stage_object(bake, *reader);
+    ll_vec_free(&readers);
+}
+
+void ll__set_converted(ll_bake *bake, uint32_t index, bool converted) {
+    ll_bake_change *change = &bake->changes.items[index];
+    if (converted == (change->after != NULL)) return;
+    ll__count_declarations(bake, change->after, false);
+    baked_free(bake, change->after);
+    change->after = NULL;
+    if (converted && change->before) {
+        change->after = baked_copy(bake, change->before);
+        ll__count_declarations(bake, change->after, true);
+    } else if (converted) {
+        change->after = ll_alloc(sizeof *change->after);
+        change->after->guid = ll_guid_retain(bake->pool, change->guid);
+    }
+    publish(bake, index);
+}
+
+void ll__index_staged(ll_bake *bake) {
+    LL_VEC_EACH (const ll_bake_change, change, &bake->changes) {
+        index_object(bake, change->after, true);
+    }
+}
+
+static void end_update(ll_bake *bake) {
+    ll_vec_free(&bake->changes);
+    ll_map_free(&bake->absent);
+    bake->whole = false;
+}
+
+void ll_bake_commit(ll_bake *bake) {
+    LL_VEC_EACH (const ll_bake_change, change, &bake->changes) {
+        baked_free(bake, change->before);
+        if (!change->after) continue;
+        change->after->staged = 0;
+        change->after->reconverted = false;
+    }
+    end_update(bake);
+}
+
+void ll_bake_rollback(ll_bake *bake) {
+    LL_VEC_EACH (const ll_bake_change, change, &bake->changes) {
+        index_object(bake, change->after, false);
+        ll__count_declarations(bake, change->before, true);
+        ll__count_declarations(bake, change->after, false);
+        baked_free(bake, change->after);
+        if (change->before)
+            ll_map_put(&bake->objects, ll_guid_key(change->guid), change->before);
+        else
+            ll_map_remove(&bake->objects, ll_guid_key(change->guid));
+        index_object(bake, change->before, true);
+    }
+    ll_list flipped = {0};
+    ll__trace_declarations(bake, &flipped);
+    ll_list_free(&flipped);
+    end_update(bake);
+}
+
+void ll_bake_destroy(ll_bake *bake) {
+    if (!bake) return;
+    LL_MAP_EACH (entry, &bake->objects)
+        baked_free(bake, entry->pointer);
+    ll_map_free(&bake->objects);
+    ll_map_free(&bake->extras);
+    ll_map_free(&bake->troubled);
+    ll__index_free(&bake->readers);
+    ll__index_free(&bake->referrers);
+    ll__declarations_free(bake);
+    ll__assets_free(bake);
+    ll__context_destroy(bake->context);
+    ll_vec_free(&bake->parts);
+    ll_free(bake);
+}
+
+const ll_schema *ll_bake_schema(const ll_bake *bake) {
+    return bake->schema;
+}
+
+const ll_baked *ll_bake_find(const ll_bake *bake, ll_guid object) {
+    return ll_map_get(&bake->objects, ll_guid_key(object));
+}
+
+const ll_baked *ll_bake_owner(const ll_bake *bake, ll_guid entity) {
+    const ll_baked *baked = ll_bake_find(bake, entity);
+    return baked ? baked : ll_map_get(&bake->extras, ll_guid_key(entity));
+}
+
+void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context) {
+    LL_MAP_EACH (entry, &bake->objects)
+        visit(context, entry->pointer);
+}
+
+void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context) {
+    LL_MAP_EACH (entry, ll__index_get(&bake->referrers, ll_guid_key(entity))) {
+        const ll_baked *referrer = ll_map_get(&bake->objects, entry->key);
+        if (!referrer->staged) visit(context, referrer);
+    }
+}
+
+uint64_t ll_bake_objects_visited(const ll_bake *bake) {
+    return bake->objects_visited;
+}

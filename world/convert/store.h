@@ -1,0 +1,197 @@
+/* How the bake is held. An object's output is a list of runs, one for each converter of each of its
+ * components. A run is immutable, so the old and the new form of an object share those that did not
+ * have to run again. */
+#ifndef LL_CONVERT_STORE_H
+#define LL_CONVERT_STORE_H
+
+#include "world/base/map.h"
+#include "world/convert/bake.h"
+
+/* In the order in which they run. */
+typedef enum ll__stage { LL__DECLARE, LL__BEFORE, LL__CONVERT, LL__AFTER, LL__EXPORT } ll__stage;
+
+typedef enum ll__aspect {
+    LL__COMPONENT,
+    LL__PARENT,
+    LL__NAME,
+    LL__ACTIVE,
+    LL__CHILDREN,
+    LL__OUTPUT,
+    LL__ENTITIES,
+    LL__ASSET_EXISTS,
+    LL__ASSET_CONTENT,
+} ll__aspect;
+
+/* A read keeps a hash of what it saw. A change near it only makes it look again: the converter runs
+ * if the hash is another. */
+typedef struct ll__read {
+    ll_guid object;
+    const ll_string *name; /* A type's, or an asset's path. */
+    uint64_t seen;
+    ll__aspect aspect;
+} ll__read;
+
+typedef enum ll__item_kind {
+    LL__VALUE,
+    LL__DEFAULT_VALUE,
+    LL__ENTITY,       /* An additional one. Keeps its spelling alive. */
+    LL__CHILD_ENTITY, /* The same, placed where its object is. */
+    LL__DECLARATION,  /* Its value is the GUID of a template's root or of an asset. */
+    LL__GROUP,
+} ll__item_kind;
+
+typedef struct ll__item {
+    uint64_t member; /* Of the entity's GUID; the owner is the object's. */
+    uint32_t offset; /* Into the run's values. */
+    uint16_t type;
+    uint16_t kind;
+} ll__item;
+
+/* One allocation: this, then its reads, items and values. */
+typedef struct ll__run {
+    uint32_t holders;
+    uint32_t read_count, item_count;
+    const ll_converter_desc *converter;
+    const ll_string *key; /* Its component's. */
+    uint64_t input;       /* A hash of that component. */
+    uint64_t revision;
+    const ll_string *cause; /* NULL for an object's first conversion. */
+    const ll_string *error, *warning;
+} ll__run;
+
+static inline ll__read *ll__run_reads(const ll__run *run) {
+    return (ll__read *)(run + 1);
+}
+
+static inline ll__item *ll__run_items(const ll__run *run) {
+    return (ll__item *)(ll__run_reads(run) + run->read_count);
+}
+
+static inline void *ll__item_value(const ll__run *run, const ll__item *item) {
+    return (char *)(ll__run_items(run) + run->item_count) + item->offset;
+}
+
+struct ll_baked {
+    ll_guid guid;
+    const ll_string *name;
+    ll_guid realm;          /* The template's root, or the asset itself; null in the scene. */
+    uint64_t parent_key;    /* Of its object's parent. */
+    LL_VEC(ll__run *) runs; /* By stage, then as the components are ordered. */
+    ll_list group;          /* Empty if it has none. */
+    uint32_t staged;        /* While an update is open: its change's index, plus one. */
+    bool is_asset, disabled, heads_branch;
+    bool reconverted; /* In the open update. */
+};
+
+/* For each key, a counted set of other keys. */
+typedef struct ll__index {
+    ll_map sets;
+} ll__index;
+
+struct ll_bake {
+    const ll_scene *scene;
+    const ll_registry *registry;
+    const ll_host *host;
+    const ll_schema *schema;
+    ll_pool *pool;
+    const ll_type *parent_type, *matrix_type; /* For child entities. */
+
+    /* All by ll_guid_key. An object in an open update is in none of the indexes. */
+    ll_map objects;
+    ll_map extras;       /* Additional entity -> its object. */
+    ll_map troubled;     /* Objects with a diagnostic. */
+    ll__index readers;   /* ll__read_key -> objects. */
+    ll__index referrers; /* Entity -> objects. */
+
+    ll__index declarations; /* Realm -> the templates and assets that its objects declare. */
+    ll_map declared;        /* Each of those -> its ll__declared. */
+    bool declarations_changed;
+
+    ll_map assets; /* A path's hash -> what the file was like when it was last looked at. */
+    LL_VEC(uint64_t) forgotten_assets;
+
+    LL_VEC(ll_bake_change) changes;
+    ll_map absent; /* Changes that have no `after` -> their index. */
+    uint64_t revision;
+    bool whole; /* The open update is the first, and has every object. */
+
+    struct ll_convert *context;
+    ll_baked_parts parts; /* Scratch. */
+    uint64_t objects_visited;
+};
+
+/* --- index.c --- */
+
+/* Both return whether the pair came or went, and not just its count. */
+bool ll__index_add(ll__index *index, uint64_t key, uint64_t member);
+bool ll__index_remove(ll__index *index, uint64_t key, uint64_t member);
+const ll_map *ll__index_get(const ll__index *index, uint64_t key); /* Never NULL. */
+void ll__index_free(ll__index *index);
+
+/* --- store.c --- */
+
+void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object);
+/* Makes the object part of the open update, and returns its change's index. */
+uint32_t ll__stage_object(ll_bake *bake, ll_guid guid);
+void ll__stage_readers(ll_bake *bake, uint64_t read_key);
+void ll__set_converted(ll_bake *bake, uint32_t change, bool converted);
+/* Ends the update's work by indexing what it made. */
+void ll__index_staged(ll_bake *bake);
+
+/* --- reads.c --- */
+
+/* Whom to tell about a change to that aspect of the object, or of the asset with that hash. */
+uint64_t ll__read_key(ll__aspect aspect, uint64_t subject);
+uint64_t ll__key_of_read(const ll__read *read);
+/* What the read would see now, from a converter of that stage. */
+uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage);
+void ll__describe_read(const ll_bake *bake, const ll__read *read, ll_text *out);
+const ll_authored *ll__find_component(const ll_bake *bake, ll_guid object, const char *key);
+const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
+                            ll__stage before);
+bool ll__read_asset(ll_bake *bake, const ll_string *path, ll_text *content);
+void ll__assets_free(ll_bake *bake);
+
+/* --- parts.c --- */
+
+ll__stage ll__stage_of(const ll_converter_desc *converter);
+/* Appends, as ll_guid, the entities that the stages before `before` made. */
+void ll__baked_entities(const ll_baked *baked, ll__stage before, ll_list *entities);
+/* As ll_baked_list. Returns a part that two converters both gave, or one without a type. */
+ll_baked_part ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts);
+
+/* --- context.c --- */
+
+typedef struct ll__job {
+    const ll_baked *baked;
+    const ll_authored *component;
+    const ll_converter_desc *converter;
+    const ll__run *previous; /* Its output is kept if this one fails. May be NULL. */
+} ll__job;
+
+ll__run *ll__execute(ll_bake *bake, const ll__job *job);
+void ll__context_destroy(struct ll_convert *context);
+
+/* The converters that every type gets for free. */
+extern const ll_converter_desc ll__carry_over, ll__declare_prefabs;
+
+/* --- runs.c --- */
+
+/* Runs the object's converters of that stage whose inputs changed. Returns whether any run did. */
+bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage);
+
+/* --- declarations.c --- */
+
+void ll__count_run(ll_bake *bake, ll_guid realm, const ll__run *run, bool add);
+void ll__count_declarations(ll_bake *bake, const ll_baked *baked, bool add);
+bool ll__is_declared(const ll_bake *bake, ll_guid target);
+/* Works out what the scene reaches through declarations. Appends, as ll_guid, each template root
+ * and asset that it has just come to reach or ceased to. */
+void ll__trace_declarations(ll_bake *bake, ll_list *flipped);
+void ll__declarations_free(ll_bake *bake);
+
+/* --- groups.c --- */
+
+void ll__update_groups(ll_bake *bake, const ll_scene_changes *changes);
+
+#endif
