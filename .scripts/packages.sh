@@ -26,7 +26,6 @@ look_for_build() {
     header cjson/cJSON.h libcjson-dev
     header mbedtls/md.h libmbedtls-dev
     header wslay/wslay.h libwslay-dev
-    header cglm/version.h libcglm-dev
     header xxhash.h libxxhash-dev
     pkg-config --exists libllhttp 2>/dev/null ||
         [ -f "${LLHTTP_SOURCE_DIR:-/usr/share/llhttp}/llhttp.c" ] || miss libllhttp-dev
