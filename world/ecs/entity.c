@@ -9,6 +9,10 @@ uint32_t ll_world_entity_count(const ll_world *world) {
     return world->by_guid.count;
 }
 
+uint32_t ll_world_spawned_count(const ll_world *world) {
+    return world->spawned_count;
+}
+
 uint32_t ll_world_index_limit(const ll_world *world) {
     return world->index_limit;
 }
@@ -89,6 +93,7 @@ void ll__entity_bind(ll_world *world, ll_entity entity, ll_guid guid, ll__chunk 
     chunk->entities[row] = entity;
     chunk->guids[row] = guid;
     ll_map_insert(&world->by_guid, ll_guid_key(guid))->number = entity.index;
+    world->spawned_count += ll_guid_is_spawned(guid);
 }
 
 /* Finds the family for new entities, and leaves their values in world->image: a component may point
@@ -166,6 +171,7 @@ void ll__entity_erase(ll_world *world, ll_entity entity) {
     ll__retire_blob(&world->retired, chunk->names[row]);
     ll_blob_release(chunk->names[row]);
     ll_map_remove(&world->by_guid, ll_guid_key(chunk->guids[row]));
+    world->spawned_count -= ll_guid_is_spawned(chunk->guids[row]);
     ll_guid_release(world->pool, chunk->guids[row]);
     ll__row_remove(world, chunk, row);
 

@@ -177,6 +177,7 @@ struct ll_world {
     uint32_t index_limit;
     uint32_t first_free; /* One more than the index; 0 for none. */
     ll_map by_guid;      /* To an index. */
+    uint32_t spawned_count;
 
     ll__table archetypes, families, shared_values;
     LL_VEC(ll__archetype *) listed;

@@ -2,12 +2,16 @@
 
 #include "world/features/extras/extras.h"
 #include "world/features/motion/motion.h"
+#include "world/features/particles/particles.h"
 #include "world/features/render/render.h"
+#include "world/features/spawn/spawn.h"
 #include "world/features/transform/transform.h"
 
 void ll_features_module(ll_module *module) {
     ll_transform_module(module);
     ll_render_module(module);
     ll_motion_module(module);
+    ll_spawn_module(module);
+    ll_particles_module(module);
     ll_extras_module(module);
 }

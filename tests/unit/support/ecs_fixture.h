@@ -9,7 +9,7 @@
 #include "world/ecs/world.h"
 
 /* A, B and the shared Team hold an int32_t; Label holds a string. */
-enum { A = LL_TYPE_GROUP + 1, B, TEAM, TAG, LABEL, LINKS };
+enum { A = LL_TYPE_ASSET + 1, B, TEAM, TAG, LABEL, LINKS };
 
 typedef struct ecs_links {
     ll_guid target, prefab;

@@ -32,6 +32,7 @@ enum { LL_ENTITIES_MAX = 1 << 24, LL_ENTITY_COMPONENTS_MAX = 256 };
 ll_pool *ll_world_pool(const ll_world *world);
 ll_type_id ll_world_type(const ll_world *world, const char *name); /* 0 if there is none. */
 uint32_t ll_world_entity_count(const ll_world *world);
+uint32_t ll_world_spawned_count(const ll_world *world);       /* Those of them made at run time. */
 ll_entity ll_world_find(const ll_world *world, ll_guid guid); /* Null if there is none. */
 
 /* --- Entities ---
