@@ -15,7 +15,7 @@ static uint64_t realm_key(ll_guid realm) {
 
 static void count_edge(ll_bake *bake, uint64_t from, ll_guid target, bool add) {
     uint64_t key = ll_guid_key(target);
-    if (!(add ? ll__index_add : ll__index_remove)(&bake->declarations, from, key)) return;
+    if (!(add ? ll_index_add : ll_index_remove)(&bake->declarations, from, key)) return;
     bake->declarations_changed = true;
     declared *node = ll_map_get(&bake->declared, key);
     if (!node) {
@@ -52,7 +52,7 @@ static void trace(ll_bake *bake) {
     LL_VEC(uint64_t) pending = {0};
     ll_vec_push(&pending, realm_key((ll_guid){0}));
     while (pending.count > 0) {
-        const ll_map *edges = ll__index_get(&bake->declarations, pending.items[--pending.count]);
+        const ll_map *edges = ll_index_get(&bake->declarations, pending.items[--pending.count]);
         LL_MAP_EACH (edge, edges) {
             declared *node = ll_map_get(&bake->declared, edge->key);
             if (!node->traced) ll_vec_push(&pending, edge->key);
@@ -91,5 +91,5 @@ void ll__declarations_free(ll_bake *bake) {
     LL_MAP_EACH (entry, &bake->declared)
         forget(bake, entry->pointer);
     ll_map_free(&bake->declared);
-    ll__index_free(&bake->declarations);
+    ll_index_free(&bake->declarations);
 }

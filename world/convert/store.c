@@ -61,11 +61,11 @@ typedef struct indexing {
     bool add;
 } indexing;
 
-static void index_pair(const indexing *work, ll__index *index, uint64_t key) {
+static void index_pair(const indexing *work, ll_index *index, uint64_t key) {
     if (work->add)
-        ll__index_add(index, key, work->key);
+        ll_index_add(index, key, work->key);
     else
-        ll__index_remove(index, key, work->key);
+        ll_index_remove(index, key, work->key);
 }
 
 static void index_entry(const indexing *work, ll_map *map, uint64_t key) {
@@ -140,7 +140,7 @@ uint32_t ll__stage_object(ll_bake *bake, ll_guid guid) {
 void ll__stage_readers(ll_bake *bake, uint64_t read_key) {
     /* Staging takes each out of the set, so that is copied first. */
     LL_VEC(ll_guid) readers = {0};
-    LL_MAP_EACH (entry, ll__index_get(&bake->readers, read_key)) {
+    LL_MAP_EACH (entry, ll_index_get(&bake->readers, read_key)) {
         const ll_baked *reader = ll_map_get(&bake->objects, entry->key);
         ll_vec_push(&readers, reader->guid);
     }
@@ -212,8 +212,8 @@ void ll_bake_destroy(ll_bake *bake) {
     ll_map_free(&bake->objects);
     ll_map_free(&bake->extras);
     ll_map_free(&bake->troubled);
-    ll__index_free(&bake->readers);
-    ll__index_free(&bake->referrers);
+    ll_index_free(&bake->readers);
+    ll_index_free(&bake->referrers);
     ll__declarations_free(bake);
     ll__assets_free(bake);
     ll__context_destroy(bake->context);
@@ -240,7 +240,7 @@ void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context) {
 }
 
 void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context) {
-    LL_MAP_EACH (entry, ll__index_get(&bake->referrers, ll_guid_key(entity))) {
+    LL_MAP_EACH (entry, ll_index_get(&bake->referrers, ll_guid_key(entity))) {
         const ll_baked *referrer = ll_map_get(&bake->objects, entry->key);
         if (!referrer->staged) visit(context, referrer);
     }

@@ -4,7 +4,7 @@
 #ifndef LL_CONVERT_STORE_H
 #define LL_CONVERT_STORE_H
 
-#include "world/base/map.h"
+#include "world/base/index.h"
 #include "world/convert/bake.h"
 
 /* In the order in which they run. */
@@ -83,11 +83,6 @@ struct ll_baked {
     bool reconverted; /* In the open update. */
 };
 
-/* For each key, a counted set of other keys. */
-typedef struct ll__index {
-    ll_map sets;
-} ll__index;
-
 struct ll_bake {
     const ll_scene *scene;
     const ll_registry *registry;
@@ -98,13 +93,13 @@ struct ll_bake {
 
     /* All by ll_guid_key. An object in an open update is in none of the indexes. */
     ll_map objects;
-    ll_map extras;       /* Additional entity -> its object. */
-    ll_map troubled;     /* Objects with a diagnostic. */
-    ll__index readers;   /* ll__read_key -> objects. */
-    ll__index referrers; /* Entity -> objects. */
+    ll_map extras;      /* Additional entity -> its object. */
+    ll_map troubled;    /* Objects with a diagnostic. */
+    ll_index readers;   /* ll__read_key -> objects. */
+    ll_index referrers; /* Entity -> objects. */
 
-    ll__index declarations; /* Realm -> the templates and assets that its objects declare. */
-    ll_map declared;        /* Each of those -> its ll__declared. */
+    ll_index declarations; /* Realm -> the templates and assets that its objects declare. */
+    ll_map declared;       /* Each of those -> its ll__declared. */
     bool declarations_changed;
 
     ll_map assets; /* A path's hash -> what the file was like when it was last looked at. */
@@ -119,14 +114,6 @@ struct ll_bake {
     ll_baked_parts parts; /* Scratch. */
     uint64_t objects_visited;
 };
-
-/* --- index.c --- */
-
-/* Both return whether the pair came or went, and not just its count. */
-bool ll__index_add(ll__index *index, uint64_t key, uint64_t member);
-bool ll__index_remove(ll__index *index, uint64_t key, uint64_t member);
-const ll_map *ll__index_get(const ll__index *index, uint64_t key); /* Never NULL. */
-void ll__index_free(ll__index *index);
 
 /* --- store.c --- */
 

@@ -86,9 +86,12 @@ static bool convert_mesh_renderer(ll_convert *context, const void *value) {
     return true;
 }
 
+static const ll_counterpart counterparts[] = {{.type = "RenderMesh"}, {0}};
+
 void ll_render_module(ll_module *module) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         ll_module_add_type(module, &types[i]);
-    ll_module_add_converter(
-        module, &(ll_converter_desc){.type = "MeshRenderer", .convert = convert_mesh_renderer});
+    ll_module_add_converter(module, &(ll_converter_desc){.type = "MeshRenderer",
+                                                         .convert = convert_mesh_renderer,
+                                                         .counterparts = counterparts});
 }

@@ -67,11 +67,15 @@ static bool convert_transform(ll_convert *context, const void *value) {
     return true;
 }
 
+static const ll_counterpart counterparts[] = {
+    {"Translation", "position"}, {"Rotation", "rotation"}, {"NonUniformScale", "scale"}, {0}};
+
 void ll_transform_module(ll_module *module) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         ll_module_add_type(module, &types[i]);
     ll_module_add_converter(module, &(ll_converter_desc){.type = "Transform",
                                                          .convert = convert_transform,
-                                                         .when_switched_off = true});
+                                                         .when_switched_off = true,
+                                                         .counterparts = counterparts});
     ll__local_to_world_module(module);
 }

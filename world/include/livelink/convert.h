@@ -20,6 +20,13 @@ typedef enum ll_phase {
     LL_PHASE_EXPORT, /* Entities and groups are final: it can read them, and add none. */
 } ll_phase;
 
+/* Says that a runtime type is the authoring component in another form, so that a value from the
+ * running game can be converted back and kept. */
+typedef struct ll_counterpart {
+    const char *type;
+    const char *field; /* The one that the type's only field stands for. NULL: each by its name. */
+} ll_counterpart;
+
 typedef struct ll_converter_desc {
     /* An authoring type; one with no converter in LL_PHASE_CONVERT is carried over as it is. Or
      * "Asset", to convert each declared asset: the value is then its path, a `const ll_string *`.
@@ -29,6 +36,7 @@ typedef struct ll_converter_desc {
     bool (*convert)(ll_convert *context, const void *value);
     bool when_switched_off; /* Run even if the component has "$enabled": false. */
     ll_phase phase;
+    const ll_counterpart *counterparts; /* NULL, or ended by a zeroed one; not copied. */
 } ll_converter_desc;
 
 /* --- Reading --- */
