@@ -120,3 +120,23 @@ test("opening guards unsaved edits, and a broken scene leaves the old one", asyn
   assert.deepEqual([info.folder, info.objects, info.unsaved], ["b", 1, false]);
   assert.ok(info.revision > revision);
 });
+
+test("64-bit integers are read from bare numbers, and written as strings", async (t) => {
+  const file = `{"livelink": 1,
+    "types": {"Wide": {"u": {"type": "u64"}, "list": {"type": "list", "of": {"type": "i64"}}}},
+    "objects": [{"id": "a", "components": {"Wide": {"u": 18446744073709551615}}}]}`;
+  const server = await serve(t, { files: { [MAIN_SCENE]: file } });
+  const setList = async (value) => {
+    const op = `{"op": "set", "id": "a", "path": "/components/Wide/list", "value": ${value}}`;
+    const body = `{"jsonrpc": "2.0", "id": 1, "method": "scene.edit", "params": {"ops": [${op}]}}`;
+    return (await server.post(body)).json;
+  };
+  assert.equal((await setList("[1, 1.5]")).error.data.path, "/ops/0/value/1");
+  await setList("[-9223372036854775808, 7]");
+  const expected = { u: "18446744073709551615", list: ["-9223372036854775808", "7"] };
+  assert.deepEqual((await server.call("scene.get", { id: "a" })).components.Wide, expected);
+  assert.deepEqual((await server.call("world.get", { entity: "a" })).components.Wide, expected);
+  await server.call("scene.save");
+  const saved = JSON.parse(readFileSync(join(server.folder, MAIN_SCENE), "utf8"));
+  assert.deepEqual(saved.objects[0].components.Wide.list, expected.list);
+});

@@ -43,6 +43,7 @@ typedef struct ll__rewriter {
     void (*rename)(const struct ll__rewriter *rewriter, const char *id,
                    ll_text *out);        /* Or NULL. */
     const char *from_folder, *to_folder; /* From the project root; or both NULL. */
+    bool spell_integers;                 /* Write 64-bit ones as strings. */
 } ll__rewriter;
 
 /* Each returns whether anything changed. */

@@ -29,7 +29,8 @@ cJSON *ll__inherited(const ll_scene *scene, const ll_object *object) {
     cJSON_Delete(resolved);
 
     ll__rewriter rewriter = {scene, ll__holder(object), rename_through_instance,
-                             source->document->folder.text, object->document->folder.text};
+                             .from_folder = source->document->folder.text,
+                             .to_folder = object->document->folder.text};
     ll__rewrite_object(&rewriter, inherited);
     return inherited;
 }

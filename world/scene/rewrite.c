@@ -1,5 +1,7 @@
-/* Finding the ids and file paths in an object's JSON, and changing them. What is unknown to the
- * schema is left as it is. */
+/* Finding the ids, file paths and 64-bit integers in an object's JSON, and changing them. What is
+ * unknown to the schema is left as it is. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "world/scene/object_json.h"
@@ -37,8 +39,29 @@ static bool rewrite_path(const ll__rewriter *rewriter, cJSON *json) {
     return replace_text(json, &path);
 }
 
+/* Most JSON readers round a bare 64-bit integer. A bad one stays, to be reported when it is read.
+ */
+static bool spell_integer(const ll_field *field, cJSON *json) {
+    uint64_t value = 0;
+    ll_error ignored;
+    if (!cJSON_IsNumber(json) ||
+        !ll_value_read(&(ll_value_reader){0}, field, &value, json, &ignored))
+        return false;
+    char digits[sizeof "18446744073709551615"] = "";
+    if (field->kind == LL_I64)
+        (void)snprintf(digits, sizeof digits, "%" PRId64, (int64_t)value);
+    else
+        (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
+    cJSON_free(json->valuestring);
+    json->valuestring = memcpy(cJSON_malloc(sizeof digits), digits, sizeof digits);
+    json->type = cJSON_String;
+    return true;
+}
+
 bool ll__rewrite_value(const ll__rewriter *rewriter, const ll_field *field, cJSON *json) {
-    if (!field || !json || !(field->refers || field->owns)) return false;
+    if (!field || !json || !(field->refers || field->owns || rewriter->spell_integers))
+        return false;
+    if (field->kind == LL_I64 || field->kind == LL_U64) return spell_integer(field, json);
     if (field->kind == LL_ENTITY) return rewrite_id(rewriter, json);
     if (field->kind == LL_PREFAB) return rewrite_path(rewriter, json);
     if (field->kind == LL_ASSET)
@@ -95,11 +118,19 @@ static void lengthen(const ll__rewriter *rewriter, const char *id, ll_text *out)
 }
 
 ll__rewriter ll__rewriter_into(const ll_scene *scene, const ll_document *document) {
-    return (ll__rewriter){scene, document, document->is_prefab ? shorten : NULL,
-                          ll_scene_folder(scene), document->folder.text};
+    return (ll__rewriter){scene,
+                          document,
+                          document->is_prefab ? shorten : NULL,
+                          ll_scene_folder(scene),
+                          document->folder.text,
+                          .spell_integers = true};
 }
 
 ll__rewriter ll__rewriter_out_of(const ll_scene *scene, const ll_document *document) {
-    return (ll__rewriter){scene, document, document->is_prefab ? lengthen : NULL,
-                          document->folder.text, ll_scene_folder(scene)};
+    return (ll__rewriter){scene,
+                          document,
+                          document->is_prefab ? lengthen : NULL,
+                          document->folder.text,
+                          ll_scene_folder(scene),
+                          .spell_integers = true};
 }
