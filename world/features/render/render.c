@@ -80,7 +80,9 @@ static bool convert_mesh_renderer(ll_convert *context, const void *value) {
                                    "cube, sphere, plane, cylinder and capsule",
                                    mesh);
         if (!ll_convert_asset_exists(context, renderer->mesh))
-            ll_convert_warn(context, "the file of the mesh \"%s\" is missing", mesh);
+            ll_convert_warn(context,
+                            "the file of the mesh \"%s\" is missing or outside the project root",
+                            mesh);
     }
     ll_convert_add(context, ll_convert_self(context), "RenderMesh", renderer);
     return true;
