@@ -58,12 +58,23 @@ static void print_result(const cJSON *result) {
     ll_text_free(&text);
 }
 
+static double number_in(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(ll_json_member(object, key));
+}
+
 static void print_failure(const cJSON *failure) {
+    const cJSON *data = ll_json_member(failure, "data");
     const char *message = ll_json_text(failure, "message");
-    const char *path = ll_json_text(ll_json_member(failure, "data"), "path");
-    bool has_path = path && *path;
-    ll_complain("error %.0f%s%s: %s", cJSON_GetNumberValue(ll_json_member(failure, "code")),
-                has_path ? " at " : "", has_path ? path : "", message ? message : "");
+    const char *path = ll_json_text(data, "path");
+    const char *file = ll_json_text(data, "file");
+    ll_text place = {0};
+    if (path && *path) ll_text_printf(&place, " at %s", path);
+    if (file && ll_json_member(data, "line"))
+        ll_text_printf(&place, ": %s:%.0f:%.0f", file, number_in(data, "line"),
+                       number_in(data, "column"));
+    ll_complain("error %.0f%s: %s", number_in(failure, "code"), ll_text_string(&place),
+                message ? message : "");
+    ll_text_free(&place);
 }
 
 static bool print_reply(ll_span text) {

@@ -153,8 +153,9 @@ test("call prints the result, given any form of the URL", async (t) => {
 });
 
 test("call prints errors on stderr", async (t) => {
-  const { url } = await serve(t);
+  const { url } = await serve(t, { files: { "bad.scene.json": "{\n  ?" } });
   for (const [args, message] of [
+    [["scene.open", '{"path": "bad.scene.json"}'], /-32004 at \/path: bad\.scene\.json:2:3: /],
     [["scene.get", '{"id": "gone"}'], /^livelink: error -32001 at \/id: .*gone/],
     [["nothing"], /error -32601/],
     [["scene.get", "{id}"], /PARAMS is not JSON: line 1, column 2/],
