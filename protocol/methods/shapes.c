@@ -12,7 +12,10 @@ static const ll_shape OPERATION[] = {
     {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
     {LL_OPTIONAL("prefab", STRING, "For create: a file in a scene, a template in the world.")},
     {LL_OPTIONAL("components", OBJECT, "For create.")},
-    {LL_OPTIONAL("before", STRING, "For move: the sibling to go before."), .nullable = true},
+    {LL_OPTIONAL("before", STRING, "For create and move: the next sibling."), .nullable = true},
+    {LL_OPTIONAL("active", BOOL, "For create; true if absent.")},
+    {LL_OPTIONAL("ids", OBJECT, "For duplicate: the copies' ids, by their originals'."),
+     .of = &ll__string_shape},
     {LL_OPTIONAL("keepWorld", BOOL, "For move: stay in place in the world; true if absent.")},
     {0},
 };

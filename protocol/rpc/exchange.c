@@ -3,6 +3,8 @@
 #include "protocol/rpc/exchange.h"
 
 #include <assert.h>
+#include <stdio.h>
+#include <strings.h>
 
 #include "protocol/methods/table.h"
 #include "protocol/state.h"
@@ -100,6 +102,23 @@ static bool is_one_of(ll_span value, const char *first_characters) {
     return false;
 }
 
+/* Other members are left to extensions. But were a misspelled "params" passed over, the method
+ * would run with its defaults, and `scene.save` would write to the wrong file. */
+static bool check_not_meant_for_params(ll_span request, ll_error *error) {
+    for (ll_json_cursor member = ll_json_enter(request); ll_json_next(&member);) {
+        char key[sizeof "parameters"];
+        int size = (int)member.key.size - 2;
+        if (!is_one_of(member.value, "{") || size >= (int)sizeof key) continue;
+        (void)snprintf(key, sizeof key, "%.*s", size, member.key.data + 1);
+        ll_suggestion suggestion = {.given = key};
+        ll_suggestion_offer(&suggestion, "params");
+        if (suggestion.best || strcasecmp(key, "parameters") == 0)
+            return ll_fail(error, LL_ERROR_INVALID, "unknown key \"%s\"; did you mean \"params\"?",
+                           key);
+    }
+    return true;
+}
+
 static bool read_envelope(ll_span request, envelope *parts, ll_error *error) {
     if (!is_one_of(request, "{"))
         return ll_fail(error, LL_ERROR_INVALID, "a request must be an object");
@@ -119,9 +138,11 @@ static bool read_envelope(ll_span request, envelope *parts, ll_error *error) {
         return ll_fail(error, LL_ERROR_INVALID, "\"jsonrpc\" must be \"2.0\"");
     if (!is_one_of(parts->method, "\""))
         return ll_fail(error, LL_ERROR_INVALID, "\"method\" must be a string");
-    if (parts->params.size && !is_one_of(parts->params, "{["))
-        return ll_fail(error, LL_ERROR_INVALID, "\"params\" must be an object");
-    return true;
+    /* Many clients send null for no parameters. */
+    if (is_one_of(parts->params, "n")) parts->params = (ll_span){0};
+    if (parts->params.size == 0) return check_not_meant_for_params(request, error);
+    return is_one_of(parts->params, "{[") ||
+           ll_fail(error, LL_ERROR_INVALID, "\"params\" must be an object");
 }
 
 /* --- Running calls --- */

@@ -81,7 +81,8 @@ static bool check_param(cJSON *params, const ll_shape *shape, ll_error *error) {
         cJSON_Delete(cJSON_DetachItemViaPointer(params, value));
         return true;
     }
-    return check_value(shape, value, error) || ll_error_prepend(error, "%s: ", shape->name);
+    return check_value(shape, value, error) ||
+           ll_error_prepend(error, "%s%s: ", error->path[0] ? "an item of " : "", shape->name);
 }
 
 bool ll__params_check(cJSON *params, const ll_shape *shapes, ll_error *error) {

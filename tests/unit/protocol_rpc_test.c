@@ -62,6 +62,20 @@ static void what_is_not_a_request_is_refused(void **state) {
     }
 }
 
+static void misspelled_params_are_refused_and_extensions_are_not(void **state) {
+    peer *client = *state;
+    const char *keys[] = {"param", "Params", "parmas", "parameters"};
+    for (size_t i = 0; i < LL_COUNT(keys); i++) {
+        char text[128];
+        (void)snprintf(text, sizeof text, "{" STATUS ", 'id': 1, '%s': {}}", keys[i]);
+        peer_send(client, text);
+        assert_reply(client, "/error/code", "-32600");
+        assert_contains(peer_reply_at(client, "/error/message"), keys[i]);
+    }
+    peer_send(client, "{" STATUS ", 'id': 1, 'meta': {}, 'a long extension': {}, '': {}}");
+    assert_reply(client, "/result/state", "'stopped'");
+}
+
 static void a_notification_runs_and_gets_an_empty_reply(void **state) {
     peer *client = *state;
     peer_send(client, "{'jsonrpc': '2.0', 'method': 'play.step'}");
@@ -131,6 +145,8 @@ static void a_bad_parameter_is_named(void **state) {
     }
     peer_request(client, "play.step", "{'tick': 1}");
     assert_contains(peer_reply_at(client, "/error/message"), "did you mean \\\"ticks\\\"");
+    peer_request(client, "world.query", "{'all': [2]}");
+    assert_contains(peer_reply_at(client, "/error/message"), "an item of all: expected a string");
 }
 
 static void null_stands_for_an_absent_option(void **state) {
@@ -138,6 +154,8 @@ static void null_stands_for_an_absent_option(void **state) {
     assert_reply(*state, "/result/tick", "1");
     peer_call(*state, "play.status", "[]");
     assert_reply(*state, "/result/state", "'paused'");
+    peer_call(*state, "play.step", "null");
+    assert_reply(*state, "/result/tick", "2");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, connect, disconnect)
@@ -147,6 +165,7 @@ int main(void) {
         TEST(ids_come_back_as_they_were_written),
         TEST(invalid_json_is_a_parse_error_with_a_place),
         TEST(what_is_not_a_request_is_refused),
+        TEST(misspelled_params_are_refused_and_extensions_are_not),
         TEST(a_notification_runs_and_gets_an_empty_reply),
         TEST(a_batch_answers_each_request_in_order),
         TEST(a_batch_is_bounded),
