@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startServer } from "../e2e/support/livelink.mjs";
 import { until } from "../e2e/support/wait.mjs";
 import { CAMERA, eventually, useBrowser } from "./support/tab.mjs";
 
-const open = useBrowser();
+const { serve, open } = useBrowser();
 
 const cube = (Transform, more) => ({
   id: "cube",
@@ -21,11 +20,11 @@ async function across(tab, from, to) {
   return (await tab.pointAt(to)).x - (await tab.pointAt(from)).x;
 }
 
-test("a drag during play moves the object for everyone, and its bounce and spin carry on", async (t) => {
+test("a drag during play moves the object for everyone, and its bounce and spin carry on", async () => {
   const moving = { Spin: { speed: 45 }, Bounce: { height: 0.3, speed: 0.1 } };
   const objects = [CAMERA, cube({ position: [-1, 0.5, 0] }, moving)];
-  const server = await startServer({ objects, args: ["--play"] });
-  const [tab, other] = [await open(t, server), await open(t, server)];
+  const server = await serve({ objects, args: ["--play"] });
+  const [tab, other] = [await open(server), await open(server)];
   const watcher = await server.connect();
   await watcher.call("scene.subscribe", {});
   await tab.select("cube");
@@ -63,13 +62,13 @@ test("a drag during play moves the object for everyone, and its bounce and spin 
   assert.deepEqual(dragged, await live(server));
 });
 
-test("a move is made in the parent's space, and Escape takes it back", async (t) => {
+test("a move is made in the parent's space, and Escape takes it back", async () => {
   const parent = {
     id: "arm",
     components: { Transform: { rotation: [0, 90, 0], scale: [2, 2, 2] } },
   };
-  const server = await startServer({ objects: [CAMERA, parent, { ...cube({}), parent: "arm" }] });
-  const tab = await open(t, server);
+  const server = await serve({ objects: [CAMERA, parent, { ...cube({}), parent: "arm" }] });
+  const tab = await open(server);
   await eventually(() => tab.drawn("instances"), 1);
   await tab.clickAt([0, 0, 0]);
   await tab.showing("cube");
@@ -85,11 +84,11 @@ test("a move is made in the parent's space, and Escape takes it back", async (t)
   await tab.showing("cube");
 });
 
-test("rotating keeps Euler angles as written, and scaling changes one axis", async (t) => {
-  const server = await startServer({
+test("rotating keeps Euler angles as written, and scaling changes one axis", async () => {
+  const server = await serve({
     objects: [CAMERA, cube({ rotation: [0, 720, 0], scale: [1, 0.5, 1] })],
   });
-  const tab = await open(t, server);
+  const tab = await open(server);
   await tab.select("cube");
 
   await tab.page.keyboard.press("r");
@@ -108,18 +107,16 @@ test("rotating keeps Euler angles as written, and scaling changes one axis", asy
   assert.match(`${y}`, /^[78]\d\d(\.\d)?$/);
 });
 
-test("dragging a spawned entity edits the live world, not the scene", async (t) => {
-  const server = await startServer({ objects: [CAMERA], args: ["--play"] });
+test("dragging a spawned entity edits the live world, not the scene", async () => {
+  const server = await serve({ objects: [CAMERA], args: ["--play"] });
   const components = {
     Translation: { value: [0, 1, 0] },
-    Rotation: {},
-    LocalToWorld: {},
     RenderMesh: {},
   };
   const { created } = await server.call("world.edit", {
     ops: [{ op: "create", name: "Spark", components }],
   });
-  const tab = await open(t, server);
+  const tab = await open(server);
   await eventually(() => tab.drawn("instances"), 1);
   await tab.clickAt([0, 1, 0]);
   await tab.page.getByText("Made at run time").waitFor();

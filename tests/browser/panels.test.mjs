@@ -3,20 +3,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startServer } from "../e2e/support/livelink.mjs";
 import { MAIN_SCENE } from "../e2e/support/project.mjs";
 import { until } from "../e2e/support/wait.mjs";
 import { eventually, useBrowser } from "./support/tab.mjs";
 
-const open = useBrowser(["--disable-3d-apis"]);
+const { serve, open } = useBrowser(["--disable-3d-apis"]);
 
 const BALL = { id: "ball", components: { Bounce: {} } };
 const componentsOf = async (server, id) => (await server.call("scene.get", { id })).components;
 const revisionOf = async (server) => (await server.call("play.status")).revision;
 
-test("typing in a moving entity's field is undisturbed; Enter edits once, Escape never", async (t) => {
-  const server = await startServer({ objects: [BALL], args: ["--play"] });
-  const tab = await open(t, server);
+test("typing in a moving entity's field is undisturbed; Enter edits once, Escape never", async () => {
+  const server = await serve({ objects: [BALL], args: ["--play"] });
+  const tab = await open(server);
   await tab.page.getByText("no WebGL").waitFor();
   await tab.select("ball");
   const field = tab.labelled("Transform position y");
@@ -52,7 +51,7 @@ test("typing in a moving entity's field is undisturbed; Enter edits once, Escape
   assert.equal(await revisionOf(server), revision + 2);
 });
 
-test("every type of field can be edited, and a refusal shows in place", async (t) => {
+test("every type of field can be edited, and a refusal shows in place", async () => {
   const Kit = {
     on: { type: "bool" },
     hp: { type: "i32", min: 0 },
@@ -65,8 +64,8 @@ test("every type of field can be edited, and a refusal shows in place", async (t
     mood: { type: "enum", values: ["calm", "cross"] },
     stops: { type: "list", of: { type: "struct", fields: { wait: { type: "f32", default: 2 } } } },
   };
-  const server = await startServer({ types: { Kit }, objects: [{ id: "a" }, { id: "b" }] });
-  const tab = await open(t, server);
+  const server = await serve({ types: { Kit }, objects: [{ id: "a" }, { id: "b" }] });
+  const tab = await open(server);
   await tab.select("a");
   await tab.button("Add component").click();
   await tab.page.getByRole("menuitem", { name: "Kit" }).click();
@@ -109,9 +108,9 @@ test("every type of field can be edited, and a refusal shows in place", async (t
   await eventually(async () => (await componentsOf(server, "a"))?.Kit, undefined);
 });
 
-test("a misspelled component is listed as a problem, and shown as unknown", async (t) => {
+test("a misspelled component is listed as a problem, and shown as unknown", async () => {
   const objects = [{ id: "top", components: { Spinn: { speed: 5 } } }];
-  const tab = await open(t, await startServer({ objects }));
+  const tab = await open(await serve({ objects }));
   await tab.page.getByRole("button", { name: /^1 (warning|error)$/ }).click();
   await tab.labelled("Problems").getByRole("button", { name: /Spinn/ }).click();
   await tab.labelled("Spinn").getByText("unknown component").waitFor();
@@ -119,10 +118,10 @@ test("a misspelled component is listed as a problem, and shown as unknown", asyn
   await tab.page.getByText("No problems").waitFor();
 });
 
-test("Space over the viewport reaches the game, and not the focused button", async (t) => {
+test("Space over the viewport reaches the game, and not the focused button", async () => {
   const ball = { id: "ball", components: { Bounce: { speed: 0.01, boost: 10 } } };
-  const server = await startServer({ objects: [ball] });
-  const tab = await open(t, server);
+  const server = await serve({ objects: [ball] });
+  const tab = await open(server);
   const phase = async () =>
     (await server.call("world.get", { entity: "ball" })).components.BounceState.phase;
   const pace = async () => {
@@ -152,9 +151,9 @@ test("Space over the viewport reaches the game, and not the focused button", asy
   await eventually(boost, 1);
 });
 
-test("step, play, pause, stop and save", async (t) => {
-  const server = await startServer({ objects: [BALL] });
-  const tab = await open(t, server);
+test("step, play, pause, stop and save", async () => {
+  const server = await serve({ objects: [BALL] });
+  const tab = await open(server);
   for (const [button, shown] of [
     ["Step", /^Paused tick 1$/],
     ["Play", /^Playing tick \d\d/],
@@ -175,9 +174,9 @@ test("step, play, pause, stop and save", async (t) => {
   assert.deepEqual(saved.objects[0].components.Bounce, { height: 3, speed: 2 });
 });
 
-test("after a restart the page reconnects, keeps the selection and shows no ghosts", async (t) => {
-  const first = await startServer({ objects: [BALL, { id: "ghost" }] });
-  const tab = await open(t, first, { allowed: /^WebSocket connection to .* failed/ });
+test("after a restart the page reconnects, keeps the selection and shows no ghosts", async () => {
+  const first = await serve({ objects: [BALL, { id: "ghost" }] });
+  const tab = await open(first, { allowed: /^WebSocket connection to .* failed/ });
   await tab.select("ball");
   await first.stop();
   await eventually(() => tab.labelled("Server").textContent(), "Disconnected");
@@ -185,19 +184,18 @@ test("after a restart the page reconnects, keeps the selection and shows no ghos
   await tab.page.getByRole("alert").getByText("not connected").waitFor();
   await tab.page.keyboard.press("Escape");
 
-  const second = await startServer({
+  const second = await serve({
     objects: [{ id: "ball", components: { Bounce: { height: 2 } } }, { id: "new" }],
     args: ["--port", `${first.port}`],
   });
-  t.after(() => second.stop());
   await eventually(() => tab.outline(), ["ball", "new"]);
   await eventually(() => tab.labelled("Bounce height").inputValue(), "2");
   await eventually(() => tab.labelled("Live Bounce height").textContent(), "2");
 });
 
-test("create, rename, reparent, duplicate, deactivate and delete in the tree", async (t) => {
-  const server = await startServer({ objects: [{ id: "a" }, { id: "b" }] });
-  const tab = await open(t, server);
+test("create, rename, reparent, duplicate, deactivate and delete in the tree", async () => {
+  const server = await serve({ objects: [{ id: "a" }, { id: "b" }] });
+  const tab = await open(server);
   const outline = (...rows) => eventually(() => tab.outline(), rows);
   await tab.button("Create").click();
   await tab.page.getByRole("menuitem", { name: "Cube" }).click();
@@ -222,9 +220,9 @@ test("create, rename, reparent, duplicate, deactivate and delete in the tree", a
   await outline("c", "a", " b");
 });
 
-test("a long list is paged, and only its visible rows are in the page", async (t) => {
+test("a long list is paged, and only its visible rows are in the page", async () => {
   const children = Array.from({ length: 5000 }, (_, i) => ({ id: `n${i}`, parent: "many" }));
-  const tab = await open(t, await startServer({ objects: [{ id: "many" }, ...children, BALL] }));
+  const tab = await open(await serve({ objects: [{ id: "many" }, ...children, BALL] }));
   await tab.row("many").getByLabel("Expand").click();
   await tab.row("n0").waitFor();
   await tab.page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
@@ -238,12 +236,12 @@ test("a long list is paged, and only its visible rows are in the page", async (t
   await tab.row("n2499").waitFor();
 });
 
-test("names in other scripts, and with markup, stay text", async (t) => {
+test("names in other scripts, and with markup, stay text", async () => {
   const markup = '<img src=x onerror="alert(1)"><b>&amp;';
   const door = "门/Tür 🚪";
   const objects = [{ id: "a" }, { id: "b", name: markup, parent: "a" }];
-  const server = await startServer({ objects });
-  const tab = await open(t, server);
+  const server = await serve({ objects });
+  const tab = await open(server);
   await tab.select("a");
   await tab.enter("Name", door);
   await tab.row(door).waitFor();

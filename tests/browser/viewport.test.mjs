@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startServer } from "../e2e/support/livelink.mjs";
 import { until } from "../e2e/support/wait.mjs";
 import { CAMERA, eventually, useBrowser } from "./support/tab.mjs";
 
-const open = useBrowser();
+const { serve, open } = useBrowser();
 
 const at = (id, position, components) => ({
   id,
@@ -44,7 +43,7 @@ async function seeGreen(tab, position) {
   }, `green at ${position}`);
 }
 
-test("a click picks the nearest mesh or a light's marker, and reveals its row", async (t) => {
+test("a click picks the nearest mesh or a light's marker, and reveals its row", async () => {
   const objects = [
     CAMERA,
     { id: "group" },
@@ -52,7 +51,7 @@ test("a click picks the nearest mesh or a light's marker, and reveals its row", 
     at("far", [0, 0, 0], { MeshRenderer: {}, Transform: { scale: [6, 1, 1] } }),
     at("lamp", [-3, 3, 0], { Light: {} }),
   ];
-  const tab = await open(t, await startServer({ objects }));
+  const tab = await open(await serve({ objects }));
   await eventually(() => tab.drawn("instances"), 2);
 
   await tab.clickAt([0, 0, 0]);
@@ -66,11 +65,11 @@ test("a click picks the nearest mesh or a light's marker, and reveals its row", 
   await tab.page.getByText("Select an object").waitFor();
 });
 
-test("cubes of many colours share a draw call, and a still scene is not redrawn", async (t) => {
+test("cubes of many colours share a draw call, and a still scene is not redrawn", async () => {
   const cubes = Array.from({ length: 100 }, (_, i) =>
     at(`c${i}`, [i - 50, 0, -20], { MeshRenderer: { color: [i / 100, 0, 0, 1] } }),
   );
-  const tab = await open(t, await startServer({ objects: [CAMERA, ...cubes] }));
+  const tab = await open(await serve({ objects: [CAMERA, ...cubes] }));
   await eventually(() => tab.drawn("triangles"), 1200);
   assert.equal(await tab.drawn("calls"), 2); // The grid is the other.
 
@@ -84,7 +83,7 @@ test("cubes of many colours share a draw call, and a still scene is not redrawn"
   assert.equal(await tab.drawn("draws"), draws);
 });
 
-test("a glTF mesh is drawn in its material, mirrored or not, under a physical sun", async (t) => {
+test("a glTF mesh is drawn in its material, mirrored or not, under a physical sun", async () => {
   const objects = [
     CAMERA,
     {
@@ -100,16 +99,16 @@ test("a glTF mesh is drawn in its material, mirrored or not, under a physical su
       Transform: { scale: [-1, 1, 1] },
     }),
   ];
-  const tab = await open(t, await startServer({ objects, files: TRIANGLE_FILES }));
+  const tab = await open(await serve({ objects, files: TRIANGLE_FILES }));
   await seeGreen(tab, [-2, 0.7, 0]);
   await seeGreen(tab, [2, 0.7, 0]);
   await tab.clickAt([2, 0.7, 0]);
   await tab.showing("mirrored");
 });
 
-test("an imported file is drawn, and saving it asks for a path", async (t) => {
-  const server = await startServer({ files: TRIANGLE_FILES, path: "art/tri angle.gltf" });
-  const tab = await open(t, server);
+test("an imported file is drawn, and saving it asks for a path", async () => {
+  const server = await serve({ files: TRIANGLE_FILES, path: "art/tri angle.gltf" });
+  const tab = await open(server);
   await eventually(() => tab.drawn("triangles"), 1);
 
   await tab.page.keyboard.press("Control+s");

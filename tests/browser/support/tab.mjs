@@ -1,7 +1,8 @@
 // The inspector in a tab, used as a person would: by labels, mouse and keys.
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
+import { after, afterEach, before } from "node:test";
 import { isDeepStrictEqual } from "node:util";
+import { startServer } from "../../e2e/support/livelink.mjs";
 import { DEADLINE_MS, until } from "../../e2e/support/wait.mjs";
 import { launchBrowser } from "./browser.mjs";
 
@@ -29,34 +30,41 @@ export async function eventually(read, expected) {
 }
 
 /**
- * Keeps one browser for a test file. Returns `open(t, server)`, whose tab fails the test on any
- * console error that does not match `allowed`.
+ * Keeps one browser for a test file. Returns `serve(options)`, as `startServer`, and
+ * `open(server)`, whose tab fails the test on any console error that does not match `allowed`.
+ * Both last until the test ends.
  */
 export function useBrowser(flags) {
+  const [servers, pages, errors] = [[], [], []];
   let browser;
   before(async () => {
     browser = await launchBrowser(flags);
   });
   after(() => browser?.close());
+  afterEach(async () => {
+    // Pages first, or they would report that their server has gone.
+    await Promise.all(pages.splice(0).map((page) => page.close()));
+    const reported = errors.splice(0);
+    await Promise.all(servers.splice(0).map((server) => server.stop()));
+    assert.deepEqual(reported, []);
+  });
 
-  return async (t, server, { allowed } = {}) => {
+  const serve = async (options) => {
+    servers.push(await startServer(options));
+    return servers.at(-1);
+  };
+  const open = async (server, { allowed } = {}) => {
     const page = await browser.newPage({ viewport: { width: 1060, height: 520 } });
-    const errors = [];
+    const report = (text) => allowed?.test(text) || errors.push(text);
+    pages.push(page);
     page.setDefaultTimeout(DEADLINE_MS);
-    page.on("pageerror", (error) => errors.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    t.after(async () => {
-      await page.close();
-      await server.stop();
-      assert.deepEqual(
-        errors.filter((text) => !allowed?.test(text)),
-        [],
-      );
-    });
+    page.on("pageerror", (error) => report(error.stack));
+    page.on("console", (message) => message.type() === "error" && report(message.text()));
     await page.goto(server.url);
     await page.getByText("Connected", { exact: true }).waitFor();
     return new Tab(page);
   };
+  return { serve, open };
 }
 
 class Tab {
