@@ -25,6 +25,7 @@ import { Markers } from "./markers";
 import { MeshLibrary } from "./meshes";
 import { Orbit } from "./orbit";
 import { Outline } from "./outline";
+import { Pacer } from "./pacer";
 
 const DRAWN_TYPES = ["RenderMesh", "Light", "Camera"];
 const BACKGROUND = new Color(0x1d212b);
@@ -48,13 +49,14 @@ export class Stage {
   readonly #gizmo: Gizmo;
   readonly #looks: WorldMirror;
   readonly #poses: PoseMirror;
-  #scheduled = false;
+  readonly #pacer: Pacer;
   #draws = 0;
   /** Present until the first view is final. */
   #firstView: { due: boolean; arrivedAt?: number } | undefined = { due: false };
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#canvas = canvas;
+    this.#pacer = new Pacer(context, () => this.#draw());
     this.#renderer = new WebGLRenderer({ canvas, context, stencil: true });
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
@@ -177,12 +179,7 @@ export class Stage {
   }
 
   #invalidate(): void {
-    if (this.#scheduled) return;
-    this.#scheduled = true;
-    requestAnimationFrame(() => {
-      this.#scheduled = false;
-      this.#draw();
-    });
+    this.#pacer.request();
   }
 
   #resize(): void {
