@@ -1,5 +1,7 @@
 /* The livelink program: finds the subcommand and runs it. */
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "server/cli/command.h"
 #include "server/cli/terminal.h"
@@ -56,7 +58,15 @@ static ll_exit dispatch(char *const *words) {
     return refuse_unknown(name);
 }
 
+/* A launcher may close these. A socket or a file being saved would then take one's number, and get
+ * our messages. Read-only, so that writing a result still fails. */
+static void occupy_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0) (void)open("/dev/null", O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    occupy_standard_descriptors();
     if (argc < 2) {
         print_help(stderr);
         return LL_EXIT_USAGE;

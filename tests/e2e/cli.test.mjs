@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import net from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { run, serve } from "./support/livelink.mjs";
+import { BINARY, run, serve } from "./support/livelink.mjs";
 import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
+import { within } from "./support/wait.mjs";
 
 const COMMANDS = ["serve", "convert", "check", "call", "import"];
 const BROKEN = '{"livelink": 1, "objects": [\n  {"id": "a", "parent": 5}\n]}';
@@ -223,6 +225,16 @@ test("stopping says so if it drops unsaved edits", async (t) => {
   const { stdout, stderr } = await server.stop();
   assert.equal(stdout, `listening on ${server.url}\n`);
   assert.equal(stderr, "livelink: dropping unsaved edits to main.scene.json\n");
+});
+
+test("serve runs with stdin and stderr closed", async (t) => {
+  const cwd = makeProject({ [MAIN_SCENE]: scene() });
+  const command = `exec "$0" serve ${MAIN_SCENE} --port 0 <&- 2>&-`;
+  const child = spawn("sh", ["-c", command, BINARY], { cwd });
+  t.after(() => child.kill("SIGKILL"));
+  await within(once(child.stdout, "data"), "livelink to listen");
+  child.kill("SIGTERM");
+  assert.deepEqual(await within(once(child, "close"), "livelink to exit"), [0, null]);
 });
 
 test("a stopped world sleeps", { skip: process.platform !== "linux" }, async (t) => {
