@@ -29,7 +29,8 @@ static bool scene_edit(ll_call *call) {
     if (!check_revision(call)) return false;
     ll_service *service = call->service;
     uint64_t revision = ll_link_revision(service->link);
-    ll_edit edit = {.ops = ll_json_member(call->params, "ops"), .dry_run = ll__param_flag(call, "dryRun")};
+    ll_edit edit = {.ops = ll_json_member(call->params, "ops"),
+                    .dry_run = ll__param_flag(call, "dryRun")};
     ll_edit_result result = {0};
     ll__streams_notice(service, LL_EVENT_EDITING);
     bool applied = ll_link_edit(service->link, &edit, &result, &call->error);
