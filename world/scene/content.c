@@ -60,7 +60,31 @@ static void content_free(content *read) {
         ll__authored_release(read->components[i]);
 }
 
-void ll__content_release(ll_object *object) {
+typedef struct referrer {
+    ll_index *index;
+    uint64_t owner;
+    bool (*count)(ll_index *index, uint64_t key, uint64_t member);
+} referrer;
+
+static void count_reference(void *context, const ll_field *field, void *part) {
+    (void)field;
+    const referrer *from = context;
+    uint64_t target = ((const ll_guid *)part)->owner;
+    if (target && target != from->owner) from->count(from->index, target, from->owner);
+}
+
+static void count_references(ll_scene *scene, const ll_object *object, bool add) {
+    referrer from = {&scene->referrers, object->guid.owner, add ? ll_index_add : ll_index_remove};
+    for (uint32_t i = 0; !object->document->is_prefab && i < object->component_count; i++) {
+        const ll_authored *component = object->components[i];
+        if (component->type)
+            ll_value_visit(&component->type->value, (void *)component->value,
+                           LL_KIND_BIT(LL_ENTITY), count_reference, &from);
+    }
+}
+
+void ll__content_release(ll_scene *scene, ll_object *object) {
+    count_references(scene, object, false);
     ll_blob_assign(&object->name, NULL);
     for (uint32_t i = 0; i < object->component_count; i++)
         ll__authored_release(object->components[i]);
@@ -279,7 +303,7 @@ static bool same_content(const ll_object *object, const content *read) {
 
 static void install(ll_scene *scene, ll_object *object, const content *read) {
     bool mode_changed = object->mode != read->mode;
-    ll__content_release(object);
+    ll__content_release(scene, object);
     size_t bytes = read->count * sizeof(const ll_authored *);
     object->components = ll_realloc(NULL, bytes);
     memcpy((void *)object->components, (const void *)read->components, bytes);
@@ -287,6 +311,7 @@ static void install(ll_scene *scene, ll_object *object, const content *read) {
     object->name = read->name;
     object->active = read->active;
     object->mode = (uint8_t)read->mode;
+    count_references(scene, object, true);
 
     ll__touch(scene, object);
     ll__derive(scene, object);

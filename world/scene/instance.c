@@ -130,18 +130,22 @@ static bool mirror_children(sync *work, const ll_object *source_parent, ll_objec
     return true;
 }
 
-bool ll__override_has_target(const ll_scene *scene, const ll_object *instance, const char *key) {
-    if (!key[0]) return true;
-    /* In a variant, the key may also name a member of the root. */
-    const ll_document *prefab = instance->source->document;
-    ll_text below_root = {0};
-    ll_text_printf(&below_root, "%s/%s", prefab->root_id, key);
+static ll_object *find_in(const ll_scene *scene, const ll_document *document, const char *local) {
     ll_guid guid;
     ll_error ignored;
-    bool found = !strchr(key, ':') &&
-                 ((ll__guid_in(prefab, key, &guid, &ignored) && ll__find(scene, guid) &&
-                   ll__find(scene, guid) != instance->source) ||
-                  (ll__guid_in(prefab, below_root.data, &guid, &ignored) && ll__find(scene, guid)));
+    return ll__guid_in(document, local, &guid, &ignored) ? ll__find(scene, guid) : NULL;
+}
+
+ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key) {
+    ll_object *root = instance->source;
+    if (!key[0] || strchr(key, ':')) return key[0] ? NULL : root;
+    ll_object *found = find_in(scene, root->document, key);
+    if (found && ll__holder(found) != root) return found;
+
+    /* In a variant, the key may name a member of the root. */
+    ll_text below_root = {0};
+    ll_text_printf(&below_root, "%s/%s", root->document->root_id, key);
+    found = find_in(scene, root->document, below_root.data);
     ll_text_free(&below_root);
     return found;
 }
@@ -152,7 +156,7 @@ static void index_overrides(sync *work) {
     bool lost = false;
     for (cJSON *member = overrides ? overrides->child : NULL; member; member = member->next) {
         ll_map_put(&work->overrides, ll_hash_text(member->string), member);
-        lost |= !ll__override_has_target(work->scene, instance, member->string);
+        lost |= !ll__override_source(work->scene, instance, member->string);
     }
     if (instance->lost_overrides == lost) return;
     instance->lost_overrides = lost;

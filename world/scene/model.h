@@ -10,7 +10,7 @@
 #ifndef LL_SCENE_MODEL_H
 #define LL_SCENE_MODEL_H
 
-#include "world/base/map.h"
+#include "world/base/index.h"
 #include "world/scene/edit.h"
 
 typedef struct ll_document ll_document;
@@ -91,6 +91,8 @@ struct ll_scene {
 
     ll_map objects;  /* By ll_guid_key. */
     ll_map troubled; /* Those with odd content, lost overrides or no parent. */
+    /* In the main scene: a GUID's owner -> the owners of the objects that refer to it. */
+    ll_index referrers;
     uint32_t main_object_count, stray_count, stamp;
     uint32_t documents_finished; /* Those before this are populated. */
     uint32_t types_applied;      /* Unknown components were last looked up among this many types. */
@@ -138,6 +140,9 @@ bool ll__guid_in(const ll_document *document, const char *local, ll_guid *guid, 
 /* What an instance's file calls that which its prefab calls `local`. */
 void ll__id_through_instance(const ll_scene *scene, const ll_object *instance, const char *local,
                              ll_text *out);
+/* The other way round. False, with nothing written, if `local` is outside the instance. */
+bool ll__id_within_prefab(const ll_scene *scene, const ll_object *instance, const char *local,
+                          ll_text *out);
 /* Returns the key of an instance's or member's overrides. */
 const char *ll__override_key(const ll_scene *scene, const ll_object *object, ll__id *key);
 /* The type of a component key such as "Spin#second"; NULL, and the reason, if it is unknown. */
@@ -180,7 +185,7 @@ typedef struct ll__warnings {
 
 const ll_authored *ll__authored_default(ll_scene *scene, const ll_type *type);
 void ll__authored_release(const ll_authored *component);
-void ll__content_release(ll_object *object);
+void ll__content_release(ll_scene *scene, ll_object *object);
 /* Reads the object's name, switches and components again. `record` is its holder's, if the caller
  * has it parsed. error->path points into the resolved object. Changes nothing on failure. */
 bool ll__content_refresh(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
@@ -208,8 +213,8 @@ void ll__instance_clear(ll_scene *scene, ll_object *instance);
 bool ll__refresh_copies(ll_scene *scene, ll_object *source, ll_error *error);
 /* Passes a change to a prefab's tree on to its instances. */
 bool ll__sync_instances(ll_scene *scene, ll_document *prefab, ll_error *error);
-/* Whether an instance has a member by that key, or has removed it. */
-bool ll__override_has_target(const ll_scene *scene, const ll_object *instance, const char *key);
+/* What in the prefab an override's key stands for, even if the instance removes it; or NULL. */
+ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key);
 
 /* --- document.c and populate.c --- */
 

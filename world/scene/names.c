@@ -54,6 +54,29 @@ void ll__id_through_instance(const ll_scene *scene, const ll_object *instance, c
     ll_text_add(out, local);
 }
 
+bool ll__id_within_prefab(const ll_scene *scene, const ll_object *instance, const char *local,
+                          ll_text *out) {
+    if (strchr(local, ':')) {
+        ll_text_add(out, local);
+        return true;
+    }
+    ll__id id;
+    const char *own = ll__local_id(scene, instance, &id);
+    size_t first = strcspn(local, "/#");
+    if (first != strlen(own) || strncmp(local, own, first) != 0) return false;
+
+    size_t length = strcspn(local, "#");
+    ll_guid guid = {0};
+    ll_error ignored;
+    ll_copy_text(id.text, length < sizeof id.text ? length + 1 : sizeof id.text, local);
+    ll__guid_in(instance->document, id.text, &guid, &ignored);
+    const ll_object *member = ll__find(scene, guid);
+    /* A member that is gone is taken for one of the prefab's own objects. */
+    ll_text_add(out, member ? ll__local_id(scene, member->source, &id) : id.text + first + 1);
+    ll_text_add(out, local + length);
+    return true;
+}
+
 const char *ll__override_key(const ll_scene *scene, const ll_object *object, ll__id *key) {
     return object->instance ? strchr(ll__local_id(scene, object, key), '/') + 1 : "";
 }

@@ -118,14 +118,17 @@ static bool remove_member(ll_scene *scene, ll_object *member, ll_error *error) {
     return removed;
 }
 
+bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error) {
+    return ll__delete_below(scene, object, error) &&
+           (object->instance ? remove_member(scene, object, error)
+                             : ll__record_remove(scene, object, error));
+}
+
 bool ll__op_delete(ll__op *op, ll_error *error) {
     ll_object *object = ll__op_object(op, "id", error);
     if (!object || (!object->instance && !ll__op_check_free(object, "deleted", error)))
         return false;
-    bool deleted = ll__delete_below(op->scene, object, error) &&
-                   (object->instance ? remove_member(op->scene, object, error)
-                                     : ll__record_remove(op->scene, object, error));
-    return deleted || ll_error_at(error, "/id");
+    return ll__delete(op->scene, object, error) || ll_error_at(error, "/id");
 }
 
 static bool check_new_parent(const ll__op *op, const ll_object *object, const ll_object *parent,

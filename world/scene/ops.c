@@ -23,6 +23,9 @@ static const op_kind OP_KINDS[] = {
     {"delete", ll__op_delete, {"op", "id"}},
     {"move", ll__op_move, {"op", "id", "parent", "before", "keepWorld"}},
     {"duplicate", ll__op_duplicate, {"op", "id", "ids"}},
+    {"revert", ll__op_revert, {"op", "id", "path"}},
+    {"apply", ll__op_apply, {"op", "id", "path"}},
+    {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},
 };
 
 /* A prefab can be edited before anything uses it. */

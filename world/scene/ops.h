@@ -54,9 +54,22 @@ bool ll__op_delete(ll__op *op, ll_error *error);
 bool ll__op_move(ll__op *op, ll_error *error);
 /* Removes the records below `root`, and leaves it and its members. */
 bool ll__delete_below(ll_scene *scene, ll_object *root, ll_error *error);
+/* Deletes an object with its subtree; a member, by an override. */
+bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error);
 
 /* --- op_duplicate.c --- */
 
 bool ll__op_duplicate(ll__op *op, ll_error *error);
+
+/* --- op_overrides.c --- */
+
+bool ll__op_revert(ll__op *op, ll_error *error);
+bool ll__op_apply(ll__op *op, ll_error *error);
+
+/* --- op_transplant.c --- */
+
+bool ll__op_make_prefab(ll__op *op, ll_error *error);
+/* Moves a child that was added to an instance, with its subtree, into the instance's prefab. */
+bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error);
 
 #endif

@@ -98,7 +98,7 @@ static void report_content(void *context, const ll_error *warning) {
 
 static void report_lost_overrides(const inspection *work, const cJSON *overrides) {
     for (const cJSON *member = overrides->child; member; member = member->next) {
-        if (ll__override_has_target(work->scene, work->object, member->string)) continue;
+        if (ll__override_source(work->scene, work->object, member->string)) continue;
         ll_error warning;
         ll_fail(&warning, LL_ERROR_INVALID,
                 "these overrides are kept, but %s has no member \"%s\" to apply them to",

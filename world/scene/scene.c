@@ -40,6 +40,7 @@ void ll_scene_destroy(ll_scene *scene) {
     ll_map_free(&scene->documents_by_path);
     ll_map_free(&scene->objects);
     ll_map_free(&scene->troubled);
+    ll_index_free(&scene->referrers);
     ll_free(scene);
 }
 
@@ -141,6 +142,10 @@ const ll_object *ll_object_prefab_root(const ll_object *object) {
 
 const ll_object *ll_object_source(const ll_object *object) {
     return object->source;
+}
+
+const char *ll_object_prefab(const ll_object *object) {
+    return ll__is_instance(object) ? object->source->document->name.text : NULL;
 }
 
 bool ll_object_is_member(const ll_object *object) {

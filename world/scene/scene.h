@@ -81,6 +81,8 @@ bool ll_object_converts(const ll_object *object); /* No mode, its own or above i
 const ll_object *ll_object_prefab_root(const ll_object *object);
 /* For an instance or one of its members, the object in the prefab that it follows; else NULL. */
 const ll_object *ll_object_source(const ll_object *object);
+/* An instance's prefab, from the main scene's folder; else NULL. */
+const char *ll_object_prefab(const ll_object *object);
 bool ll_object_is_member(const ll_object *object);
 bool ll_object_has_problems(const ll_object *object);
 /* Transform comes first. Returns how many there are. */

@@ -80,7 +80,7 @@ void ll__object_destroy(ll_scene *scene, ll_object *object) {
     ll_map_remove(&scene->objects, ll_guid_key(object->guid));
     scene->main_object_count -= !object->document->is_prefab;
 
-    ll__content_release(object);
+    ll__content_release(scene, object);
     ll_blob_release(object->record.gap);
     ll_free(object->record.text);
     ll_guid_release(scene->pool, object->guid);
