@@ -15,7 +15,41 @@ struct ll_link {
     ll_world *world;
     uint64_t revision, epoch;
     ll_play_state state;
+    ll_observer observer;
+    ll_map destroyed; /* The GUIDs of baked entities that the game destroyed, by their keys. */
+    bool rebuilding;
 };
+
+static void forget_destroyed(void *context, ll_entity entity, ll_guid guid) {
+    (void)entity;
+    ll_link *link = context;
+    if (link->destroyed.count == 0) return;
+    ll_free(ll_map_get(&link->destroyed, ll_guid_key(guid)));
+    ll_map_remove(&link->destroyed, ll_guid_key(guid));
+}
+
+static void note_destroyed(void *context, ll_entity entity, ll_guid guid) {
+    (void)entity;
+    ll_link *link = context;
+    if (link->rebuilding || ll_guid_is_spawned(guid) || !ll_bake_owner(link->bake, guid)) return;
+    ll_guid *kept = ll_alloc(sizeof *kept);
+    *kept = guid;
+    ll_map_put(&link->destroyed, ll_guid_key(guid), kept);
+}
+
+static void clear_destroyed(ll_link *link) {
+    LL_MAP_EACH (entry, &link->destroyed)
+        ll_free(entry->pointer);
+    ll_map_free(&link->destroyed);
+}
+
+void ll_link_each_destroyed(const ll_link *link, void (*visit)(void *context, ll_guid guid),
+                            void *context) {
+    LL_MAP_EACH (entry, &link->destroyed) {
+        const ll_guid *guid = entry->pointer;
+        if (ll_bake_owner(link->bake, *guid)) visit(context, *guid);
+    }
+}
 
 static bool load_modules(ll_link *link, const ll_link_desc *desc, ll_error *error) {
     if (!ll_registry_load(&link->registry, ll_features_module, error)) return false;
@@ -36,7 +70,10 @@ static ll_bake *bake_afresh(const ll_link *link) {
 }
 
 static void rebuild(ll_link *link) {
+    clear_destroyed(link);
+    link->rebuilding = true;
     ll_patch_rebuild(link->world, link->bake);
+    link->rebuilding = false;
     ll_world_settle(link->world);
     link->epoch++;
 }
@@ -65,6 +102,8 @@ ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
         return NULL;
     }
     link->bake = bake_afresh(link);
+    link->observer = (ll_observer){forget_destroyed, note_destroyed, link};
+    ll_world_observe(link->world, &link->observer);
     rebuild(link);
     return link;
 }
@@ -72,6 +111,7 @@ ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
 void ll_link_close(ll_link *link) {
     if (!link) return;
     if (link->world) ll_world_destroy(link->world);
+    clear_destroyed(link);
     ll_bake_destroy(link->bake);
     ll_scene_destroy(link->scene);
     ll_schema_destroy(link->registry.schema);
@@ -94,6 +134,10 @@ const ll_schema *ll_link_schema(const ll_link *link) {
 
 const ll_bake *ll_link_bake(const ll_link *link) {
     return link->bake;
+}
+
+const ll_registry *ll_link_registry(const ll_link *link) {
+    return &link->registry;
 }
 
 uint64_t ll_link_revision(const ll_link *link) {

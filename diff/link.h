@@ -30,6 +30,7 @@ ll_scene *ll_link_scene(const ll_link *link); /* To read and save; edit it only 
 ll_world *ll_link_world(const ll_link *link); /* The same one for the link's whole life. */
 const ll_schema *ll_link_schema(const ll_link *link);
 const ll_bake *ll_link_bake(const ll_link *link);
+const ll_registry *ll_link_registry(const ll_link *link);
 uint64_t ll_link_revision(const ll_link *link);
 /* Adds the scene's warnings and the converters' errors and warnings, sorted. */
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
@@ -75,6 +76,9 @@ void ll_link_set_state(ll_link *link, ll_play_state state);
 /* One fixed step. The link has no clock: its owner calls this while it is playing, or to step. */
 void ll_link_tick(ll_link *link);
 uint64_t ll_link_epoch(const ll_link *link);
+/* The baked entities that the game has destroyed, in no order. */
+void ll_link_each_destroyed(const ll_link *link, void (*visit)(void *context, ll_guid guid),
+                            void *context);
 
 /* Running totals of the work done, by which tests show that cost follows the edit. */
 typedef struct ll_link_work {

@@ -38,6 +38,18 @@ static const char *spell_id(const ll_link *link, const ll_object *object,
     return ll_guid_spell(ll_schema_pool(ll_link_schema(link)), ll_object_guid(object), text);
 }
 
+static void write_prefab_facts(const ll_link *link, const ll_object *object, ll_text *out) {
+    char id[LL_GUID_BYTES_MAX];
+    ll_mode mode = ll_object_mode(object);
+    if (mode != LL_MODE_CONVERT)
+        ll_write_string(ll_write_key(out, "mode"), mode == LL_MODE_STOP ? "stop" : "inject");
+    if (ll_object_prefab(object))
+        ll_write_string(ll_write_key(out, "prefab"), ll_object_prefab(object));
+    if (ll_object_is_member(object)) ll_write_bool(ll_write_key(out, "member"), true);
+    if (ll_object_source(object))
+        ll_write_string(ll_write_key(out, "source"), spell_id(link, ll_object_source(object), id));
+}
+
 /* Leaves the row's object open. */
 static void begin_row(const ll_link *link, const ll_object *object, ll_text *out) {
     char id[LL_GUID_BYTES_MAX];
@@ -54,7 +66,11 @@ static void begin_row(const ll_link *link, const ll_object *object, ll_text *out
     for (uint32_t i = 0; i < count; i++)
         ll_write_string(out, ll_string_text(components[i]->key));
     ll_write_end_array(out);
-    ll_write_bool(ll_write_key(out, "problems"), ll_object_has_problems(object));
+    const ll_baked *baked = ll_bake_find(ll_link_bake(link), ll_object_guid(object));
+    ll_write_bool(ll_write_key(out, "problems"),
+                  ll_object_has_problems(object) ||
+                      (baked && ll_baked_has_problems(ll_link_bake(link), baked)));
+    write_prefab_facts(link, object, out);
 }
 
 static void write_lineage(const ll_link *link, const ll_object *youngest, ll_text *out) {
@@ -192,6 +208,10 @@ static const ll_shape ROW[] = {
     {LL_REQUIRED("children", COUNT, "How many it has.")},
     {LL_REQUIRED("components", ARRAY, "Their keys."), .of = &ll__string_shape},
     {LL_REQUIRED("problems", BOOL, "An error or a warning is pinned on it.")},
+    {LL_OPTIONAL("mode", STRING, "stop or inject; absent for convert.")},
+    {LL_OPTIONAL("prefab", STRING, "An instance's prefab, from the scene's folder.")},
+    {LL_OPTIONAL("member", BOOL, "It is a member of an instance.")},
+    {LL_OPTIONAL("source", STRING, "The object in a prefab that it follows.")},
     {LL_OPTIONAL("ancestors", ARRAY, "In a search: from the root down."), .of = &ll__string_shape},
     {0},
 };

@@ -1,7 +1,8 @@
 /* Editing the scene. */
+#include "protocol/methods/scene_edit.h"
+
 #include <inttypes.h>
 
-#include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
 #include "world/base/error.h"
@@ -15,22 +16,27 @@ static bool check_revision(ll_call *call) {
     return ll_error_in_key(&call->error, "ifRevision");
 }
 
+void ll__write_items(const char *key, const ll_text *items, ll_text *out) {
+    ll_write_begin_array(ll_write_key(out, key));
+    ll_text_append(out, ll_text_string(items), items->size);
+    ll_write_end_array(out);
+}
+
 static void write_result(const ll_edit_result *edit, ll_text *out) {
-    ll_write_begin_object(out);
     ll_write_uint(ll_write_key(out, "revision"), edit->revision);
     ll_write_raw(ll_write_key(out, "created"), edit->created.data, edit->created.size);
     ll_write_uint(ll_write_key(out, "converted"), edit->converted);
+    if (edit->overwritten.size) ll__write_items("overwritten", &edit->overwritten, out);
+    if (edit->missed.size) ll__write_items("missed", &edit->missed, out);
     if (edit->problems.list.count)
         ll__write_problems(&edit->problems, ll_write_key(out, "problems"));
     ll_write_end_object(out);
 }
 
-static bool scene_edit(ll_call *call) {
+bool ll__run_edit(ll_call *call, ll_edit edit) {
     if (!check_revision(call)) return false;
     ll_service *service = call->service;
-    uint64_t revision = ll_link_revision(service->link);
-    ll_edit edit = {.ops = ll_json_member(call->params, "ops"),
-                    .dry_run = ll__param_flag(call, "dryRun")};
+    edit.dry_run = ll__param_flag(call, "dryRun");
     ll_edit_result result = {0};
     ll__streams_notice(service, LL_EVENT_EDITING);
     bool applied = ll_link_edit(service->link, &edit, &result, &call->error);
@@ -38,7 +44,7 @@ static bool scene_edit(ll_call *call) {
     if (!applied) return ll_error_in_key(&call->error, "ops");
 
     write_result(&result, &call->result);
-    if (ll_link_revision(service->link) != revision) {
+    if (!edit.dry_run) {
         const char *author = ll__param_text(call, "author");
         ll__scene_streams_publish(service, &(ll_scene_change){
                                                .author = author ? author : "anonymous",
@@ -51,27 +57,48 @@ static bool scene_edit(ll_call *call) {
     return edit.dry_run || ll__call_await_streams(call);
 }
 
-static const ll_shape EDIT_PARAMS[] = {
-    LL_OPS_PARAM,
-    LL_AUTHOR_PARAM,
-    {LL_OPTIONAL("label", STRING, "What the edit does, for people."), .max = LL_LABEL_BYTES_MAX},
-    {LL_OPTIONAL("ifRevision", COUNT, "Refuse the edit unless the scene is at this revision.")},
-    {LL_OPTIONAL("dryRun", BOOL, "Check and convert, but change nothing.")},
-    {LL_OPTIONAL("gesture", STRING, "Shared by the edits of one drag."), .max = LL_LABEL_BYTES_MAX},
+static bool scene_edit(ll_call *call) {
+    ll_write_begin_object(&call->result);
+    return ll__run_edit(call, (ll_edit){.ops = ll_json_member(call->params, "ops")});
+}
+
+static bool asset_reload(ll_call *call) {
+    const char *folder = ll_scene_folder(ll_link_scene(call->service->link));
+    ll_path whole;
+    ll_path asset;
+    if (!ll_path_resolve(&whole, folder, ll__param_text(call, "path"), &call->error))
+        return ll_error_at(&call->error, "/path");
+    ll_path_relative(&asset, folder, whole.text);
+    cJSON *none = cJSON_CreateArray();
+    ll_write_begin_object(&call->result);
+    bool reloaded = ll__run_edit(call, (ll_edit){.ops = none, .changed_asset = asset.text});
+    cJSON_Delete(none);
+    return reloaded;
+}
+
+static const ll_shape DISAGREEMENT[] = {
+    {LL_REQUIRED("guid", STRING, "The entity.")},
+    {LL_OPTIONAL("path", STRING, "A JSON Pointer into it; absent for the whole entity.")},
+    {LL_OPTIONAL("authored", ANY, "The bake's value, if it has one.")},
+    {LL_OPTIONAL("runtime", ANY, "The game's value, if it has one.")},
     {0},
 };
 
-static const ll_shape EDIT_RESULT[] = {
-    {LL_REQUIRED("revision", COUNT, "The scene's revision now.")},
-    {LL_REQUIRED("created", ARRAY, "An id for each create and duplicate."),
-     .of = &ll__string_shape},
-    {LL_REQUIRED("converted", COUNT, "How many objects were reconverted.")},
-    {LL_OPTIONAL("problems", ARRAY, "Only when there are any."), .of = &ll__problem_shape},
+const ll_shape ll__disagreement_shape = {.kind = LL_SHAPE_OBJECT, .members = DISAGREEMENT};
+
+static const ll_shape EDIT_PARAMS[] = {LL_OPS_PARAM, LL_EDIT_PARAMS, {0}};
+static const ll_shape EDIT_RESULT[] = {LL_EDIT_RESULT, {0}};
+
+static const ll_shape RELOAD_PARAMS[] = {
+    {LL_REQUIRED("path", STRING, "From the scene's folder.")},
+    LL_AUTHOR_PARAM,
     {0},
 };
 
 const ll_method ll__scene_edit_methods[] = {
     {"scene.edit", "Edits the scene, and patches the result into the live world.", EDIT_PARAMS,
      LL_OBJECT_OF(EDIT_RESULT), scene_edit},
+    {"asset.reload", "Reconverts whatever read a file that has changed on disk.", RELOAD_PARAMS,
+     LL_OBJECT_OF(EDIT_RESULT), asset_reload},
     {0},
 };

@@ -4,19 +4,24 @@
 #include "protocol/rpc/exchange.h"
 
 static const ll_shape OPERATION[] = {
-    {LL_REQUIRED("op", STRING, "set, unset, create or delete; in a scene, move or duplicate too.")},
+    {LL_REQUIRED("op", STRING,
+                 "set, unset, create or delete; in a scene also move, duplicate, revert, apply or "
+                 "makePrefab.")},
     {LL_OPTIONAL("id", STRING, "The object or entity.")},
-    {LL_OPTIONAL("path", STRING, "For set and unset: a JSON Pointer into it.")},
+    {LL_OPTIONAL("path", STRING, "For set, unset, revert and apply: a JSON Pointer into it.")},
     {LL_OPTIONAL("value", ANY, "For set.")},
     {LL_OPTIONAL("name", STRING, "For create.")},
     {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
-    {LL_OPTIONAL("prefab", STRING, "For create: a file in a scene, a template in the world.")},
+    {LL_OPTIONAL(
+        "prefab", STRING,
+        "For create: a file in a scene, a template in the world. For makePrefab: the new file.")},
     {LL_OPTIONAL("components", OBJECT, "For create.")},
-    {LL_OPTIONAL("before", STRING, "For create and move: the next sibling."), .nullable = true},
-    {LL_OPTIONAL("active", BOOL, "For create; true if absent.")},
-    {LL_OPTIONAL("ids", OBJECT, "For duplicate: the copies' ids, by their originals'."),
-     .of = &ll__string_shape},
+    {LL_OPTIONAL("before", STRING, "For create and move: the sibling to go before."),
+     .nullable = true},
     {LL_OPTIONAL("keepWorld", BOOL, "For move: stay in place in the world; true if absent.")},
+    {LL_OPTIONAL("active", BOOL, "For create in a scene.")},
+    {LL_OPTIONAL("mode", STRING, "For create in a scene: convert, stop or inject.")},
+    {LL_OPTIONAL("ids", OBJECT, "For duplicate: a new id for each old one; random if absent.")},
     {0},
 };
 

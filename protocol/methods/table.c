@@ -56,7 +56,8 @@ static const ll_method DESCRIBING_METHODS[] = {
 };
 
 static const ll_method *const SECTIONS[] = {
-    ll__scene_edit_methods, ll__scene_browse_methods, ll__scene_file_methods, ll__world_methods,
+    ll__scene_edit_methods, ll__scene_browse_methods, ll__scene_file_methods,
+    ll__explain_methods,    ll__world_methods,        ll__divergence_methods,
     ll__play_methods,       ll__subscription_methods, DESCRIBING_METHODS,
 };
 

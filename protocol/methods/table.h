@@ -9,7 +9,9 @@
 extern const ll_method ll__scene_edit_methods[];
 extern const ll_method ll__scene_browse_methods[];
 extern const ll_method ll__scene_file_methods[];
+extern const ll_method ll__explain_methods[];
 extern const ll_method ll__world_methods[];
+extern const ll_method ll__divergence_methods[];
 extern const ll_method ll__play_methods[];
 extern const ll_method ll__subscription_methods[];
 

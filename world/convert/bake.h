@@ -75,6 +75,7 @@ int ll_part_compare(const ll_baked_part *a, const ll_baked_part *b);
 
 /* --- Reporting --- */
 
+bool ll_baked_has_problems(const ll_bake *bake, const ll_baked *baked);
 void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems);
 void ll_bake_problems(const ll_bake *bake, ll_diagnostics *problems);
 /* An array with an entry for each of its converters: {"component", "phase", "revision"?, "because",

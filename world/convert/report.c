@@ -46,8 +46,12 @@ static void report_clash(const ll_bake *bake, const ll_baked *baked, ll_diagnost
     pin(bake, baked, last->key, LL_ERROR, &error, problems);
 }
 
+bool ll_baked_has_problems(const ll_bake *bake, const ll_baked *baked) {
+    return ll_map_find(&bake->troubled, ll_guid_key(baked->guid)) != NULL;
+}
+
 void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems) {
-    if (!ll_map_find(&bake->troubled, ll_guid_key(baked->guid))) return;
+    if (!ll_baked_has_problems(bake, baked)) return;
     LL_VEC_EACH (ll__run *const, each, &baked->runs) {
         const ll__run *run = *each;
         ll_error error;
