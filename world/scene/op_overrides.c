@@ -185,8 +185,9 @@ static bool value_for_prefab(const ll_scene *scene, const subject *who, const ll
         return ll_fail(error, LL_ERROR_INVALID, "the object has no value at %s", target->text);
 
     inward work = {.instance = who->instance};
-    ll__rewriter rewriter = {scene, &work, rename_inward, who->instance->document->folder.text,
-                             who->instance->source->document->folder.text};
+    ll__rewriter rewriter = {scene, &work, rename_inward,
+                             .from_folder = who->instance->document->folder.text,
+                             .to_folder = who->instance->source->document->folder.text};
     ll__rewrite_value(&rewriter, ll__target_field(target), *value);
     if (!work.outsider.text[0]) return true;
     cJSON_Delete(*value);

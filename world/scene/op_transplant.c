@@ -126,8 +126,9 @@ static void lift_record(transplant *work, const char *key, const cJSON *record) 
 
 static void turn_inward(transplant *work, const ll_object *object, cJSON *record) {
     lift_record(work, object == work->instance ? "" : ll_json_text(record, "id"), record);
-    ll__rewriter rewriter = {work->scene, work, rename_inward, object->document->folder.text,
-                             work->prefab->folder.text};
+    ll__rewriter rewriter = {work->scene, work, rename_inward,
+                             .from_folder = object->document->folder.text,
+                             .to_folder = work->prefab->folder.text};
     ll__rewrite_object(&rewriter, record);
 }
 
