@@ -2,7 +2,7 @@
 # make run      plays SCENE on PORT
 # make test     unit, end-to-end and browser tests, under ASan and UBSan (TESTS=... picks some)
 # make lint     format, lint, type and include checks (C_FILES=... picks the C files)
-# make bench    the speed targets
+# make bench    the speed targets (ROWS=... picks some, by the start of their names)
 # make format, make clean
 #
 # Missing Debian and npm packages are installed first; AUTO_INSTALL=0 only lists them.
@@ -40,7 +40,7 @@ find = $(sort $(foreach folder,$(wildcard $(1)),$(shell \
 LIBRARY_SOURCES := $(call find,world diff protocol,-name '*.c')
 SERVER_SOURCES := $(call find,server,-name '*.c')
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
-BENCH_SOURCES := $(wildcard tests/bench/*.c)
+BENCH_SOURCES := $(wildcard tests/bench/*.c) tests/unit/support/level.c tests/unit/support/memory_host.c
 WEB_SOURCES := $(call find,web protocol/clients/typescript)
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
@@ -62,7 +62,7 @@ test: $(BUILD)/asan/livelink $(filter %_test,$(TESTS)) tests/node_modules/.packa
 	@LIVELINK_BINARY=$(BUILD)/asan/livelink node .scripts/run-tests.mjs $(TESTS)
 
 bench: $(BUILD)/bench $(BUILD)/livelink
-	@LIVELINK_BINARY=$(BUILD)/livelink $(BUILD)/bench
+	@LIVELINK_BINARY=$(BUILD)/livelink $(BUILD)/bench $(ROWS)
 
 clean:
 	rm -rf $(BUILD) web/dist

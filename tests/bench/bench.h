@@ -1,0 +1,35 @@
+/* The benchmark harness. A row times some work beside a baseline, turn and turn about, and holds
+ * the ratio of their medians to a target. A suite is the rows that share a costly fixture.
+ * To add a row, add it to a suite's list; to add a suite, name it here and in main.c. */
+#ifndef TESTS_BENCH_BENCH_H
+#define TESTS_BENCH_BENCH_H
+
+#include "livelink/base.h"
+
+typedef enum bench_side { BENCH_WORK, BENCH_BASELINE, BENCH_SIDES } bench_side;
+
+typedef struct bench_row {
+    const char *name;
+    const char *work, *baseline; /* For the table. */
+    double target;               /* The highest ratio that will do. */
+    uint32_t rounds;             /* Each samples both sides, after one more to warm up. */
+    /* Does one side's work, and returns the seconds that its timed part took. It leaves the fixture
+     * as large as it found it. */
+    double (*sample)(void *fixture, bench_side side, int variant);
+    int variant;
+} bench_row;
+
+typedef struct bench_suite {
+    void *(*open)(void); /* Both may be NULL. */
+    void (*close)(void *fixture);
+    const bench_row *rows; /* Ended by one without a name. */
+} bench_suite;
+
+extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
+    bench_prefab_edits, bench_growth;
+
+double bench_now(void); /* In seconds. */
+/* For work that went wrong: its time would mean nothing. */
+_Noreturn void bench_fail(const char *format, ...) LL_PRINTF(1, 2);
+
+#endif

@@ -1,0 +1,135 @@
+/* Runs the rows whose names start with any of the arguments, or all of them, and prints a Markdown
+ * table. A missed target is a result, not a failure: the exit status is still 0. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "tests/bench/bench.h"
+#include "world/base/vec.h"
+
+static const bench_suite *const SUITES[] = {
+    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
+};
+
+double bench_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void bench_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    exit(1);
+}
+
+static int compare_times(const void *first, const void *second) {
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double median(double *times, uint32_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+}
+
+/* The sides swap places each round, so that neither always inherits the other's caches. */
+static void measure(const bench_row *row, void *fixture, double medians[BENCH_SIDES]) {
+    double *times[BENCH_SIDES];
+    for (bench_side side = 0; side < BENCH_SIDES; side++) {
+        times[side] = ll_alloc(row->rounds * sizeof(double));
+        row->sample(fixture, side, row->variant);
+    }
+    for (uint32_t round = 0; round < row->rounds; round++) {
+        for (uint32_t turn = 0; turn < BENCH_SIDES; turn++) {
+            bench_side side = (round + turn) % BENCH_SIDES;
+            times[side][round] = row->sample(fixture, side, row->variant);
+        }
+    }
+    for (bench_side side = 0; side < BENCH_SIDES; side++) {
+        medians[side] = median(times[side], row->rounds);
+        ll_free(times[side]);
+    }
+}
+
+static void print_time(double seconds) {
+    static const char *const UNITS[] = {"s", "ms", "µs", "ns"};
+    size_t unit = 0;
+    for (; seconds < 0.9995 && unit + 1 < LL_COUNT(UNITS); unit++)
+        seconds *= 1000;
+    printf("%.3g %s", seconds, UNITS[unit]);
+}
+
+static bool run_row(const bench_row *row, void *fixture) {
+    double medians[BENCH_SIDES];
+    measure(row, fixture, medians);
+    double ratio = medians[BENCH_WORK] / medians[BENCH_BASELINE];
+    bool met = ratio <= row->target;
+    printf("| `%s` | %s | ", row->name, row->work);
+    print_time(medians[BENCH_WORK]);
+    printf(" | %s | ", row->baseline);
+    print_time(medians[BENCH_BASELINE]);
+    printf(" | %.2f× | ≤ %g× | %s |\n", ratio, row->target, met ? "met" : "**missed**");
+    fflush(stdout);
+    return met;
+}
+
+/* `prefixes` ends with NULL. */
+static bool chosen(const bench_row *row, char *const *prefixes) {
+    for (char *const *prefix = prefixes; *prefix; prefix++)
+        if (strncmp(row->name, *prefix, strlen(*prefix)) == 0) return true;
+    return !*prefixes;
+}
+
+static uint32_t count_chosen(const bench_suite *suite, char *const *prefixes) {
+    uint32_t count = 0;
+    for (const bench_row *row = suite->rows; row->name; row++)
+        count += chosen(row, prefixes);
+    return count;
+}
+
+/* Returns how many targets were met. */
+static uint32_t run_suite(const bench_suite *suite, char *const *prefixes) {
+    if (count_chosen(suite, prefixes) == 0) return 0;
+    uint32_t met = 0;
+    void *fixture = suite->open ? suite->open() : NULL;
+    for (const bench_row *row = suite->rows; row->name; row++)
+        if (chosen(row, prefixes)) met += run_row(row, fixture);
+    if (suite->close) suite->close(fixture);
+    return met;
+}
+
+static uint32_t count_all_chosen(char *const *prefixes) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < LL_COUNT(SUITES); i++)
+        count += count_chosen(SUITES[i], prefixes);
+    return count;
+}
+
+static int refuse(const char *prefix) {
+    fprintf(stderr, "bench: no row starts with \"%s\". The rows are:\n", prefix);
+    for (size_t i = 0; i < LL_COUNT(SUITES); i++)
+        for (const bench_row *row = SUITES[i]->rows; row->name; row++)
+            fprintf(stderr, "  %-24s %s\n", row->name, row->work);
+    return 2;
+}
+
+int main(int count, char **arguments) {
+    for (int i = 1; i < count; i++)
+        if (count_all_chosen((char *[]){arguments[i], NULL}) == 0) return refuse(arguments[i]);
+
+    puts("| Row | Work | Time | Baseline | Time | Ratio | Target | Result |");
+    puts("|---|---|--:|---|--:|--:|--:|---|");
+    fflush(stdout);
+    uint32_t met = 0;
+    for (size_t i = 0; i < LL_COUNT(SUITES); i++)
+        met += run_suite(SUITES[i], arguments + 1);
+    printf("\nTargets met: %u of %u.\n", met, count_all_chosen(arguments + 1));
+    return 0;
+}

@@ -1,0 +1,151 @@
+#include "tests/bench/remote.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <ftw.h>
+#include <netinet/tcp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "tests/bench/bench.h"
+
+#define LISTENING "listening on http://127.0.0.1:"
+#define CONTENT_LENGTH "Content-Length:"
+
+enum { REPLY_BYTES_MAX = 4096, FOLDER_DEPTH_MAX = 8 };
+
+struct remote {
+    ll_text folder, scene_path;
+    pid_t process;
+    FILE *output;
+    uint16_t port;
+    int socket;
+    ll_text body, request;
+};
+
+static void require(bool done, const char *action) {
+    if (!done) bench_fail("cannot %s: %s", action, strerror(errno));
+}
+
+static void write_scene(remote *remote, const level *level) {
+    const char *temporary = getenv("TMPDIR");
+    ll_text_printf(&remote->folder, "%s/livelink-bench-XXXXXX", temporary ? temporary : "/tmp");
+    require(mkdtemp(remote->folder.data), "make a temporary folder");
+    ll_text_printf(&remote->scene_path, "%s/" LEVEL_PATH, remote->folder.data);
+
+    ll_text scene = {0};
+    level_write(level, &scene);
+    FILE *file = fopen(remote->scene_path.data, "wb");
+    require(file && fwrite(scene.data, 1, scene.size, file) == scene.size && fclose(file) == 0,
+            "write the scene");
+    ll_text_free(&scene);
+}
+
+static _Noreturn void become_server(const remote *remote, int output) {
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* So that a failed run leaves no server behind. */
+#endif
+    const char *binary = getenv("LIVELINK_BINARY");
+    if (!binary) binary = "build/livelink";
+    dup2(output, STDOUT_FILENO);
+    execl(binary, binary, "serve", remote->scene_path.data, "--port", "0", (char *)NULL);
+    perror(binary);
+    _exit(1);
+}
+
+static void start_server(remote *remote) {
+    int ends[2];
+    require(pipe(ends) == 0, "make a pipe");
+    remote->process = fork();
+    require(remote->process >= 0, "start the server");
+    if (remote->process == 0) become_server(remote, ends[1]);
+    close(ends[1]);
+
+    char line[128];
+    remote->output = fdopen(ends[0], "r");
+    if (!fgets(line, sizeof line, remote->output) || strstr(line, LISTENING) != line)
+        bench_fail("the server did not start");
+    remote->port = (uint16_t)strtoul(line + strlen(LISTENING), NULL, 10);
+}
+
+static void connect_to_server(remote *remote) {
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons(remote->port),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    remote->socket = socket(AF_INET, SOCK_STREAM, 0);
+    require(connect(remote->socket, (struct sockaddr *)&address, sizeof address) == 0, "connect");
+    setsockopt(remote->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+}
+
+remote *remote_start(const level *level) {
+    remote *remote = ll_alloc(sizeof *remote);
+    write_scene(remote, level);
+    start_server(remote);
+    return remote;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void remote_stop(remote *remote) {
+    if (remote->socket) close(remote->socket);
+    kill(remote->process, SIGKILL); /* Its edits are not wanted. */
+    waitpid(remote->process, NULL, 0);
+    fclose(remote->output);
+    nftw(remote->folder.data, remove_entry, FOLDER_DEPTH_MAX, FTW_DEPTH | FTW_PHYS);
+    ll_text_free(&remote->folder);
+    ll_text_free(&remote->scene_path);
+    ll_text_free(&remote->body);
+    ll_text_free(&remote->request);
+    ll_free(remote);
+}
+
+static void write_request(remote *remote, const char *ops) {
+    ll_text_truncate(&remote->body, 0);
+    ll_text_printf(
+        &remote->body,
+        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"scene.edit\",\"params\":{\"ops\":%s}}", ops);
+    ll_text_truncate(&remote->request, 0);
+    ll_text_printf(&remote->request,
+                   "POST /rpc HTTP/1.1\r\nHost: 127.0.0.1:%u\r\n"
+                   "Content-Type: application/json\r\n" CONTENT_LENGTH " %zu\r\n\r\n%s",
+                   remote->port, remote->body.size, remote->body.data);
+}
+
+static bool is_whole(const char *reply) {
+    const char *length = strstr(reply, CONTENT_LENGTH), *body = strstr(reply, "\r\n\r\n");
+    return length && body && strlen(body + 4) >= strtoul(length + strlen(CONTENT_LENGTH), NULL, 10);
+}
+
+double remote_edit(remote *remote, const char *ops) {
+    /* Only now, since the server closes a connection that stays idle while another one loads. */
+    if (!remote->socket) connect_to_server(remote);
+    write_request(remote, ops);
+    const ll_text *request = &remote->request;
+    char reply[REPLY_BYTES_MAX];
+    size_t size = 0;
+
+    double start = bench_now();
+    require(send(remote->socket, request->data, request->size, 0) == (ssize_t)request->size,
+            "send");
+    do {
+        ssize_t got = recv(remote->socket, reply + size, sizeof reply - 1 - size, 0);
+        if (got <= 0) bench_fail("the server gave no whole reply to %s", ops);
+        size += (size_t)got;
+        reply[size] = '\0';
+    } while (!is_whole(reply));
+    double seconds = bench_now() - start;
+
+    if (!strstr(reply, "\"result\":")) bench_fail("%s was answered by %s", ops, reply);
+    return seconds;
+}

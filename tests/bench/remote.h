@@ -1,0 +1,16 @@
+/* The real server, started on a free loopback port, and one keep-alive connection to it. The binary
+ * is $LIVELINK_BINARY, or build/livelink. Whatever goes wrong ends the run. */
+#ifndef TESTS_BENCH_REMOTE_H
+#define TESTS_BENCH_REMOTE_H
+
+#include "tests/unit/support/level.h"
+
+typedef struct remote remote;
+
+/* Serves the level from a temporary folder, which goes when the server is stopped. */
+remote *remote_start(const level *level);
+void remote_stop(remote *remote);
+/* Returns the seconds from sending `scene.edit` to having all of its reply. */
+double remote_edit(remote *remote, const char *ops);
+
+#endif
