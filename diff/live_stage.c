@@ -1,10 +1,9 @@
 #include "diff/live_stage.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 
 #include "world/base/guid.h"
+#include "world/ecs/replica.h"
 #include "world/schema/value.h"
 
 typedef enum step_kind {
@@ -211,104 +210,45 @@ ll__staged *ll__stage_spawn(ll__stage *stage, ll_error *error) {
     return entity;
 }
 
-/* --- Instances ---
- * This foretells ll_world_instantiate, and must change with it. A test compares the two. */
+/* --- Instances --- */
 
-typedef struct instance {
-    ll__stage *stage;
-    uint64_t owner;
-    ll_map copies;   /* The ll__staged for each GUID in the group; NULL if that one is dead. */
-    ll_map suffixes; /* Those taken. */
-} instance;
-
-/* The member half of a GUID with that suffix; 0 if it is taken, or too long for some serial. */
-static uint64_t claim_suffix(instance *instance, const char *suffix) {
-    char text[2 * LL_GUID_BYTES_MAX];
-    (void)snprintf(text, sizeof text, "~9999999999999999%s", suffix);
-    uint64_t member = ll_guid_parse(text).member;
-    if (!member || ll_map_find(&instance->suffixes, member)) return 0;
-    ll_map_insert(&instance->suffixes, member);
-    ll_guid spelling = ll_guid_intern(ll_world_pool(instance->stage->world), text);
-    ll_vec_push(&instance->stage->spellings, spelling);
-    return member;
+static bool is_staged(void *stage, ll_guid guid) {
+    return ll__stage_find(stage, guid) != NULL;
 }
 
-static uint64_t name_member(instance *instance, ll_guid root, ll_guid guid, uint32_t place) {
-    char suffix[LL_GUID_BYTES_MAX];
-    char numbered[LL_GUID_BYTES_MAX + sizeof "-4294967295"];
-    ll_guid_suffix(ll_world_pool(instance->stage->world), root, guid, suffix);
-    uint64_t member = claim_suffix(instance, suffix);
-    (void)snprintf(numbered, sizeof numbered, "%s-%" PRIu32, suffix, place);
-    while (!member) {
-        member = claim_suffix(instance, numbered);
-        (void)snprintf(numbered, sizeof numbered, "/member-%" PRIu32, place++);
-    }
-    return member;
-}
-
-static void lead_to_copy(void *context, const ll_field *field, void *part) {
-    (void)field;
-    const instance *instance = context;
-    ll_guid *reference = part;
-    const ll_map_entry *entry = ll_map_find(&instance->copies, ll_guid_key(*reference));
-    if (entry) *reference = entry->pointer ? ((ll__staged *)entry->pointer)->guid : (ll_guid){0};
-}
-
-/* A copy's group holds only members of the same instance. */
-static void drop_outsiders(const instance *instance, ll_list *group) {
-    ll_guid *members = group->items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < group->count; i++)
-        if (ll_map_get(&instance->copies, ll_guid_key(members[i]))) members[kept++] = members[i];
-    group->count = kept;
-}
-
-static void copy_components(instance *instance, const ll__staged *original) {
-    ll__staged *copy = ll_map_get(&instance->copies, ll_guid_key(original->guid));
+static void copy_member(ll__stage *stage, const ll_replica *replica,
+                        const ll_replica_member *member, uint64_t owner) {
+    ll_guid guid = ll_guid_retain(ll_world_pool(stage->world), ll_replica_guid(member, owner));
+    ll_vec_push(&stage->spellings, guid);
+    const ll__staged *original = ll__stage_find(stage, member->source);
+    ll__staged *copy = add_entity(stage, guid);
     LL_VEC_EACH (ll__staged_component, from, &original->components) {
         if (from->type->id == LL_TYPE_PREFAB) continue;
         ll__staged_component component = {from->type, from->value, 0};
-        if (from->type->value.refers) {
-            void *value = copy_value(instance->stage, &component);
-            if (from->type->id == LL_TYPE_GROUP) drop_outsiders(instance, value);
-            ll_value_visit(&from->type->value, value, LL_KIND_BIT(LL_ENTITY), lead_to_copy,
-                           instance);
-        }
+        if (from->type->value.refers)
+            ll_replica_remap(replica, owner, from->type, copy_value(stage, &component));
         ll_vec_push(&copy->components, component);
     }
 }
 
-/* Returns the copy of the first member. */
-static ll__staged *copy_members(ll__stage *stage, const staged_list *members) {
-    instance instance = {.stage = stage, .owner = LL_GUID_SPAWNED | stage->next_serial++};
-    const ll__staged *source = members->items[0];
-    const ll_list *group = ll__stage_get(source, LL_TYPE_GROUP);
-    for (uint32_t i = 0; group && i < group->count; i++) {
-        uint64_t key = ll_guid_key(((const ll_guid *)group->items)[i]);
-        if (key) ll_map_insert(&instance.copies, key);
-    }
-    for (uint32_t i = 0; i < members->count; i++) {
-        ll_guid original = members->items[i]->guid;
-        ll_guid guid = {instance.owner, i ? name_member(&instance, source->guid, original, i) : 0};
-        ll_map_put(&instance.copies, ll_guid_key(original), add_entity(stage, guid));
-    }
-    for (uint32_t i = 0; i < members->count; i++)
-        copy_components(&instance, members->items[i]);
-    ll__staged *root = ll_map_get(&instance.copies, ll_guid_key(source->guid));
-    ll_map_free(&instance.copies);
-    ll_map_free(&instance.suffixes);
-    return root;
-}
-
 ll__staged *ll__stage_instantiate(ll__stage *stage, ll__staged *source, ll_error *error) {
-    staged_list members = group_of(stage, source);
+    ll_replica replica = ll_replica_plan(&(ll_replica_desc){
+        .pool = ll_world_pool(stage->world),
+        .root = source->guid,
+        .group = ll__stage_get(source, LL_TYPE_GROUP),
+        .exists = is_staged,
+        .context = stage,
+    });
     ll__staged *root = NULL;
-    if (count_created(stage, members.count, error)) {
-        root = copy_members(stage, &members);
+    if (count_created(stage, replica.members.count, error)) {
+        uint64_t owner = LL_GUID_SPAWNED | stage->next_serial++;
+        LL_VEC_EACH (const ll_replica_member, member, &replica.members)
+            copy_member(stage, &replica, member, owner);
+        root = ll__stage_find(stage, (ll_guid){owner, 0});
         record(stage, STEP_INSTANTIATE, source, 0, NULL);
         stage->era++;
     }
-    ll_vec_free(&members);
+    ll_replica_free(&replica);
     return root;
 }
 
