@@ -72,6 +72,24 @@ static void children_of_a_destroyed_parent_stay_where_they_are(void **state) {
     assert_non_null(feature_get(w, "leaver", "Parent"));
 }
 
+static void a_child_adopted_just_before_its_parent_is_destroyed_is_an_orphan_too(void **state) {
+    feature_world *w = *state;
+    add_at(w, "top", NULL, 100);
+    add_at(w, "old", "top", 10);
+    add_at(w, "child", NULL, 1);
+    ll_world_settle(w->world);
+
+    feature_set_parent(w, "child", "old");
+    add_at(w, "new", NULL, 20);
+    add_at(w, "baby", "new", 2);
+    ll_entity_destroy(w->world, feature_find(w, "old"));
+    ll_entity_destroy(w->world, feature_find(w, "new"));
+    assert_true(settled_x(w, "child") == 111);
+    assert_true(settled_x(w, "baby") == 22);
+    assert_null(feature_get(w, "child", "Parent"));
+    assert_null(feature_get(w, "baby", "Parent"));
+}
+
 static void a_parent_replaced_in_one_edit_keeps_its_children(void **state) {
     feature_world *w = *state;
     add_at(w, "parent", NULL, 10);
@@ -262,6 +280,7 @@ int main(void) {
         feature_world_test(children_follow_their_ancestors_even_when_hidden),
         feature_world_test(a_missing_parent_binds_when_it_appears),
         feature_world_test(children_of_a_destroyed_parent_stay_where_they_are),
+        feature_world_test(a_child_adopted_just_before_its_parent_is_destroyed_is_an_orphan_too),
         feature_world_test(a_parent_replaced_in_one_edit_keeps_its_children),
         feature_world_test(members_of_a_cycle_are_roots_until_it_is_broken),
         feature_world_test(a_deep_chain_is_computed_once_however_much_of_it_moved),

@@ -26,7 +26,7 @@ static uint32_t *bucket_of(const ll__hierarchy *hierarchy, ll_guid guid) {
     return &hierarchy->buckets[(mixed >> 32) & (hierarchy->family_capacity - 1)];
 }
 
-static uint32_t find_family(const ll__hierarchy *hierarchy, ll_guid guid) {
+uint32_t ll__hierarchy_family(const ll__hierarchy *hierarchy, ll_guid guid) {
     uint32_t id = *bucket_of(hierarchy, guid);
     while (id && !ll_guid_equal(hierarchy->families[id].guid, guid))
         id = hierarchy->families[id].next;
@@ -55,7 +55,6 @@ static void grow_families(ll__hierarchy *hierarchy) {
 /* The head is marked, since computing it is what gives the family its matrix. */
 static void give_head(ll__hierarchy *hierarchy, uint32_t family, uint32_t head) {
     hierarchy->families[family].head = head;
-    hierarchy->families[family].bereaved = false;
     hierarchy->nodes[head].headed = family;
     hierarchy->headless_count--;
     ll__hierarchy_mark(hierarchy, head);
@@ -118,7 +117,7 @@ bool ll__hierarchy_link(ll__hierarchy *hierarchy, uint32_t id, ll_guid parent) {
     leave_family(hierarchy, id);
     if (ll_guid_is_null(parent)) return true;
 
-    node->family = find_family(hierarchy, parent);
+    node->family = ll__hierarchy_family(hierarchy, parent);
     if (!node->family) node->family = start_family(hierarchy, parent);
     ll__family *family = &hierarchy->families[node->family];
     node->next = family->first_child;
@@ -134,7 +133,7 @@ static void on_created(void *context, ll_entity entity, ll_guid guid) {
     uint32_t id = ll__node_id(entity);
     reserve_node(hierarchy, id);
     hierarchy->nodes[id].generation = entity.generation;
-    uint32_t waiting = hierarchy->headless_count ? find_family(hierarchy, guid) : 0;
+    uint32_t waiting = hierarchy->headless_count ? ll__hierarchy_family(hierarchy, guid) : 0;
     if (waiting) give_head(hierarchy, waiting, id);
 }
 
@@ -145,9 +144,7 @@ static void on_destroying(void *context, ll_entity entity, ll_guid guid) {
     leave_family(hierarchy, ll__node_id(entity));
     if (node->headed) {
         hierarchy->families[node->headed].head = 0;
-        hierarchy->families[node->headed].bereaved = true;
         hierarchy->headless_count++;
-        *(uint32_t *)ll_list_push(&hierarchy->bereaved, sizeof(uint32_t)) = node->headed;
     }
     /* It stays in the dirty list, so the index's next entity must not be added again. */
     *node = (ll__node){.dirty = node->dirty};
@@ -175,5 +172,4 @@ void ll__hierarchy_free(ll__hierarchy *hierarchy) {
     ll_free(hierarchy->dirty);
     ll_free(hierarchy->families);
     ll_free(hierarchy->buckets);
-    ll_list_free(&hierarchy->bereaved);
 }

@@ -27,7 +27,6 @@ typedef struct ll__family {
     ll_guid guid;
     uint32_t head, first_child;
     uint32_t next; /* In its bucket, or in the free list. */
-    bool bereaved; /* Its head was destroyed since the last run. */
     bool placed;   /* The children were computed against `matrix`; otherwise as roots. */
     ll_mat4 matrix;
 } ll__family;
@@ -45,13 +44,15 @@ typedef struct ll__hierarchy {
     uint32_t *buckets; /* By GUID; as many as there is room for families, a power of two. */
     uint32_t family_capacity, free_family;
     uint32_t family_count, headless_count;
-    ll_list bereaved; /* Of uint32_t: families that were marked so, and may since have ended. */
 } ll__hierarchy;
 
 /* Follows the world's creations and destructions until it is freed; it must not move meanwhile.
  * `everything` matches all entities. */
 void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world, ll_query *everything);
 void ll__hierarchy_free(ll__hierarchy *hierarchy);
+
+/* The family of the entities whose Parent is `guid`; 0 if there are none. */
+uint32_t ll__hierarchy_family(const ll__hierarchy *hierarchy, ll_guid guid);
 
 /* Moves a node to the family of `parent`, which may be null. False if it was there already. */
 bool ll__hierarchy_link(ll__hierarchy *hierarchy, uint32_t id, ll_guid parent);

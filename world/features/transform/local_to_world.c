@@ -1,9 +1,9 @@
 /* Keeps LocalToWorld equal to the parent's times the entity's own pose. A run has four steps:
  *
- *   detach   the children of destroyed parents become roots, where they stand
  *   scan     over the changed chunks, in parallel: an entity with neither parent nor child is
  *            computed on the spot, and any other is marked dirty
  *   relink   the hierarchy takes in the dirty entities' Parent values
+ *   detach   the children of destroyed parents become roots, where they stand
  *   settle   dirty entities are computed, ancestors first, and then whatever moves with them
  *
  * An entity counts as a root if its parent is missing, has no LocalToWorld, or is in a cycle with
@@ -32,6 +32,8 @@ typedef struct transforms {
     ll__hierarchy hierarchy;
     uint64_t since, run;
     ll_list path; /* Of uint32_t: the nodes being climbed, lowest first. */
+    ll_observer observer;
+    ll_list graves; /* Of the entities destroyed since the last run. */
 } transforms;
 
 /* The columns of a chunk, or the components of one entity. Any may be NULL. */
@@ -67,59 +69,6 @@ static ll_guid parent_of(const transforms *state, ll_entity entity) {
 /* By bits, so that a value that has overflowed to NaN equals itself. */
 static bool same_bits(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
-}
-
-/* --- Detach --- */
-
-static void make_root(transforms *state, uint32_t id) {
-    const ll__hierarchy *hierarchy = &state->hierarchy;
-    const ll__family *family = &hierarchy->families[hierarchy->nodes[id].family];
-    ll_entity entity = ll__node_entity(hierarchy, id);
-    if (!ll_guid_equal(parent_of(state, entity), family->guid)) return; /* It has moved on. */
-    ll_entity_remove(state->world, entity, state->types[PARENT]);
-    if (!family->placed || !component(state, entity, MATRIX)) return;
-
-    ll_pose old = pose_of(state, entity);
-    ll_pose pose = old;
-    ll_mat4 identity = ll_mat4_identity();
-    ll_pose_reparent(&pose, &family->matrix, &identity);
-    if (!same_bits(&pose.position, &old.position, sizeof pose.position))
-        ll_entity_set(state->world, entity, state->types[TRANSLATION], &pose.position);
-    if (!same_bits(&pose.rotation, &old.rotation, sizeof pose.rotation))
-        ll_entity_set(state->world, entity, state->types[ROTATION], &pose.rotation);
-    if (!same_bits(&pose.scale, &old.scale, sizeof pose.scale))
-        ll_entity_set(state->world, entity, state->types[SCALE], &pose.scale);
-}
-
-static int compare_ids(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
-static void detach_orphans(transforms *state) {
-    ll__hierarchy *hierarchy = &state->hierarchy;
-    const uint32_t *bereaved = hierarchy->bereaved.items;
-    ll_list orphans = {0};
-    for (uint32_t i = 0; i < hierarchy->bereaved.count; i++) {
-        ll__family *family = &hierarchy->families[bereaved[i]];
-        if (!family->bereaved) continue;
-        family->bereaved = false;
-        for (uint32_t id = family->first_child; id; id = hierarchy->nodes[id].next)
-            *(uint32_t *)ll_list_push(&orphans, sizeof id) = id;
-    }
-    /* The order decides where they land in memory, and the order of siblings is an accident. */
-    uint32_t *ids = orphans.items;
-    if (ids) qsort(ids, orphans.count, sizeof *ids, compare_ids);
-    for (uint32_t i = 0; ids && i < orphans.count; i++)
-        make_root(state, ids[i]);
-    ll_list_free(&orphans);
-
-    for (uint32_t i = 0; i < hierarchy->bereaved.count; i++) {
-        ll__family *family = &hierarchy->families[bereaved[i]];
-        if (!family->head) family->placed = false;
-    }
-    hierarchy->bereaved.count = 0;
 }
 
 /* --- Scan --- */
@@ -200,6 +149,86 @@ static bool relink(transforms *state) {
             hierarchy->nodes[id].dirty = false;
     }
     return changed;
+}
+
+/* --- Detach --- */
+
+/* Kept for every entity, since it may have been given a child that the hierarchy has yet to see. */
+typedef struct grave {
+    ll_guid guid;
+    ll_mat4 matrix;
+} grave;
+
+typedef struct orphan {
+    uint32_t id, grave;
+} orphan;
+
+/* A root's own pose says where it is even if it is new, or has just moved. */
+static ll_mat4 last_matrix(const transforms *state, ll_entity entity) {
+    const ll_local_to_world *stored = component(state, entity, MATRIX);
+    if (!stored) return ll_mat4_identity();
+    if (!ll_guid_is_null(parent_of(state, entity))) return stored->value;
+    ll_pose pose = pose_of(state, entity);
+    return ll_mat4_from_pose(&pose);
+}
+
+static void bury(void *context, ll_entity entity, ll_guid guid) {
+    transforms *state = context;
+    *(grave *)ll_list_push(&state->graves, sizeof(grave)) =
+        (grave){guid, last_matrix(state, entity)};
+}
+
+static void make_root(transforms *state, uint32_t id, const ll_mat4 *old_parent) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    ll_entity entity = ll__node_entity(hierarchy, id);
+    ll_entity_remove(state->world, entity, state->types[PARENT]);
+    ll__hierarchy_mark(hierarchy, id);
+    if (!component(state, entity, MATRIX)) return;
+
+    ll_pose old = pose_of(state, entity);
+    ll_pose pose = old;
+    ll_mat4 identity = ll_mat4_identity();
+    ll_pose_reparent(&pose, old_parent, &identity);
+    if (!same_bits(&pose.position, &old.position, sizeof pose.position))
+        ll_entity_set(state->world, entity, state->types[TRANSLATION], &pose.position);
+    if (!same_bits(&pose.rotation, &old.rotation, sizeof pose.rotation))
+        ll_entity_set(state->world, entity, state->types[ROTATION], &pose.rotation);
+    if (!same_bits(&pose.scale, &old.scale, sizeof pose.scale))
+        ll_entity_set(state->world, entity, state->types[SCALE], &pose.scale);
+}
+
+static int compare_orphans(const void *a, const void *b) {
+    uint32_t left = ((const orphan *)a)->id;
+    uint32_t right = ((const orphan *)b)->id;
+    return (left > right) - (left < right);
+}
+
+/* Takes them out of their families. Of two graves with one GUID, the later counts. */
+static ll_list collect_orphans(transforms *state) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    const grave *graves = state->graves.items;
+    ll_list orphans = {0};
+    for (uint32_t i = state->graves.count; hierarchy->headless_count > 0 && i-- > 0;) {
+        const ll__family *family =
+            &hierarchy->families[ll__hierarchy_family(hierarchy, graves[i].guid)];
+        while (!family->head && family->first_child) {
+            *(orphan *)ll_list_push(&orphans, sizeof(orphan)) = (orphan){family->first_child, i};
+            ll__hierarchy_link(hierarchy, family->first_child, (ll_guid){0});
+        }
+    }
+    return orphans;
+}
+
+static void detach_orphans(transforms *state) {
+    ll_list list = collect_orphans(state);
+    orphan *orphans = list.items;
+    const grave *graves = state->graves.items;
+    /* The order decides where they land in memory, and the order of siblings is an accident. */
+    if (orphans) qsort(orphans, list.count, sizeof *orphans, compare_orphans);
+    for (uint32_t i = 0; orphans && i < list.count; i++)
+        make_root(state, orphans[i].id, &graves[orphans[i].grave].matrix);
+    ll_list_free(&list);
+    ll_list_free(&state->graves);
 }
 
 /* --- Settle --- */
@@ -286,9 +315,9 @@ static void update_matrices(const ll_tick *tick) {
     transforms *state = tick->state;
     ll__hierarchy *hierarchy = &state->hierarchy;
     state->run++;
-    detach_orphans(state);
     ll_query_each_changed_parallel(state->query, state->since, scan_chunk, state);
     bool relinked = relink(state);
+    detach_orphans(state);
 
     uint32_t count = atomic_exchange(&hierarchy->dirty_count, 0);
     for (uint32_t i = 0; i < count; i++) {
@@ -311,11 +340,15 @@ static void *create_state(ll_world *world, ll_error *error) {
     for (int term = 0; term < TERM_COUNT; term++)
         state->types[term] = ll_world_type(world, everything.optional[term]);
     ll__hierarchy_init(&state->hierarchy, world, query);
+    state->observer = (ll_observer){.destroying = bury, .context = state};
+    ll_world_observe(world, &state->observer);
     return state;
 }
 
 static void destroy_state(void *context) {
     transforms *state = context;
+    ll_world_unobserve(state->world, &state->observer);
+    ll_list_free(&state->graves);
     ll__hierarchy_free(&state->hierarchy);
     ll_query_destroy(state->query);
     ll_list_free(&state->path);
