@@ -58,10 +58,12 @@ static const char *runtime_form(const ll_type *type) {
     return "the components that it converts to";
 }
 
-static const ll_type *require_editable(const edit *edit, const char *name, ll_error *error) {
+/* An authoring component reaches an entity only by injection or as a companion. */
+static const ll_type *require_editable(const edit *edit, const ll__staged *entity, const char *name,
+                                       ll_error *error) {
     const ll_type *type = ll_schema_find(edit->stage.schema, name);
     if (!type) return ll_schema_require(edit->stage.schema, name, LL_SIDE_RUNTIME, error);
-    if (type->flags & LL_TYPE_AUTHORING_ONLY)
+    if ((type->flags & LL_TYPE_AUTHORING_ONLY) && !ll__stage_get(entity, type->id))
         ll_fail(error, LL_ERROR_INVALID, "%s exists only in the scene; in the live world, use %s",
                 name, runtime_form(type));
     else if (type->flags & LL_TYPE_DERIVED)
@@ -153,7 +155,7 @@ static bool find_part(ll_place *place, const void **initial, const ll_pointer *p
 
 static bool change_component(edit *edit, ll__staged *entity, const ll_pointer *path,
                              const cJSON *value, ll_error *error) {
-    const ll_type *type = require_editable(edit, path->steps[1], error);
+    const ll_type *type = require_editable(edit, entity, path->steps[1], error);
     if (!type) return ll_error_at(error, "/path");
     if (path->count == 2 && !value) {
         ll__stage_remove(&edit->stage, entity, type->id);
@@ -220,7 +222,7 @@ static bool stage_unset(edit *edit, const cJSON *op, ll_error *error) {
 
 /* Field by field, so that a copy keeps what is not mentioned. */
 static bool override_component(edit *edit, ll__staged *entity, const cJSON *json, ll_error *error) {
-    const ll_type *type = require_editable(edit, json->string, error);
+    const ll_type *type = require_editable(edit, entity, json->string, error);
     if (!type) return false;
     if (!cJSON_IsObject(json)) return ll_json_expected(error, "an object", json);
     char *value = ll__stage_write(&edit->stage, entity, type, error);

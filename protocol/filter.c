@@ -7,7 +7,9 @@
 static bool read_terms(ll_filter *filter, ll_filter_terms *terms, const cJSON *names,
                        const ll_schema *schema, ll_error *error) {
     for (const cJSON *name = names ? names->child : NULL; name; name = name->next) {
-        if (!ll_schema_require(schema, name->valuestring, LL_SIDE_RUNTIME, error)) {
+        /* Authoring types count: an entity carries them by injection, or as companions. */
+        if (!ll_schema_find(schema, name->valuestring) &&
+            !ll_schema_require(schema, name->valuestring, LL_SIDE_RUNTIME, error)) {
             ll_error_in_index(error, terms->count);
             return ll_error_in_key(error, names->string);
         }

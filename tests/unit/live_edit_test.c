@@ -124,6 +124,25 @@ static void unset_removes_a_component_or_restores_a_default(void **state) {
     expect(w, "gun", "/components/Parent", NULL);
 }
 
+static void an_authoring_component_can_be_edited_while_the_entity_carries_it(void **state) {
+    feature_world *w = *state;
+    feature_add(w, "ship", NULL);
+    feature_set(w, "ship", "MeshRenderer", NULL);
+    edit(w,
+         "[{'op':'set','id':'ship','path':'/components/MeshRenderer/color/0','value':0},"
+         " {'op':'create','prefab':'ship','components':{'MeshRenderer':{'mesh':'plane'}}},"
+         " {'op':'unset','id':'ship','path':'/components/MeshRenderer'}]",
+         "['~1']");
+    expect(w, "~1", "/components/MeshRenderer",
+           "{'mesh':'plane','color':[0,1,1,1],'colorMode':'multiply'}");
+    expect(w, "ship", "/components/MeshRenderer", NULL);
+    ll_error error;
+    assert_false(try_edit(w,
+                          "[{'op':'set','id':'ship','path':'/components/MeshRenderer','value':{}}]",
+                          NULL, &error));
+    assert_contains(error.message, "use RenderMesh");
+}
+
 static void active_and_delete_act_on_the_group(void **state) {
     feature_world *w = *state;
     add_ship(w);
@@ -311,6 +330,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         feature_world_test(set_reaches_names_components_fields_and_axes),
         feature_world_test(unset_removes_a_component_or_restores_a_default),
+        feature_world_test(an_authoring_component_can_be_edited_while_the_entity_carries_it),
         feature_world_test(active_and_delete_act_on_the_group),
         feature_world_test(later_operations_see_what_earlier_ones_create),
         feature_world_test(an_instance_copies_its_source_as_it_is_at_that_point),
