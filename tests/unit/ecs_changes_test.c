@@ -158,6 +158,88 @@ static void changed_chunks_come_in_one_order_however_they_changed(void **state) 
     ll_query_destroy(query);
 }
 
+static void copy_changed_rows(ll_view *view, void *since) {
+    const int32_t *column = ll_view_read(view, 0);
+    for (uint32_t row = 0; row < ll_view_count(view); row++) {
+        if (ll_view_row_versions(view)[row] <= *(uint64_t *)since) continue;
+        *(int32_t *)ll_view_write_row(view, 1, row) += column[row];
+        ll_commands_spawn(ll_view_commands(view), NULL);
+        ll_commands_set(ll_view_commands(view), ll_view_guids(view)[row], TAG, NULL);
+    }
+}
+
+static bool is_edited(uint32_t index) {
+    return index >= 10000 && index < 30000 && index % 50 == 0;
+}
+
+/* Returns the hash that the walk leaves. */
+static uint64_t follow_in_parallel(uint32_t threads) {
+    enum { COUNT = 50000 };
+    ll_world *world = ecs_open((ll_world_desc){.threads = threads});
+    ecs_spawn(world, COUNT, COMPONENTS(INT(A, 1), INT(B, 0)));
+    ll_query *query = ecs_query(world, (ll_query_desc){.all = {"A", "B"}});
+    uint64_t since = ll_world_mark(world);
+    for (uint32_t i = 0; i < COUNT; i++)
+        if (is_edited(i)) ll_entity_set(world, ll_world_entity_at(world, i), A, &(int32_t){5});
+
+    ll_world_stats before = ll_world_get_stats(world);
+    ll_query_each_changed_parallel(query, since, copy_changed_rows, &since);
+    ll_world_stats after = ll_world_get_stats(world);
+    assert_in_range(after.chunks_visited - before.chunks_visited, 1, before.chunks / 2);
+    assert_int_equal(after.entities, COUNT + 400);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        assert_int_equal(ecs_int(world, ll_world_entity_at(world, i), B), is_edited(i) ? 5 : 0);
+        assert_int_equal(ll_entity_has(world, ll_world_entity_at(world, i), TAG), is_edited(i));
+    }
+    uint64_t hash = ll_world_hash(world);
+    ll_query_destroy(query);
+    ecs_close(world);
+    return hash;
+}
+
+static void a_parallel_walk_of_changes_sees_each_once_on_any_number_of_threads(void **state) {
+    (void)state;
+    assert_int_equal(follow_in_parallel(1), follow_in_parallel(4));
+}
+
+static void rename_to(ll_world *world, ll_entity entity, const char *text) {
+    const ll_string *name = ll_string_make(ll_world_pool(world), text);
+    ll_entity_rename(world, entity, name);
+    ll_blob_release(name);
+}
+
+static uint32_t rows_changed(ll_query *query, uint64_t since) {
+    tally seen = {.since = since};
+    ll_query_each_changed(query, since, count_rows, &seen);
+    return seen.rows;
+}
+
+static void a_new_name_is_a_change_and_the_same_name_is_not(void **state) {
+    ll_world *world = *state;
+    ecs_spawn(world, 3, COMPONENTS(INT(A, 1)));
+    ll_query *query = ecs_query(world, (ll_query_desc){.all = {"A"}});
+    ll_entity entity = ecs_find(world, "~2");
+    uint64_t hash = ll_world_hash(world);
+    uint64_t since = ll_world_mark(world);
+    rename_to(world, entity, "~2");
+    assert_int_equal(rows_changed(query, since), 0);
+
+    const ll_string *old = ll_entity_name(world, entity);
+    rename_to(world, entity, "Zoë");
+    assert_string_equal(ll_string_text(ll_entity_name(world, entity)), "Zoë");
+    assert_string_equal(ll_string_text(old), "~2");
+    assert_int_equal(rows_changed(query, since), 1);
+    assert_int_not_equal(ll_world_hash(world), hash);
+    rename_to(world, entity, "~2");
+    assert_int_equal(ll_world_hash(world), hash);
+
+    ll_entity_destroy(world, entity);
+    since = ll_world_mark(world);
+    rename_to(world, entity, "Ghost");
+    assert_int_equal(rows_changed(query, since), 0);
+    ll_query_destroy(query);
+}
+
 static void misbehave(ll_view *view, void *world) {
     ll_entity entity = ll_view_entities(view)[0];
     assert_false(ll_entity_set(world, entity, B, NULL));
@@ -184,6 +266,8 @@ int main(void) {
         ECS_TEST(the_world_and_a_follower_agree_with_a_model),
         ECS_TEST(following_one_edit_looks_at_one_chunk_and_one_row),
         ECS_TEST(changed_chunks_come_in_one_order_however_they_changed),
+        cmocka_unit_test(a_parallel_walk_of_changes_sees_each_once_on_any_number_of_threads),
+        ECS_TEST(a_new_name_is_a_change_and_the_same_name_is_not),
         ECS_TEST(a_walk_refuses_structural_changes_but_takes_commands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

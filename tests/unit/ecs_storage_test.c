@@ -84,6 +84,31 @@ static void shared_values_are_stored_once_and_freed_when_unused(void **state) {
     assert_int_equal(ll_world_get_stats(world).shared_values, 1);
 }
 
+static void distinct_shared_values_cost_a_row_each_and_not_a_full_chunk(void **state) {
+    enum { COUNT = 100000, ROW_BYTES_MAX = 128 };
+    ll_world *world = *state;
+    for (int32_t team = 0; team < COUNT; team++)
+        ecs_spawn(world, 1, COMPONENTS(INT(TEAM, team), INT(A, team)));
+    ll_world_stats stats = ll_world_get_stats(world);
+    assert_int_equal(stats.shared_values, COUNT);
+    assert_in_range(stats.chunk_bytes, COUNT, COUNT * ROW_BYTES_MAX);
+    ll_world_clear(world);
+    assert_int_equal(ll_world_get_stats(world).chunk_bytes, 0);
+}
+
+static void the_spawned_count_covers_living_entities_made_at_run_time(void **state) {
+    ll_world *world = *state;
+    ll_entity authored = ecs_create(world, "a", COMPONENTS(TAGGED(A)));
+    ecs_spawn(world, 2, COMPONENTS(TAGGED(A)));
+    assert_true(ll_world_instantiate(world, authored, 3, NULL));
+    assert_int_equal(ll_world_spawned_count(world), 5);
+    ll_entity_destroy(world, authored);
+    ll_entity_destroy(world, ecs_find(world, "~4"));
+    assert_int_equal(ll_world_spawned_count(world), 4);
+    ll_world_clear(world);
+    assert_int_equal(ll_world_spawned_count(world), 0);
+}
+
 static void set_label(ll_world *world, ll_entity entity, const char *text) {
     const ll_string *label = ll_string_make(ll_world_pool(world), text);
     ll_entity_set(world, entity, LABEL, (const void *)&label);
@@ -206,6 +231,8 @@ int main(void) {
         ECS_TEST(chunks_start_small_and_grow_to_16_kib),
         ECS_TEST(a_row_larger_than_a_chunk_gets_one_of_its_own),
         ECS_TEST(shared_values_are_stored_once_and_freed_when_unused),
+        ECS_TEST(distinct_shared_values_cost_a_row_each_and_not_a_full_chunk),
+        ECS_TEST(the_spawned_count_covers_living_entities_made_at_run_time),
         ECS_TEST(an_overwritten_string_lasts_until_the_next_tick_ends),
         ECS_TEST(a_stopped_world_keeps_a_bounded_number_of_old_strings),
         ECS_TEST(queries_match_all_any_none_and_hide_two_tags),

@@ -25,6 +25,7 @@ typedef struct order {
     ll_spawner spawner;
     ll_spawner_state state;
     ll_vec3 centre;
+    bool pressed;
 } order;
 
 typedef struct order_book {
@@ -40,6 +41,15 @@ static uint32_t left_of(uint32_t limit, uint32_t used) {
     return limit - smaller(limit, used);
 }
 
+static uint32_t members_of(const ll_world *world, ll_entity source) {
+    const ll_list *group = ll_entity_get(world, source, LL_TYPE_GROUP);
+    return group && group->count ? group->count : 1;
+}
+
+static uint32_t room_in(const ll_world *world) {
+    return left_of(LL_SPAWN_TOTAL_ENTITIES_MAX, ll_world_spawned_count(world));
+}
+
 /* --- Taking orders --- */
 
 static ll_vec3 position_of(const ll_local_to_world *matrix) {
@@ -48,21 +58,23 @@ static ll_vec3 position_of(const ll_local_to_world *matrix) {
 
 static void take_orders(ll_view *view, void *context) {
     order_book *book = context;
+    const ll_world *world = book->tick->world;
     const ll_spawner *column = ll_view_read(view, SPAWNER);
     const ll_spawner_state *states = ll_view_read(view, STATE);
     const ll_local_to_world *matrices = ll_view_read(view, MATRIX);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         const ll_spawner *spawner = &column[row];
         ll_spawner_state state = states ? states[row] : (ll_spawner_state){0};
-        if (ll_key_pressed(book->tick, ll_string_text(spawner->key)))
+        bool pressed = ll_key_pressed(book->tick, ll_string_text(spawner->key));
+        if (pressed)
             state.queued +=
                 smaller(spawner->burst, left_of(LL_SPAWN_TOTAL_ENTITIES_MAX, state.queued));
         if (state.spawned >= spawner->count && state.queued == 0) continue;
-        ll_entity source = ll_world_find(book->tick->world, spawner->prefab);
-        if (!source.generation) continue;
+        ll_entity source = ll_world_find(world, spawner->prefab);
+        if (!source.generation || members_of(world, source) > room_in(world)) continue;
         ll_vec3 centre = matrices ? position_of(&matrices[row]) : (ll_vec3){0, 0, 0};
         *(order *)ll_list_push(&book->orders, sizeof(order)) =
-            (order){ll_view_entities(view)[row], source, *spawner, state, centre};
+            (order){ll_view_entities(view)[row], source, *spawner, state, centre, pressed};
     }
 }
 
@@ -105,21 +117,22 @@ static uint32_t make_copies(const ll_tick *tick, const order *order, uint32_t co
 
 /* `tick_limit` is the count of spawned entities at which this tick must stop. */
 static uint32_t copies_that_fit(const ll_world *world, ll_entity source, uint32_t tick_limit) {
-    const ll_list *group = ll_entity_get(world, source, LL_TYPE_GROUP);
-    uint32_t members = group && group->count ? group->count : 1;
+    uint32_t members = members_of(world, source);
     uint32_t spawned = ll_world_spawned_count(world);
     /* Rounded up, or a prefab larger than a tick's share would never be spawned. */
     uint32_t this_tick = (left_of(tick_limit, spawned) + members - 1) / members;
-    return smaller(this_tick, left_of(LL_SPAWN_TOTAL_ENTITIES_MAX, spawned) / members);
+    return smaller(this_tick, room_in(world) / members);
 }
 
 static void serve(const ll_tick *tick, const order *order, uint32_t tick_limit) {
     const spawning *system = tick->state;
     ll_spawner_state state = order->state;
     uint32_t room = copies_that_fit(tick->world, order->source, tick_limit);
+    if (room == 0 && !order->pressed) return;
     uint32_t counted = smaller(left_of(order->spawner.count, state.spawned), room);
     uint32_t extra = smaller(state.queued, room - counted);
-    /* With no room for its state it would spawn for ever, so that comes first. */
+    /* Stored first: it keeps a press that must wait, and a spawner that cannot take another
+     * component would otherwise spawn for ever. */
     if (!ll_entity_set(tick->world, order->entity, system->state_type, &state)) return;
     if (!make_copies(tick, order, counted + extra)) return;
 
@@ -134,13 +147,13 @@ static void serve(const ll_tick *tick, const order *order, uint32_t tick_limit) 
 
 static void run_spawners(const ll_tick *tick) {
     const spawning *system = tick->state;
-    uint32_t spawned = ll_world_spawned_count(tick->world);
-    if (spawned >= LL_SPAWN_TOTAL_ENTITIES_MAX) return;
+    if (room_in(tick->world) == 0) return;
+    uint32_t tick_limit = ll_world_spawned_count(tick->world) + LL_SPAWN_TICK_ENTITIES_MAX;
     order_book book = {.tick = tick};
     ll_query_each(system->query, take_orders, &book);
     const order *orders = book.orders.items;
     for (uint32_t i = 0; i < book.orders.count; i++)
-        serve(tick, &orders[i], spawned + LL_SPAWN_TICK_ENTITIES_MAX);
+        serve(tick, &orders[i], tick_limit);
     ll_list_free(&book.orders);
 }
 
