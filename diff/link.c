@@ -15,6 +15,7 @@ struct ll_link {
     ll_world *world;
     uint64_t revision, epoch;
     ll_play_state state;
+    LL_VEC(const ll_link_listener *) listeners;
     ll_observer observer;
     ll_map destroyed; /* The GUIDs of baked entities that the game destroyed, by their keys. */
     bool rebuilding;
@@ -116,6 +117,7 @@ void ll_link_close(ll_link *link) {
     ll_scene_destroy(link->scene);
     ll_schema_destroy(link->registry.schema);
     ll_registry_free(&link->registry);
+    ll_vec_free(&link->listeners);
     ll_pool_destroy(link->pool);
     ll_free(link);
 }
@@ -158,10 +160,45 @@ static void patch_world(ll_link *link, const ll_change_set *changes, ll_edit_res
     ll_carry_end(&carry, link->world);
 }
 
-/* Converts and diffs the scene's open transaction, and ends it. Nothing here can fail. */
-static void finish_edit(ll_link *link, bool dry_run, ll_edit_result *result) {
+void ll_link_listen(ll_link *link, const ll_link_listener *listener) {
+    ll_vec_push(&link->listeners, listener);
+}
+
+void ll_link_unlisten(ll_link *link, const ll_link_listener *listener) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < link->listeners.count; i++)
+        if (link->listeners.items[i] != listener)
+            link->listeners.items[kept++] = link->listeners.items[i];
+    link->listeners.count = kept;
+}
+
+static bool all_accept(const ll_link *link, const ll_transaction *transaction, ll_error *error) {
+    for (uint32_t i = 0; i < link->listeners.count; i++) {
+        const ll_link_listener *listener = link->listeners.items[i];
+        if (listener->accept && !listener->accept(listener->context, transaction, error))
+            return false;
+    }
+    return true;
+}
+
+static void commit(ll_link *link, const ll_transaction *transaction) {
+    ll_bake_commit(link->bake);
+    link->revision = transaction->revision;
+    for (uint32_t i = 0; i < link->listeners.count; i++) {
+        const ll_link_listener *listener = link->listeners.items[i];
+        if (listener->applied) listener->applied(listener->context, transaction);
+    }
+    ll_scene_commit(link->scene);
+}
+
+/* Converts and diffs the scene's open transaction, and ends it. Only a listener can fail it. */
+static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result,
+                        ll_error *error) {
+    ll_transaction transaction = {edit, link->revision + 1, ll_world_tick_count(link->world),
+                                  .result = result};
+    transaction.step_count = ll_scene_get_steps(link->scene, &transaction.steps);
     ll_bake_update update =
-        ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), link->revision + 1);
+        ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), transaction.revision);
     result->converted = update.converted;
     for (uint32_t i = 0; i < update.count; i++)
         if (update.changes[i].after)
@@ -169,35 +206,35 @@ static void finish_edit(ll_link *link, bool dry_run, ll_edit_result *result) {
 
     ll_change_set changes;
     ll_change_set_of_update(&changes, link->bake, &update);
-    if (!dry_run) patch_world(link, &changes, result);
-    ll_change_set_write(&changes, dry_run ? NULL : link->world, &result->changes);
+    bool applies = !edit->dry_run && all_accept(link, &transaction, error);
+    if (applies) patch_world(link, &changes, result);
+    ll_change_set_write(&changes, applies ? link->world : NULL, &result->changes);
     ll_change_set_free(&changes);
 
-    if (dry_run) {
+    result->revision = link->revision + applies;
+    if (applies) {
+        commit(link, &transaction);
+    } else {
         ll_bake_rollback(link->bake);
         ll_scene_rollback(link->scene);
-    } else {
-        ll_bake_commit(link->bake);
-        ll_scene_commit(link->scene);
-        link->revision++;
     }
-    result->revision = link->revision;
+    return applies || edit->dry_run;
 }
 
-bool ll_link_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result, ll_error *error) {
+    ll_edit edit = *request;
+    if (!edit.author) edit.author = "anonymous";
     *result = (ll_edit_result){0};
-    if (cJSON_GetArraySize(edit->ops) > LL_TRANSACTION_OPS_MAX)
+    if (edit.origin == LL_FROM_CLIENT && cJSON_GetArraySize(edit.ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
                        LL_TRANSACTION_OPS_MAX);
     ll_scene_report report = {&result->created, &result->ops, &result->problems};
-    if (!ll_scene_apply(link->scene, edit->ops, &report, error)) {
-        ll_edit_result_free(result);
-        return false;
-    }
-    if (edit->changed_asset && !edit->dry_run)
-        ll_bake_forget_asset(link->bake, edit->changed_asset);
-    finish_edit(link, edit->dry_run, result);
-    return true;
+    bool done = ll_scene_apply(link->scene, edit.ops, &report, error);
+    if (done && edit.changed_asset && !edit.dry_run)
+        ll_bake_forget_asset(link->bake, edit.changed_asset);
+    done = done && finish_edit(link, &edit, result, error);
+    if (!done) ll_edit_result_free(result);
+    return done;
 }
 
 void ll_edit_result_free(ll_edit_result *result) {

@@ -37,8 +37,19 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
 
 /* --- Editing the scene --- */
 
+typedef enum ll_edit_origin {
+    LL_FROM_CLIENT,
+    LL_FROM_UNDO,
+    LL_FROM_REDO,
+    LL_FROM_FILE,    /* It brings in what is on the disk already. */
+    LL_FROM_JOURNAL, /* It restores what an earlier run had not saved. */
+} ll_edit_origin;
+
 typedef struct ll_edit {
     const cJSON *ops;
+    const char *author; /* NULL: "anonymous". */
+    const char *label, *gesture;
+    ll_edit_origin origin;
     bool dry_run;
     /* A file that changed on disk, from the main scene's folder: what read it reconverts. Or NULL.
      */
@@ -60,6 +71,27 @@ typedef struct ll_edit_result {
 /* error->path leads from `ops` to the fault: "/2/value". Free the result only after success. */
 bool ll_link_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error);
 void ll_edit_result_free(ll_edit_result *result);
+
+/* One edit, as the journal, undo and recordings all see it. It lasts for the callback. */
+typedef struct ll_transaction {
+    const ll_edit *edit; /* With its author filled in. */
+    uint64_t revision, tick;
+    const ll_step *steps; /* The old and new text of each object that it changed. */
+    uint32_t step_count;
+    const ll_edit_result *result; /* Its `changes` are not written until it is applied. */
+} ll_transaction;
+
+/* Callbacks may be NULL, and must not edit. Dry runs are told to none. */
+typedef struct ll_link_listener {
+    void *context;
+    /* The last moment at which the edit can be refused. */
+    bool (*accept)(void *context, const ll_transaction *transaction, ll_error *error);
+    void (*applied)(void *context, const ll_transaction *transaction);
+} ll_link_listener;
+
+/* The listener must stay where it is until it is removed, or the link is closed. */
+void ll_link_listen(ll_link *link, const ll_link_listener *listener);
+void ll_link_unlisten(ll_link *link, const ll_link_listener *listener);
 
 /* Converts everything afresh and writes, as members of an open JSON object, "equal",
  * "differences" (the change set from the kept bake to the fresh one) and "stale" (the objects

@@ -33,26 +33,31 @@ static void write_result(const ll_edit_result *edit, ll_text *out) {
     ll_write_end_object(out);
 }
 
+bool ll__service_edit(ll_service *service, const ll_edit *edit, ll_edit_result *result,
+                      ll_error *error) {
+    ll__streams_notice(service, LL_EVENT_EDITING);
+    bool applied = ll_link_edit(service->link, edit, result, error);
+    ll__streams_notice(service, LL_EVENT_EDITED);
+    if (applied && !edit->dry_run)
+        ll__scene_streams_publish(service, &(ll_scene_change){
+                                               .author = edit->author ? edit->author : "anonymous",
+                                               .label = edit->label,
+                                               .gesture = edit->gesture,
+                                               .edit = result,
+                                           });
+    return applied;
+}
+
 bool ll__run_edit(ll_call *call, ll_edit edit) {
     if (!check_revision(call)) return false;
-    ll_service *service = call->service;
     edit.dry_run = ll__param_flag(call, "dryRun");
-    ll_edit_result result = {0};
-    ll__streams_notice(service, LL_EVENT_EDITING);
-    bool applied = ll_link_edit(service->link, &edit, &result, &call->error);
-    ll__streams_notice(service, LL_EVENT_EDITED);
-    if (!applied) return ll_error_in_key(&call->error, "ops");
-
+    edit.author = ll__param_text(call, "author");
+    edit.gesture = ll__param_text(call, "gesture");
+    if (!edit.label) edit.label = ll__param_text(call, "label");
+    ll_edit_result result;
+    if (!ll__service_edit(call->service, &edit, &result, &call->error))
+        return ll_error_in_key(&call->error, "ops");
     write_result(&result, &call->result);
-    if (!edit.dry_run) {
-        const char *author = ll__param_text(call, "author");
-        ll__scene_streams_publish(service, &(ll_scene_change){
-                                               .author = author ? author : "anonymous",
-                                               .label = ll__param_text(call, "label"),
-                                               .gesture = ll__param_text(call, "gesture"),
-                                               .edit = &result,
-                                           });
-    }
     ll_edit_result_free(&result);
     return edit.dry_run || ll__call_await_streams(call);
 }

@@ -5,6 +5,10 @@
 #include "protocol/methods/shapes.h"
 #include "protocol/rpc/call.h"
 
+/* The one way in: edits the link and tells subscribers. */
+bool ll__service_edit(ll_service *service, const ll_edit *edit, ll_edit_result *result,
+                      ll_error *error);
+
 /* Runs an edit under the call's LL_EDIT_PARAMS and tells subscribers. Writes LL_EDIT_RESULT into
  * the result's open object, and closes it. */
 bool ll__run_edit(ll_call *call, ll_edit edit);

@@ -12,6 +12,19 @@ typedef struct ll_scene_changes {
     LL_VEC(ll_guid) carried;  /* Given a new parent, with their authored world pose kept. */
 } ll_scene_changes;
 
+/* An object's entry in its file, at one moment. */
+typedef struct ll_step_side {
+    const char *text;     /* In the file's own ids and paths. NULL: there is no such object. */
+    const char *previous; /* The id of the entry before it in the file; NULL if it is the first. */
+} ll_step_side;
+
+/* Every operation comes down to steps, each changing one entry. Going through them backwards, with
+ * `put` for each `before` that has text and `delete` for the rest, takes a transaction back. */
+typedef struct ll_step {
+    const char *id; /* In full, like `previous`. */
+    ll_step_side before, after;
+} ll_step;
+
 typedef struct ll_scene_report {
     ll_text *created; /* Receives an array of ids. */
     ll_text *ops;     /* Receives the operations, with the ids that were made up filled in. */
@@ -23,6 +36,8 @@ typedef struct ll_scene_report {
 bool ll_scene_apply(ll_scene *scene, const cJSON *ops, const ll_scene_report *report,
                     ll_error *error);
 const ll_scene_changes *ll_scene_get_changes(const ll_scene *scene);
+/* The open transaction's steps, in order. They last until it ends. */
+uint32_t ll_scene_get_steps(const ll_scene *scene, const ll_step **steps);
 void ll_scene_commit(ll_scene *scene);
 /* Also takes back the types that it brought in, so no value of those may be left. */
 void ll_scene_rollback(ll_scene *scene);

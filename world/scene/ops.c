@@ -23,13 +23,13 @@ static const op_kind OP_KINDS[] = {
     {"delete", ll__op_delete, {"op", "id"}},
     {"move", ll__op_move, {"op", "id", "parent", "before", "keepWorld"}},
     {"duplicate", ll__op_duplicate, {"op", "id", "ids"}},
+    {"put", ll__op_put, {"op", "id", "text", "object", "after"}},
     {"revert", ll__op_revert, {"op", "id", "path"}},
     {"apply", ll__op_apply, {"op", "id", "path"}},
     {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},
 };
 
-/* A prefab can be edited before anything uses it. */
-static bool open_prefab_of(ll_scene *scene, const char *id, ll_error *error) {
+bool ll__open_prefab_of(ll_scene *scene, const char *id, ll_error *error) {
     const char *colon = strrchr(id, ':');
     ll_path file;
     if (!colon || (size_t)(colon - id) >= sizeof file.text) return true;
@@ -49,7 +49,7 @@ ll_object *ll__op_object(ll__op *op, const char *key, ll_error *error) {
         ll_json_expected(error, "an id in a string", id);
     else if ((object = ll__find(op->scene, ll_guid_parse(id->valuestring))))
         return object;
-    else if (open_prefab_of(op->scene, id->valuestring, error))
+    else if (ll__open_prefab_of(op->scene, id->valuestring, error))
         object = (ll_object *)ll_scene_require(op->scene, id->valuestring, error);
     if (!object) {
         error->path[0] = '\0';

@@ -15,6 +15,8 @@ typedef struct ll__op {
 
 /* --- ops.c --- */
 
+/* Reads the file that an id starts with, if any: a prefab can be edited before anything uses it. */
+bool ll__open_prefab_of(ll_scene *scene, const char *id, ll_error *error);
 /* The object that the operation names under `key`. */
 ll_object *ll__op_object(ll__op *op, const char *key, ll_error *error);
 /* As ll__op_object; null or absent gives NULL without failing. */
@@ -60,6 +62,10 @@ bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error);
 /* --- op_duplicate.c --- */
 
 bool ll__op_duplicate(ll__op *op, ll_error *error);
+
+/* --- op_put.c --- */
+
+bool ll__op_put(ll__op *op, ll_error *error);
 
 /* --- op_overrides.c --- */
 

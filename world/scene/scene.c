@@ -148,6 +148,14 @@ const char *ll_object_prefab(const ll_object *object) {
     return ll__is_instance(object) ? object->source->document->name.text : NULL;
 }
 
+const char *ll_object_text(const ll_object *object) {
+    return object->record.text;
+}
+
+const ll_object *ll_object_previous_in_file(const ll_object *object) {
+    return object->record.previous;
+}
+
 bool ll_object_is_member(const ll_object *object) {
     return object->instance != NULL;
 }

@@ -90,6 +90,9 @@ uint32_t ll_object_components(const ll_object *object, const ll_authored *const 
 const ll_transform *ll_object_transform(const ll_object *object);
 ll_mat4 ll_object_world_matrix(const ll_object *object); /* Identity for NULL. */
 
+/* Its entry in its file, as it would be saved; NULL for a member, which has none. */
+const char *ll_object_text(const ll_object *object);
+const ll_object *ll_object_previous_in_file(const ll_object *object);
 /* In the file's shape, with prefab values resolved and defaults left out. */
 void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_text *out);
 

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "world/base/arena.h"
 #include "world/base/error.h"
 
 /* What a record was before one change. Objects come and go, so they are named by GUID. */
@@ -16,6 +17,8 @@ typedef struct undo_step {
 
 struct ll__transaction {
     LL_VEC(undo_step) steps;
+    LL_VEC(ll_step) reported; /* The same steps, for those outside the scene. */
+    ll_arena texts;
     LL_VEC(ll_guid) retyped;
     uint32_t type_count, document_count;
 };
@@ -36,6 +39,28 @@ static ll_guid guid_of(const ll_object *object) {
     return object ? object->guid : (ll_guid){0};
 }
 
+static const char *report_id(ll_scene *scene, const ll_object *object) {
+    ll__id id;
+    if (!object) return NULL;
+    return ll_arena_text(&scene->transaction->texts,
+                         ll_guid_spell(scene->pool, object->guid, id.text));
+}
+
+static ll_step_side report_side(ll_scene *scene, const ll_object *object) {
+    return (ll_step_side){ll_arena_text(&scene->transaction->texts, object->record.text),
+                          report_id(scene, object->record.previous)};
+}
+
+static void report_after(ll_scene *scene, const ll_object *object) {
+    struct ll__transaction *transaction = scene->transaction;
+    transaction->reported.items[transaction->reported.count - 1].after = report_side(scene, object);
+}
+
+uint32_t ll_scene_get_steps(const ll_scene *scene, const ll_step **steps) {
+    *steps = scene->transaction->reported.items;
+    return scene->transaction->reported.count;
+}
+
 /* Takes over the object's text. */
 static void log_step(ll_scene *scene, ll_object *object) {
     undo_step step = {object->guid,
@@ -46,6 +71,8 @@ static void log_step(ll_scene *scene, ll_object *object) {
                       guid_of(object->next)};
     ll_blob_retain(step.record.gap);
     ll_vec_push(&scene->transaction->steps, step);
+    ll_step reported = {report_id(scene, object), .before = report_side(scene, object)};
+    ll_vec_push(&scene->transaction->reported, reported);
 }
 
 static bool check_writable(const ll_document *document, ll_error *error) {
@@ -90,26 +117,38 @@ static void move_in_file(ll_object *object, ll_object *previous) {
     ll__file_insert(object, previous);
 }
 
-static void take_text(ll_object *object, const ll_text *text) {
-    object->record.text = ll_realloc(text->data, text->size + 1);
-    object->record.size = (uint32_t)text->size;
+/* Gives an object its new text, which is `exact` or else `record` in the house style. */
+static bool write_record(ll_scene *scene, ll_object *object, const cJSON *record, const char *exact,
+                         const ll__position *position, ll_error *error) {
+    ll_text text = {0};
+    if (exact)
+        ll_text_add(&text, exact);
+    else
+        ll__format_record(object->document, record, &text);
+    bool is_new = !object->record.text;
+    log_step(scene, object);
+    object->record.text = ll_realloc(text.data, text.size + 1);
+    object->record.size = (uint32_t)text.size;
+    if (is_new)
+        ll__file_insert(object, position->previous);
+    else if (position)
+        move_in_file(object, position->previous);
+    report_after(scene, object);
+    return settle(scene, object, record, position, error) && finish_step(scene, error);
+}
+
+static ll_object *create_for(ll_scene *scene, ll_document *document, const cJSON *record,
+                             ll_error *error) {
+    if (!check_writable(document, error)) return NULL;
+    ll_object *object = ll__object_create(scene, document, ll_json_text(record, "id"), error);
+    if (!object) ll_error_in_key(error, "id");
+    return object;
 }
 
 ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON *record,
                              ll__position position, ll_error *error) {
-    if (!check_writable(document, error)) return NULL;
-    ll_object *object = ll__object_create(scene, document, ll_json_text(record, "id"), error);
-    if (!object) {
-        ll_error_in_key(error, "id");
-        return NULL;
-    }
-    log_step(scene, object);
-    ll_text text = {0};
-    ll__format_record(document, record, &text);
-    take_text(object, &text);
-    ll__file_insert(object, position.previous);
-    return settle(scene, object, record, &position, error) && finish_step(scene, error) ? object
-                                                                                        : NULL;
+    ll_object *object = create_for(scene, document, record, error);
+    return object && write_record(scene, object, record, NULL, &position, error) ? object : NULL;
 }
 
 static bool says_the_same(const ll_object *object, const cJSON *record) {
@@ -119,23 +158,28 @@ static bool says_the_same(const ll_object *object, const cJSON *record) {
     return same;
 }
 
+static bool stays(const ll_object *object, const ll__position *position) {
+    return !position || position->previous == object ||
+           position->previous == object->record.previous;
+}
+
 bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
                         const ll__position *position, ll_error *error) {
     if (!check_writable(object->document, error)) return false;
-    bool stays =
-        !position || position->previous == object || position->previous == object->record.previous;
     bool same = says_the_same(object, record);
-    if (same && stays) return true;
+    if (same && stays(object, position)) return true;
+    return write_record(scene, object, record, same ? object->record.text : NULL, position, error);
+}
 
-    ll_text text = {0};
-    if (same)
-        ll_text_append(&text, object->record.text, object->record.size);
-    else
-        ll__format_record(object->document, record, &text);
-    log_step(scene, object);
-    take_text(object, &text);
-    if (position) move_in_file(object, position->previous);
-    return settle(scene, object, record, position, error) && finish_step(scene, error);
+bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, const cJSON *record,
+                    const char *exact, const ll__position *position, ll_error *error) {
+    if (!object)
+        object = create_for(scene, document, record, error);
+    else if (!check_writable(document, error))
+        return false;
+    else if (exact && strcmp(exact, object->record.text) == 0 && stays(object, position))
+        return true;
+    return object && write_record(scene, object, record, exact, position, error);
 }
 
 static bool remove_object(ll_scene *scene, ll_object *object, ll_error *error) {
@@ -193,6 +237,8 @@ static void end_transaction(ll_scene *scene) {
         ll_blob_release(step->record.gap);
     }
     ll_vec_free(&transaction->steps);
+    ll_vec_free(&transaction->reported);
+    ll_arena_free(&transaction->texts);
     ll_vec_free(&transaction->retyped);
     ll_free(transaction);
     scene->transaction = NULL;

@@ -19,6 +19,9 @@ ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON
 /* `position` may be NULL, to stay. A new parent must not be within the object. */
 bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
                         const ll__position *position, ll_error *error);
+/* Inserts (if `object` is NULL) or replaces. `exact` is the record's text, or NULL to format it. */
+bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, const cJSON *record,
+                    const char *exact, const ll__position *position, ll_error *error);
 /* It may have no children but members. */
 bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error);
 

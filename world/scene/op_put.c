@@ -1,0 +1,137 @@
+/* The operation `put`: writes one object's whole entry in its file, as `text` (kept byte for byte)
+ * or as an `object`, and optionally places it `after` another entry. Undo, the journal and changes
+ * from the disk are all made of it. Like a file, and unlike `set`, it may hold what is unknown. */
+#include <string.h>
+
+#include "world/base/error.h"
+#include "world/scene/ops.h"
+
+static ll_document *find_document(ll_scene *scene, const char *id, ll_error *error) {
+    const char *colon = strrchr(id, ':');
+    if (!colon) return scene->documents.items[0];
+    if (!ll__open_prefab_of(scene, id, error)) return NULL;
+    ll_path name;
+    ll_path path;
+    size_t size = (size_t)(colon - id) + 1;
+    ll_copy_text(name.text, size < sizeof name.text ? size : sizeof name.text, id);
+    if (!ll_path_resolve(&path, ll_scene_folder(scene), name.text, error)) return NULL;
+    ll_document *document = ll_map_get(&scene->documents_by_path, ll_hash_text(path.text));
+    if (!document) ll_fail(error, LL_ERROR_NOT_FOUND, "there is no prefab \"%s\"", name.text);
+    return document;
+}
+
+/* The sibling that will follow is usually one of the next few entries. */
+static ll_object *find_hint(const ll_scene *scene, const ll_document *document, const cJSON *record,
+                            const ll_object *previous) {
+    enum { ENTRIES_SEARCHED_MAX = 256 };
+    ll_guid guid = {0};
+    ll_error ignored;
+    const char *written = ll_json_text(record, "parent");
+    if (written) ll__guid_in(document, written, &guid, &ignored);
+    const ll_object *parent = written ? ll__find(scene, guid) : &document->top;
+    ll_object *next = previous ? previous->record.next : document->first;
+    for (int i = 0; next && i < ENTRIES_SEARCHED_MAX; i++, next = next->record.next)
+        if (next->parent == parent) return next;
+    return previous && previous->parent == parent ? previous->next : NULL;
+}
+
+static bool find_position(ll__op *op, const ll_document *document, const cJSON *record,
+                          ll__position *position, ll_error *error) {
+    *position = (ll__position){document->last, NULL};
+    if (!ll_json_member(op->json, "after")) return true;
+    if (!ll__op_optional_object(op, "after", &position->previous, error)) return false;
+    const ll_object *previous = position->previous;
+    if (previous && (previous->document != document || previous->instance)) {
+        ll_fail(error, LL_ERROR_INVALID, "\"%s\" is not an entry of the same file",
+                ll_json_text(op->json, "after"));
+        return ll_error_at(error, "/after");
+    }
+    position->hint = find_hint(op->scene, document, record, previous);
+    return true;
+}
+
+/* The parent may be a member that is gone, so its instance stands in for it. */
+static bool check_parent(const ll_scene *scene, const ll_document *document,
+                         const ll_object *object, const cJSON *record, ll_error *error) {
+    const char *written = ll_json_text(record, "parent");
+    bool is_root = strcmp(ll_json_text(record, "id"), document->root_id) == 0;
+    if (document->is_prefab && is_root == (written != NULL))
+        return ll_fail(error, LL_ERROR_INVALID, "the one root of %s is \"%s\"", document->name.text,
+                       document->root_id);
+    if (!written) return true;
+
+    ll__id owner;
+    ll_guid guids[2];
+    ll_copy_text(owner.text, sizeof owner.text, written);
+    owner.text[strcspn(owner.text, "/")] = '\0';
+    if (strcmp(owner.text, ll_json_text(record, "id")) != 0) {
+        if (!ll__guid_in(document, written, &guids[0], error) ||
+            !ll__guid_in(document, owner.text, &guids[1], error))
+            return false;
+        const ll_object *above = ll__find(scene, guids[0]);
+        if (!above) above = ll__find(scene, guids[1]);
+        while (above && above != object)
+            above = above->parent;
+        if (!above) return true;
+    }
+    return ll_fail(error, LL_ERROR_INVALID, "the parent \"%s\" would make a cycle", written);
+}
+
+static bool check_record(const ll_document *document, const char *id, const cJSON *record,
+                         ll_error *error) {
+    if (!cJSON_IsObject(record)) return ll_json_expected(error, "an object with an \"id\"", record);
+    if (!ll__check_id(ll_json_member(record, "id"), error)) return ll_error_in_key(error, "id");
+    if (strcmp(ll_json_text(record, "id"), ll__shorten_id(document, id)) == 0) return true;
+    ll_fail(error, LL_ERROR_INVALID, "the entry's id is not \"%s\"", ll__shorten_id(document, id));
+    return ll_error_in_key(error, "id");
+}
+
+static bool put_record(ll__op *op, ll_document *document, const cJSON *record, const char *text,
+                       ll_error *error) {
+    const char *id = ll_json_text(op->json, "id");
+    const char *key = text ? "text" : "object";
+    ll_object *object = ll__find(op->scene, ll_guid_parse(id));
+    ll__position position;
+    if (!check_record(document, id, record, error)) return ll_error_in_key(error, key);
+    if (!check_parent(op->scene, document, object, record, error)) {
+        ll_error_at(error, "/parent");
+        return ll_error_in_key(error, key);
+    }
+    if (!find_position(op, document, record, &position, error)) return false;
+    bool placed = !object || ll_json_member(op->json, "after");
+    if (object) ll_map_insert(op->posed, ll_guid_key(object->guid));
+    return ll__record_put(op->scene, document, object, record, text, placed ? &position : NULL,
+                          error) ||
+           ll_error_in_key(error, key);
+}
+
+static cJSON *parse_entry(const char *text, ll_error *error) {
+    ll_span span = {text, strlen(text)};
+    if (!ll_json_validate(span, error)) {
+        error->code = LL_ERROR_INVALID;
+        return NULL;
+    }
+    if (ll_json_root(span).size == span.size)
+        return ll_json_parse_valid(span, LL_JSON_ALL_LITERALS);
+    ll_fail(error, LL_ERROR_INVALID, "an entry's text has nothing before or after its braces");
+    return NULL;
+}
+
+bool ll__op_put(ll__op *op, ll_error *error) {
+    const cJSON *id = ll_json_member(op->json, "id");
+    const char *text = ll_json_text(op->json, "text");
+    const cJSON *object = ll_json_member(op->json, "object");
+    if (!cJSON_IsString(id))
+        return ll_json_expected(error, "an id in a string", id) || ll_error_at(error, "/id");
+    if (!text == !object)
+        return ll_fail(error, LL_ERROR_INVALID, "give either \"text\", a string, or \"object\"");
+    ll_document *document = find_document(op->scene, id->valuestring, error);
+    if (!document) return ll_error_at(error, "/id");
+    if (object) return put_record(op, document, object, NULL, error);
+
+    cJSON *record = parse_entry(text, error);
+    bool done =
+        record ? put_record(op, document, record, text, error) : ll_error_at(error, "/text");
+    cJSON_Delete(record);
+    return done;
+}
