@@ -19,6 +19,7 @@ void ll_service_destroy(ll_service *service) {
     if (!service) return;
     assert(service->sessions.count == 0 && !service->saving);
     ll_link_close(service->link);
+    ll_conflicts_free(&service->conflicts);
     ll_vec_free(&service->sessions);
     ll_text_free(&service->notification);
     ll_free(service);
@@ -74,6 +75,7 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     ll__keys_forget(service);
     ll_link_close(service->link);
     service->link = link;
+    ll_conflicts_free(&service->conflicts);
     service->scenes_opened++;
     service->play_commands++;
     ll__streams_notice(service, LL_EVENT_SCENE_OPENED);

@@ -2,6 +2,7 @@
 #ifndef LL_PROTOCOL_STATE_H
 #define LL_PROTOCOL_STATE_H
 
+#include "diff/conflicts.h"
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
 #include "protocol/rpc/exchange.h"
@@ -35,6 +36,8 @@ struct ll_service {
     bool saving;
     ll_save save;
     ll_call *saver; /* Who waits for `save`; NULL once its session has closed. */
+
+    ll_conflicts conflicts; /* Of the open scene. */
 
     ll_text notification; /* Scratch. */
 };
