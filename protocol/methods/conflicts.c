@@ -4,7 +4,7 @@
 
 #include "protocol/methods/scene_edit.h"
 #include "protocol/methods/table.h"
-#include "protocol/state.h"
+#include "protocol/streams/subscription.h"
 #include "world/base/error.h"
 
 enum { PAGE_MAX = 1000 };
