@@ -5,12 +5,20 @@
 #include "protocol/streams/subscription.h"
 #include "world/base/error.h"
 
+/* Call it whenever the link is new, with any earlier one closed. */
+static void begin_history(ll_service *service) {
+    ll_history_destroy(service->history);
+    service->history = ll_history_create(
+        &(ll_history_desc){service->link, service->desc.context, service->desc.wall_ms});
+}
+
 ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems) {
     ll_link *link = ll_link_open(&desc->link, problems);
     if (!link) return NULL;
     ll_service *service = ll_alloc(sizeof *service);
     service->desc = *desc;
     service->link = link;
+    begin_history(service);
     if (desc->play) ll__service_set_state(service, LL_PLAYING);
     return service;
 }
@@ -20,6 +28,8 @@ void ll_service_destroy(ll_service *service) {
     assert(service->sessions.count == 0 && !service->saving);
     ll_link_close(service->link);
     ll_conflicts_free(&service->conflicts);
+    ll_history_destroy(service->history);
+    ll__recent_clear(&service->recent);
     ll_vec_free(&service->sessions);
     ll_text_free(&service->notification);
     ll_free(service);
@@ -75,6 +85,7 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     ll__keys_forget(service);
     ll_link_close(service->link);
     service->link = link;
+    begin_history(service);
     ll_conflicts_free(&service->conflicts);
     service->scenes_opened++;
     service->play_commands++;

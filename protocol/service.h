@@ -22,6 +22,7 @@ typedef struct ll_service_desc {
     /* Starts writing the files, in order and each atomically, off this thread. Call
      * ll_service_saved when that ends, at once or later; `save` lasts until then. */
     void (*write_files)(void *context, const ll_save *save);
+    uint64_t (*wall_ms)(void *context); /* Since 1970, to date the history. May be NULL. */
 } ll_service_desc;
 
 /* On failure returns NULL, with at least one error in `problems`. */

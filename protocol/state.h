@@ -3,10 +3,12 @@
 #define LL_PROTOCOL_STATE_H
 
 #include "diff/conflicts.h"
+#include "diff/history/history.h"
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
 #include "protocol/rpc/exchange.h"
 #include "protocol/service.h"
+#include "protocol/streams/recent.h"
 
 /* Catching up, a step and a batch each give way to other clients after this long. */
 #define LL_SLICE_NS (LL_SECOND_NS / 250)
@@ -25,6 +27,8 @@ struct ll_session {
 struct ll_service {
     ll_service_desc desc;
     ll_link *link;
+    ll_history *history; /* Of that link. */
+    ll_recent recent;
     LL_VEC(ll_session *) sessions;
     ll_pacer pacer;
     bool stirred; /* A waiting call may be able to go on, so advance again at once. */

@@ -8,6 +8,7 @@
 
 #include "server/net/connection.h"
 #include "server/net/http.h"
+#include "server/revision.h"
 #include "server/saver.h"
 
 enum { LISTEN_BACKLOG = 511, NS_PER_MS = 1000000 };
@@ -122,6 +123,11 @@ static uint64_t now_ns(void *context) {
     return uv_hrtime();
 }
 
+static uint64_t wall_ms(void *context) {
+    (void)context;
+    return ll_wall_us() / 1000;
+}
+
 static void write_files(void *context, const ll_save *save) {
     ll_server *server = context;
     ll_saver_start(&server->saver, save);
@@ -174,6 +180,7 @@ static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
                                .play = desc->play,
                                .context = server,
                                .now_ns = now_ns,
+                               .wall_ms = wall_ms,
                                .write_files = write_files};
     service.link.host = &desc->disk->host;
     return ll_service_create(&service, problems);

@@ -36,9 +36,10 @@ static bool scene_subscribe(ll_call *call) {
     uint64_t revision = ll_link_revision(call->service->link);
     ll_text *out = &call->result;
     ll_write_begin_object(out);
-    ll_write_uint(ll_write_key(out, "subscription"), ll__scene_stream_open(call->session)->id);
+    ll_subscription *subscription = ll__scene_stream_open(call->session);
+    ll_write_uint(ll_write_key(out, "subscription"), subscription->id);
     ll_write_uint(ll_write_key(out, "revision"), revision);
-    if (ll__param_count(call, "since", revision) != revision)
+    if (!ll__scene_stream_catch_up(subscription, ll__param_count(call, "since", revision)))
         ll_write_bool(ll_write_key(out, "snapshotNeeded"), true);
     ll_write_end_object(out);
     return true;
@@ -87,8 +88,9 @@ static const ll_shape SCENE_PARAMS[] = {
 
 static const ll_shape SCENE_RESULT[] = {
     {LL_REQUIRED("subscription", COUNT, "The number that its notifications carry.")},
-    {LL_REQUIRED("revision", COUNT, "Notifications start after this one.")},
-    {LL_OPTIONAL("snapshotNeeded", BOOL, "Edits after `since` were missed: read the scene again.")},
+    {LL_REQUIRED("revision", COUNT, "The revision now; what was missed leads up to it.")},
+    {LL_OPTIONAL("snapshotNeeded", BOOL,
+                 "What followed `since` is not known: read the scene again.")},
     {0},
 };
 

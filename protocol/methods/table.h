@@ -10,6 +10,7 @@ extern const ll_method ll__scene_edit_methods[];
 extern const ll_method ll__scene_browse_methods[];
 extern const ll_method ll__scene_file_methods[];
 extern const ll_method ll__conflict_methods[];
+extern const ll_method ll__history_methods[];
 extern const ll_method ll__explain_methods[];
 extern const ll_method ll__world_methods[];
 extern const ll_method ll__divergence_methods[];

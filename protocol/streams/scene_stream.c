@@ -45,22 +45,27 @@ static void tell_opened(scene_stream *stream) {
     deliver(stream);
 }
 
-static void tell_changed(scene_stream *stream, const ll_scene_change *change) {
+static void tell_changed(scene_stream *stream, const ll_text *members) {
     if (stream->held_bytes > HELD_BYTES_MAX) {
         /* Too much to hold: have the client read the scene afresh instead. */
         drop_held(stream);
         tell_opened(stream);
         return;
     }
-    const ll_edit_result *edit = change->edit;
     ll_text *out = ll__notification_begin(&stream->base, "scene.changed");
+    ll_write_raw(out, members->data, members->size);
+    deliver(stream);
+}
+
+/* What every subscriber's message has in common. */
+static void write_members(const ll_scene_change *change, ll_text *out) {
+    const ll_edit_result *edit = change->edit;
     ll_write_uint(ll_write_key(out, "revision"), edit->revision);
     ll_write_string(ll_write_key(out, "author"), change->author);
     if (change->label) ll_write_string(ll_write_key(out, "label"), change->label);
     if (change->gesture) ll_write_string(ll_write_key(out, "gesture"), change->gesture);
     ll_write_raw(ll_write_key(out, "ops"), edit->ops.data, edit->ops.size);
     ll_write_raw(ll_write_key(out, "changes"), edit->changes.data, edit->changes.size);
-    deliver(stream);
 }
 
 static void notice(ll_subscription *subscription, ll_event event) {
@@ -94,8 +99,22 @@ ll_subscription *ll__scene_stream_open(ll_session *session) {
     return &stream->base;
 }
 
+bool ll__scene_stream_catch_up(ll_subscription *subscription, uint64_t since) {
+    const ll_service *service = subscription->session->service;
+    uint64_t now = ll_link_revision(service->link);
+    if (!ll__recent_covers(&service->recent, since, now)) return false;
+    for (uint64_t revision = since + 1; revision <= now; revision++)
+        tell_changed((scene_stream *)subscription, ll__recent_at(&service->recent, revision));
+    return true;
+}
+
 void ll__scene_streams_publish(ll_service *service, const ll_scene_change *change) {
+    ll_text members = {0};
+    write_members(change, &members);
+    ll__recent_add(&service->recent, change->edit->revision, &members);
     LL_VEC_EACH (ll_session *, session, &service->sessions)
         LL_VEC_EACH (ll_subscription *, subscription, &(*session)->subscriptions)
-            if ((*subscription)->kind == &KIND) tell_changed((scene_stream *)*subscription, change);
+            if ((*subscription)->kind == &KIND)
+                tell_changed((scene_stream *)*subscription, &members);
+    ll_text_free(&members);
 }

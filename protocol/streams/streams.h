@@ -12,6 +12,8 @@ typedef struct ll_scene_change {
 } ll_scene_change;
 
 ll_subscription *ll__scene_stream_open(ll_session *session);
+/* Queues every edit after `since`, or else none and returns false. */
+bool ll__scene_stream_catch_up(ll_subscription *subscription, uint64_t since);
 void ll__scene_streams_publish(ll_service *service, const ll_scene_change *change);
 
 /* Takes the filter over. */

@@ -4,6 +4,7 @@
 #include "server/cli/command.h"
 #include "server/cli/project.h"
 #include "server/cli/terminal.h"
+#include "server/revision.h"
 #include "server/server.h"
 
 enum { PORT_DEFAULT = 7420, THREADS_DEFAULT_MAX = 8, IDLE_SECONDS_MAX = 24 * 60 * 60 };
@@ -19,6 +20,7 @@ static ll_server *start(const ll_project *project, const ll_arguments *arguments
         .link.path = project->scene.text,
         .link.threads = (uint32_t)ll_argument_number(arguments, "--threads", default_threads()),
         .link.seed = ll_argument_number(arguments, "--seed", 0),
+        .link.revision = ll_claim_first_revision(&project->disk, project->scene.text),
         .play = ll_argument(arguments, "--play") != NULL,
         .port = (uint16_t)ll_argument_number(arguments, "--port", PORT_DEFAULT),
         .idle_seconds = (uint32_t)ll_argument_number(arguments, "--idle-timeout", 0),

@@ -50,7 +50,8 @@ test("a second client sees an edit in the scene and in the world", async (t) => 
   assert.deepEqual((await watcher.notification("world.changed")).updated, [
     { guid: "rock", components: { Translation: { value: [4, 0, 0] } }, removed: [] },
   ]);
-  assert.equal((await watcher.call("scene.subscribe", { since: revision })).snapshotNeeded, true);
+  const unknown = { since: revision - 1 };
+  assert.equal((await watcher.call("scene.subscribe", unknown)).snapshotNeeded, true);
 });
 
 test("a client's mirror is current when its own call is answered", async (t) => {

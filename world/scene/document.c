@@ -264,13 +264,17 @@ ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char
         ll_fail(error, LL_ERROR_FILE, "a prefab's path must end in .scene.json");
         return NULL;
     }
-    if (ll_map_get(&scene->documents_by_path, ll_hash_text(path.text)) ||
-        scene->host->exists(scene->host->context, path.text)) {
+    ll_document *known = ll_map_get(&scene->documents_by_path, ll_hash_text(path.text));
+    bool on_disk = scene->host->exists(scene->host->context, path.text);
+    if (known && !on_disk && ll__document_reuse(scene, known, text)) return known;
+    if (known || on_disk) {
         ll_fail(error, LL_ERROR_FILE, "\"%s\" exists already; choose another path", relative);
         return NULL;
     }
     ll_document *prefab = open_document(scene, path.text, text, error);
-    if (prefab) prefab->edits++;
+    if (!prefab) return NULL;
+    prefab->made = true;
+    prefab->edits++;
     return prefab;
 }
 

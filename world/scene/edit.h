@@ -16,6 +16,7 @@ typedef struct ll_scene_changes {
 typedef struct ll_step_side {
     const char *text;     /* In the file's own ids and paths. NULL: there is no such object. */
     const char *previous; /* The id of the entry before it in the file; NULL if it is the first. */
+    const char *gap;      /* The comma and space before it; NULL if they are the file's usual. */
 } ll_step_side;
 
 /* Every operation comes down to steps, each changing one entry. Going through them backwards, with

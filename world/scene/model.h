@@ -63,6 +63,7 @@ struct ll_document {
     ll_path name, name_folder; /* From the main scene's folder. */
     ll__document_state state;
     bool is_prefab, imported, read_only;
+    bool made;                         /* By an edit, not read from a file. */
     char root_id[LL_ID_BYTES_MAX + 1]; /* In a prefab. */
     ll_object top;                     /* Stands above the roots. */
     ll_object *first, *last;           /* Records, in file order. */
@@ -234,6 +235,13 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
 bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
 /* Populates the prefabs that fields have named, and reads components whose types they brought. */
 bool ll__finish_loading(ll_scene *scene, ll_error *error);
+
+/* --- entries.c --- */
+
+/* A prefab whose making was undone: never written, empty and unused. It is not to be saved. */
+bool ll__document_vacant(const ll_scene *scene, const ll_document *document);
+/* Gives a vacant prefab the outline `text`, if that has the same root. */
+bool ll__document_reuse(const ll_scene *scene, ll_document *document, const char *text);
 
 /* --- format.c --- */
 

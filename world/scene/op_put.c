@@ -1,6 +1,7 @@
 /* The operation `put`: writes one object's whole entry in its file, as `text` (kept byte for byte)
  * or as an `object`, and optionally places it `after` another entry. Undo, the journal and changes
  * from the disk are all made of it. Like a file, and unlike `set`, it may hold what is unknown. */
+#include <math.h>
 #include <string.h>
 
 #include "world/base/error.h"
@@ -86,6 +87,47 @@ static bool check_record(const ll_document *document, const char *id, const cJSO
     return ll_error_in_key(error, "id");
 }
 
+static bool check_gap(const cJSON *gap, ll_error *error) {
+    static const char SPACE[] = " \t\r\n";
+    if (!gap) return true;
+    const char *comma =
+        cJSON_IsString(gap) ? gap->valuestring + strspn(gap->valuestring, SPACE) : "";
+    if (*comma == ',' && !comma[1 + strspn(comma + 1, SPACE)]) return true;
+    ll_fail(error, LL_ERROR_INVALID, "expected a comma, with any white space around it");
+    return ll_error_at(error, "/gap");
+}
+
+static bool matrices_near(const ll_mat4 *a, const ll_mat4 *b) {
+    const float tolerance = 1e-4F;
+    for (size_t i = 0; i < LL_COUNT(a->m); i++)
+        if (fabsf(a->m[i] - b->m[i]) > tolerance * fmaxf(1, fabsf(a->m[i]))) return false;
+    return true;
+}
+
+static bool put_new(ll__op *op, ll_document *document, const cJSON *record, const char *text,
+                    const ll__position *position, ll_error *error) {
+    if (!ll__record_put(op->scene, document, NULL, record, text, position, error)) return false;
+    const char *gap = ll_json_text(op->json, "gap");
+    ll_object *object = ll__find(op->scene, ll_guid_parse(ll_json_text(op->json, "id")));
+    if (gap && object) object->record.gap = ll_blob_make(op->scene->pool, gap, strlen(gap));
+    return true;
+}
+
+/* `keepWorld` keeps the live pose, as a move does, provided that the authored one is kept. */
+static bool put_over(ll__op *op, ll_object *object, const cJSON *record, const char *text,
+                     const ll__position *position, ll_error *error) {
+    bool keeps = cJSON_IsTrue(ll_json_member(op->json, "keepWorld"));
+    ll_mat4 before = ll_object_world_matrix(keeps ? object : NULL);
+    if (!ll__record_put(op->scene, object->document, object, record, text, position, error))
+        return false;
+    ll_mat4 after = ll_object_world_matrix(keeps ? object : NULL);
+    if (keeps && matrices_near(&before, &after))
+        ll_vec_push(&op->scene->changes.carried, object->guid);
+    else
+        ll_map_insert(op->posed, ll_guid_key(object->guid));
+    return true;
+}
+
 static bool put_record(ll__op *op, ll_document *document, const cJSON *record, const char *text,
                        ll_error *error) {
     const char *id = ll_json_text(op->json, "id");
@@ -98,11 +140,10 @@ static bool put_record(ll__op *op, ll_document *document, const cJSON *record, c
         return ll_error_in_key(error, key);
     }
     if (!find_position(op, document, record, &position, error)) return false;
-    bool placed = !object || ll_json_member(op->json, "after");
-    if (object) ll_map_insert(op->posed, ll_guid_key(object->guid));
-    return ll__record_put(op->scene, document, object, record, text, placed ? &position : NULL,
-                          error) ||
-           ll_error_in_key(error, key);
+    const ll__position *moved = ll_json_member(op->json, "after") ? &position : NULL;
+    bool done = object ? put_over(op, object, record, text, moved, error)
+                       : put_new(op, document, record, text, &position, error);
+    return done || ll_error_in_key(error, key);
 }
 
 static cJSON *parse_entry(const char *text, ll_error *error) {
@@ -125,6 +166,7 @@ bool ll__op_put(ll__op *op, ll_error *error) {
         return ll_json_expected(error, "an id in a string", id) || ll_error_at(error, "/id");
     if (!text == !object)
         return ll_fail(error, LL_ERROR_INVALID, "give either \"text\", a string, or \"object\"");
+    if (!check_gap(ll_json_member(op->json, "gap"), error)) return false;
     ll_document *document = find_document(op->scene, id->valuestring, error);
     if (!document) return ll_error_at(error, "/id");
     if (object) return put_record(op, document, object, NULL, error);

@@ -76,7 +76,7 @@ bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error 
     /* The scene goes last: a new prefab must be on the disk before a file that names it. */
     for (uint32_t i = scene->documents.count; i-- > 0;) {
         ll_document *document = scene->documents.items[i];
-        if (document->edits != document->saved_edits)
+        if (document->edits != document->saved_edits && !ll__document_vacant(scene, document))
             add_file(scene, document, &document->save_path, save);
     }
     return true;

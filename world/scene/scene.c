@@ -63,7 +63,9 @@ bool ll_scene_imported(const ll_scene *scene) {
 
 bool ll_scene_unsaved(const ll_scene *scene) {
     LL_VEC_EACH (ll_document *const, document, &scene->documents) {
-        if ((*document)->edits != (*document)->saved_edits) return true;
+        if ((*document)->edits != (*document)->saved_edits &&
+            !ll__document_vacant(scene, *document))
+            return true;
     }
     return false;
 }

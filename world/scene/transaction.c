@@ -47,8 +47,11 @@ static const char *report_id(ll_scene *scene, const ll_object *object) {
 }
 
 static ll_step_side report_side(ll_scene *scene, const ll_object *object) {
-    return (ll_step_side){ll_arena_text(&scene->transaction->texts, object->record.text),
-                          report_id(scene, object->record.previous)};
+    ll_arena *texts = &scene->transaction->texts;
+    const ll_string *gap = object->record.gap;
+    return (ll_step_side){ll_arena_text(texts, object->record.text),
+                          report_id(scene, object->record.previous),
+                          gap ? ll_arena_text(texts, ll_string_text(gap)) : NULL};
 }
 
 static void report_after(ll_scene *scene, const ll_object *object) {

@@ -24,6 +24,10 @@ static uint64_t read_clock(void *context) {
     return rig->now += rig->reading_ns;
 }
 
+static uint64_t read_wall_clock(void *context) {
+    return ((const rig *)context)->now / MILLISECOND;
+}
+
 void rig_finish_save(rig *rig, const ll_error *error) {
     const ll_save *save = rig->save;
     assert_non_null(save);
@@ -54,20 +58,27 @@ void rig_put_scene(rig *rig, const char *path, const char *objects) {
     ll_text_free(&scene);
 }
 
-rig *rig_create(const char *objects) {
+rig *rig_serve(ll_host *host, ll_module_fn *const *modules) {
     rig *rig = ll_alloc(sizeof *rig);
-    rig->host = memory_host_create();
+    rig->host = host;
     rig->now = 5 * SECOND;
-    rig_put_scene(rig, "main.scene.json", objects);
-    ll_service_desc desc = {.link = {.host = rig->host, .path = "main.scene.json"},
-                            .context = rig,
-                            .now_ns = read_clock,
-                            .write_files = write_files};
+    ll_service_desc desc = {
+        .link = {.host = rig->host, .path = "main.scene.json", .modules = modules},
+        .context = rig,
+        .now_ns = read_clock,
+        .wall_ms = read_wall_clock,
+        .write_files = write_files};
     ll_diagnostics problems = {0};
     rig->service = ll_service_create(&desc, &problems);
     if (!rig->service) fail_msg("%s", problems.list.items[0].error.message);
     ll_diagnostics_free(&problems);
     return rig;
+}
+
+rig *rig_create(const char *objects) {
+    rig files = {.host = memory_host_create()};
+    rig_put_scene(&files, "main.scene.json", objects);
+    return rig_serve(files.host, NULL);
 }
 
 rig *rig_create_many(uint32_t count, const char *components) {

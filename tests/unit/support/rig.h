@@ -36,6 +36,8 @@ typedef struct peer {
 
 /* Serves main.scene.json, with these objects and the type Health {hp, guard, squad}. */
 rig *rig_create(const char *objects);
+/* Serves the main.scene.json of a memory host, which it takes over. */
+rig *rig_serve(ll_host *host, ll_module_fn *const *modules);
 /* With objects o0, o1 and so on, each having `components`. */
 rig *rig_create_many(uint32_t count, const char *components);
 void rig_destroy(rig *rig); /* And its peers. */
