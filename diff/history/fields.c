@@ -51,7 +51,7 @@ static void fill(const filling *how, cJSON *const nodes[VERSIONS], const cJSON *
     }
 }
 
-/* Whether a part is written out is merged like any value. `written` are the versions unfilled. */
+/* A default stays written only where someone wrote it so. `written` are the versions unfilled. */
 static void prune(const filling *how, cJSON *merged, cJSON *const written[VERSIONS],
                   const cJSON *backdrop, uint32_t depth) {
     for (const cJSON *usual = backdrop->child; usual; usual = usual->next) {
@@ -63,7 +63,8 @@ static void prune(const filling *how, cJSON *merged, cJSON *const written[VERSIO
         bool says_nothing = ll_json_equal(part, usual) && !is_container(usual, depth);
         if (looks_inside(how, usual, depth)) prune(how, part, parts, usual, depth + 1);
         says_nothing |= is_container(usual, depth) && cJSON_IsObject(part) && !part->child;
-        bool wanted = parts[!parts[BASE] == !parts[THEIRS] ? OURS : THEIRS] != NULL;
+        bool wanted = parts[!parts[BASE] == !parts[THEIRS] ? OURS : THEIRS] &&
+                      (ll_json_equal(part, parts[OURS]) || ll_json_equal(part, parts[THEIRS]));
         if (says_nothing && !wanted && is_implied(how, usual))
             cJSON_Delete(cJSON_DetachItemViaPointer(merged, part));
     }
