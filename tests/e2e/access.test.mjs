@@ -174,8 +174,8 @@ test("a save replaces the file whole, keeping its mode and a symlink to it", asy
   const { folder } = makeNeighbourhood();
   const file = join(folder, MAIN_SCENE);
   fs.chmodSync(file, 0o640);
-  const [names, old] = [fs.readdirSync(folder), fs.statSync(file)];
   const own = await serve(t, { folder, path: "in.scene.json" });
+  const [names, old] = [fs.readdirSync(folder), fs.statSync(file)];
   await own.call("scene.edit", RENAME);
   await own.call("scene.save");
   assert.match(fs.readFileSync(file, "utf8"), /Renamed/);
