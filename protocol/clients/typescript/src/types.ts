@@ -145,6 +145,9 @@ export interface Methods {
   ];
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
   "scene.edit": [Edit, EditResult];
+  "scene.undo": [Pick<Edit, "author" | "ifRevision" | "dryRun">, EditResult];
+  "scene.redo": Methods["scene.undo"];
+  "scene.skipUndo": [{ author?: string }, null];
   "scene.save": [{ path?: string }, { written: string[] }];
   "world.get": [{ entity: string }, Entity];
   "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
