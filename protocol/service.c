@@ -12,13 +12,32 @@ static void begin_history(ll_service *service) {
         &(ll_history_desc){service->link, service->desc.context, service->desc.wall_ms});
 }
 
+/* The lock comes first: another server may still be saving, and a large scene is slow to open. */
+static ll_link *open_locked(ll_journal *journal, const ll_link_desc *desc, bool discard,
+                            ll_diagnostics *problems) {
+    ll_error error;
+    if (!ll_journal_claim(journal, desc->path, discard, &error)) {
+        ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
+        return NULL;
+    }
+    ll_link *link = ll_link_open(desc, problems);
+    if (!link) ll_journal_release(journal);
+    return link;
+}
+
 ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems) {
-    ll_link *link = ll_link_open(&desc->link, problems);
-    if (!link) return NULL;
+    ll_journal *journal = ll_journal_create(desc->journal, desc->link.host);
+    ll_link *link = open_locked(journal, &desc->link, desc->discard, problems);
+    if (!link) {
+        ll_journal_destroy(journal);
+        return NULL;
+    }
     ll_service *service = ll_alloc(sizeof *service);
     service->desc = *desc;
     service->link = link;
     begin_history(service);
+    service->journal = journal;
+    ll_journal_attach(journal, link, &service->conflicts);
     if (desc->play) ll__service_set_state(service, LL_PLAYING);
     return service;
 }
@@ -27,6 +46,7 @@ void ll_service_destroy(ll_service *service) {
     if (!service) return;
     assert(service->sessions.count == 0 && !service->saving);
     ll_link_close(service->link);
+    ll_journal_destroy(service->journal);
     ll_conflicts_free(&service->conflicts);
     ll_history_destroy(service->history);
     ll__recent_clear(&service->recent);
@@ -75,7 +95,7 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     desc.path = path;
     desc.revision = ll_link_revision(service->link) + 1;
     ll_diagnostics problems = {0};
-    ll_link *link = ll_link_open(&desc, &problems);
+    ll_link *link = open_locked(service->journal, &desc, false, &problems);
     if (!link) fail_with_first_error(&problems, error);
     ll_diagnostics_free(&problems);
     if (!link) return false;
@@ -87,6 +107,7 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     service->link = link;
     begin_history(service);
     ll_conflicts_free(&service->conflicts);
+    ll_journal_attach(service->journal, link, &service->conflicts);
     service->scenes_opened++;
     service->play_commands++;
     ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
@@ -106,6 +127,7 @@ static void run_due_ticks(ll_service *service) {
 
 uint64_t ll_service_advance(ll_service *service) {
     service->stirred = false;
+    ll_journal_check(service->journal);
     run_due_ticks(service);
     ll__streams_pump(service);
     LL_VEC_EACH (ll_session *, session, &service->sessions)

@@ -3,6 +3,7 @@
 #ifndef LL_PROTOCOL_SERVICE_H
 #define LL_PROTOCOL_SERVICE_H
 
+#include "diff/journal/store.h"
 #include "diff/link.h"
 #include "world/scene/save.h"
 
@@ -23,6 +24,9 @@ typedef struct ll_service_desc {
      * ll_service_saved when that ends, at once or later; `save` lasts until then. */
     void (*write_files)(void *context, const ll_save *save);
     uint64_t (*wall_ms)(void *context); /* Since 1970, to date the history. May be NULL. */
+    const ll_journal_store *journal;    /* NULL: unsaved edits are only in memory. */
+    bool discard;                       /* Drop the first scene's journal, unread. */
+    bool sync_always; /* Reply to an edit only once it is synced; advance after each sync. */
 } ll_service_desc;
 
 /* On failure returns NULL, with at least one error in `problems`. */

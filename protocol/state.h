@@ -4,6 +4,7 @@
 
 #include "diff/conflicts.h"
 #include "diff/history/history.h"
+#include "diff/journal/journal.h"
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
 #include "protocol/rpc/exchange.h"
@@ -29,6 +30,7 @@ struct ll_service {
     ll_link *link;
     ll_history *history; /* Of that link. */
     ll_recent recent;
+    ll_journal *journal;
     LL_VEC(ll_session *) sessions;
     ll_pacer pacer;
     bool stirred; /* A waiting call may be able to go on, so advance again at once. */

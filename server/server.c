@@ -5,7 +5,9 @@
 #include "server/server.h"
 
 #include <signal.h>
+#include <stdio.h>
 
+#include "server/journal/store.h"
 #include "server/net/connection.h"
 #include "server/net/http.h"
 #include "server/revision.h"
@@ -24,6 +26,7 @@ typedef enum phase {
 struct ll_server {
     ll_site site;
     ll_saver saver;
+    ll_disk_store journals;
     phase phase;
     uint64_t due_ns; /* When the service wants to advance. */
     uv_loop_t loop;
@@ -91,7 +94,9 @@ static void wind_down(ll_server *server) {
         LL_VEC_EACH (ll_connection *, connection, &server->site.connections)
             ll_connection_dismiss(*connection);
     }
-    if (server->site.connections.count == 0) uv_walk(&server->loop, close_handle, NULL);
+    if (server->site.connections.count > 0) return;
+    ll_disk_store_stop(&server->journals);
+    uv_walk(&server->loop, close_handle, NULL);
 }
 
 static void pump(uv_check_t *check) {
@@ -174,6 +179,15 @@ static void fail_to_listen(ll_error *error, uint16_t port, int status) {
                                     : uv_strerror(status));
 }
 
+static const ll_journal_store *open_journals(ll_server *server, const ll_server_desc *desc) {
+    char url[sizeof "http://" LL_SERVER_ADDRESS ":65535/"];
+    snprintf(url, sizeof url, "http://" LL_SERVER_ADDRESS ":%u/", server->site.port);
+    server->journals =
+        (ll_disk_store){.disk = desc->disk, .eager = desc->sync_always, .notify = desc->notify};
+    ll_disk_store_init(&server->journals, &server->loop, url);
+    return &server->journals.store;
+}
+
 static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
                                   ll_diagnostics *problems) {
     ll_service_desc service = {.link = desc->link,
@@ -183,6 +197,9 @@ static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
                                .wall_ms = wall_ms,
                                .write_files = write_files};
     service.link.host = &desc->disk->host;
+    service.journal = open_journals(server, desc);
+    service.discard = desc->discard;
+    service.sync_always = desc->sync_always;
     return ll_service_create(&service, problems);
 }
 
@@ -228,6 +245,7 @@ void ll_server_destroy(ll_server *server) {
     ll_server_run(server);
     uv_loop_close(&server->loop);
     if (server->site.service) ll_service_destroy(server->site.service);
+    if (server->journals.disk) ll_disk_store_free(&server->journals);
     ll_vec_free(&server->site.connections);
     ll_free(server);
 }

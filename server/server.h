@@ -16,9 +16,12 @@ typedef struct ll_server_desc {
     const ll_disk *disk; /* Must outlive the server. */
     ll_link_desc link;   /* Its host is filled in from `disk`. */
     bool play;
-    uint16_t port;         /* 0: any free one. */
-    uint32_t idle_seconds; /* 0: LL_IDLE_SECONDS_DEFAULT. */
-    bool stop_on_signals;  /* SIGINT and SIGTERM. */
+    uint16_t port;                       /* 0: any free one. */
+    uint32_t idle_seconds;               /* 0: LL_IDLE_SECONDS_DEFAULT. */
+    bool stop_on_signals;                /* SIGINT and SIGTERM. */
+    bool discard;                        /* Drop the scene's unsaved edits. */
+    bool sync_always;                    /* Reply to an edit only once it is synced. */
+    void (*notify)(const char *message); /* Hears what becomes of the journal. May be NULL. */
 } ll_server_desc;
 
 /* Listens, and opens the scene. On failure returns NULL and fills *error; if the scene is at fault,

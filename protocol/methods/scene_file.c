@@ -52,6 +52,7 @@ static bool blame_path(ll_call *call) {
 
 void ll_service_saved(ll_service *service, uint32_t written, const ll_error *error) {
     if (error && service->saver) service->saver->error = *error;
+    ll_journal_saved(service->journal, &service->save, written);
     ll_save_finish(ll_link_scene(service->link), &service->save, written);
     service->saving = false;
     service->saver = NULL;
@@ -83,6 +84,7 @@ static bool save_in_turn(ll_call *call) {
     service->saving = true;
     service->saver = call;
     if (service->save.files.count) {
+        ll_journal_saving(service->journal, &service->save);
         service->desc.write_files(service->desc.context, &service->save);
     } else {
         ll_service_saved(service, 0, NULL);
@@ -116,6 +118,21 @@ static bool open_in_turn(ll_call *call) {
 static bool scene_open(ll_call *call) {
     call->began = call->service->scenes_opened;
     return open_in_turn(call);
+}
+
+static bool discard_in_turn(ll_call *call) {
+    ll_service *service = call->service;
+    if (!check_same_scene(call)) return false;
+    if (service->saving) return ll__call_wait(call, discard_in_turn);
+    ll_path path; /* A copy, since the scene is about to go. */
+    ll_copy_text(path.text, sizeof path.text, ll_scene_path(ll_link_scene(service->link)));
+    return ll__service_open(service, path.text, &call->error) && scene_info(call) &&
+           ll__call_await_streams(call);
+}
+
+static bool scene_discard(ll_call *call) {
+    call->began = call->service->scenes_opened;
+    return discard_in_turn(call);
 }
 
 static const ll_shape INFO[] = {
@@ -159,5 +176,7 @@ const ll_method ll__scene_file_methods[] = {
      scene_problems},
     {"scene.save", "Writes every edited file.", SAVE_PARAMS, LL_OBJECT_OF(SAVE_RESULT), scene_save},
     {"scene.open", "Switches to another scene.", OPEN_PARAMS, LL_OBJECT_OF(INFO), scene_open},
+    {"scene.discard", "Gives up unsaved edits, and opens the scene again.", NULL,
+     LL_OBJECT_OF(INFO), scene_discard},
     {0},
 };

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "protocol/durability.h"
 #include "protocol/methods/table.h"
 #include "protocol/state.h"
 #include "protocol/streams/subscription.h"
@@ -172,7 +173,8 @@ static bool run_method(ll_exchange *exchange, const ll_method *method, ll_span p
         return ll_fail(&call->error, LL_ERROR_LIMIT, "the batch's reply is over %d MiB already",
                        LL_BATCH_REPLY_BYTES_MAX >> 20);
     if (params.size) call->params = ll_json_parse_valid(params, LL_JSON_LONG_LITERALS);
-    return ll__params_check(call->params, method->params, &call->error) && method->run(call);
+    return ll__params_check(call->params, method->params, &call->error) &&
+           ll__call_run(call, method->run);
 }
 
 static void begin_call(ll_session *session, ll_span request) {
@@ -220,7 +222,7 @@ void ll__exchange_resume(ll_session *session) {
     ll_method_fn *resume = exchange->call.resume;
     if (resume) {
         exchange->call.resume = NULL;
-        conclude(exchange, resume(&exchange->call));
+        conclude(exchange, ll__call_run(&exchange->call, resume));
     }
     proceed(session);
 }

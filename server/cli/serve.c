@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <string.h>
 #include <uv.h>
 
 #include "server/cli/command.h"
@@ -14,6 +15,15 @@ static uint32_t default_threads(void) {
     return cores < THREADS_DEFAULT_MAX ? cores : THREADS_DEFAULT_MAX;
 }
 
+static void notify(const char *message) {
+    ll_complain("%s", message);
+}
+
+static bool syncs(const ll_arguments *arguments, const char *when) {
+    const char *given = ll_argument(arguments, "--sync");
+    return strcmp(given ? given : "soon", when) == 0;
+}
+
 static ll_server *start(const ll_project *project, const ll_arguments *arguments) {
     ll_server_desc desc = {
         .disk = &project->disk,
@@ -25,6 +35,9 @@ static ll_server *start(const ll_project *project, const ll_arguments *arguments
         .port = (uint16_t)ll_argument_number(arguments, "--port", PORT_DEFAULT),
         .idle_seconds = (uint32_t)ll_argument_number(arguments, "--idle-timeout", 0),
         .stop_on_signals = true,
+        .discard = ll_argument(arguments, "--discard") != NULL,
+        .sync_always = syncs(arguments, "always"),
+        .notify = notify,
     };
     ll_diagnostics problems = {0};
     ll_error error;
@@ -40,7 +53,14 @@ static ll_server *start(const ll_project *project, const ll_arguments *arguments
 }
 
 static ll_exit run(const ll_arguments *arguments) {
+    if (!syncs(arguments, "soon") && !syncs(arguments, "always")) {
+        ll_error error;
+        ll_fail(&error, LL_ERROR_INVALID, "--sync takes soon or always, not \"%s\"",
+                ll_argument(arguments, "--sync"));
+        return ll_command_misused(arguments->command, &error);
+    }
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* A limit on file size then refuses an edit, like a full disk. */
     ll_project project;
     if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
@@ -55,7 +75,7 @@ static ll_exit run(const ll_arguments *arguments) {
     if (ll_scene_unsaved(scene)) {
         ll_text name = {0};
         ll_project_name(&project, ll_scene_path(scene), &name);
-        ll_complain("dropping unsaved edits to %s", name.data);
+        ll_complain("unsaved edits to %s stay in its journal, for the next start", name.data);
         ll_text_free(&name);
     }
     ll_server_destroy(server);
@@ -74,6 +94,10 @@ const ll_command ll_serve_command = {
                .max = UINT16_MAX},
               {.name = "--play", .help = "Start playing at once"},
               LL_ROOT_FLAG,
+              {.name = "--sync",
+               .value = "WHEN",
+               .help = "Sync edits to the disk soon (default), or always before replying"},
+              {.name = "--discard", .help = "Drop the unsaved edits of an earlier run"},
               {.name = "--threads",
                .value = "N",
                .help = "Threads for systems (default: the cores, up to 8)",

@@ -219,12 +219,15 @@ test("--seed changes the simulation, and --threads does not", async (t) => {
   assert.notEqual(await hash("--seed=2", "--threads=1"), first);
 });
 
-test("stopping says so if it drops unsaved edits", async (t) => {
+test("stopping says so if there are unsaved edits", async (t) => {
   const server = await serve(t);
   await server.call("scene.edit", { ops: [{ op: "create" }] });
   const { stdout, stderr } = await server.stop();
   assert.equal(stdout, `listening on ${server.url}\n`);
-  assert.equal(stderr, "livelink: dropping unsaved edits to main.scene.json\n");
+  assert.equal(
+    stderr,
+    "livelink: unsaved edits to main.scene.json stay in its journal, for the next start\n",
+  );
 });
 
 test("serve runs with stdin and stderr closed", async (t) => {

@@ -186,6 +186,7 @@ static void document_free(ll_document *document) {
                         &document->indent};
     for (size_t i = 0; i < LL_COUNT(texts); i++)
         ll_text_free(texts[i]);
+    ll_text_free(&document->started_as);
     ll_diagnostics_free(&document->warnings);
     ll_free(document);
 }
@@ -266,7 +267,11 @@ ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char
     }
     ll_document *known = ll_map_get(&scene->documents_by_path, ll_hash_text(path.text));
     bool on_disk = scene->host->exists(scene->host->context, path.text);
-    if (known && !on_disk && ll__document_reuse(scene, known, text)) return known;
+    if (known && !on_disk && ll__document_reuse(scene, known, text)) {
+        ll_text_truncate(&known->started_as, 0);
+        ll_text_add(&known->started_as, text);
+        return known;
+    }
     if (known || on_disk) {
         ll_fail(error, LL_ERROR_FILE, "\"%s\" exists already; choose another path", relative);
         return NULL;
@@ -275,6 +280,7 @@ ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char
     if (!prefab) return NULL;
     prefab->made = true;
     prefab->edits++;
+    ll_text_add(&prefab->started_as, text);
     return prefab;
 }
 

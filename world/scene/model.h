@@ -78,7 +78,8 @@ struct ll_document {
     ll_error fault;          /* Why it is broken. */
     ll_diagnostics warnings; /* About the file, not any object. */
     uint64_t edits, saved_edits;
-    ll_path save_path; /* Empty until an imported scene is given one. */
+    ll_text started_as; /* In a prefab that an edit made: its first text. */
+    ll_path save_path;  /* Empty until an imported scene is given one. */
 };
 
 struct ll_scene {

@@ -27,6 +27,7 @@ static const op_kind OP_KINDS[] = {
     {"revert", ll__op_revert, {"op", "id", "path"}},
     {"apply", ll__op_apply, {"op", "id", "path"}},
     {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},
+    {"newPrefab", ll__op_new_prefab, {"op", "prefab", "text"}},
 };
 
 bool ll__open_prefab_of(ll_scene *scene, const char *id, ll_error *error) {

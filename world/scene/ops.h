@@ -74,6 +74,7 @@ bool ll__op_apply(ll__op *op, ll_error *error);
 
 /* --- op_transplant.c --- */
 
+bool ll__op_new_prefab(ll__op *op, ll_error *error);
 bool ll__op_make_prefab(ll__op *op, ll_error *error);
 /* Moves a child that was added to an instance, with its subtree, into the instance's prefab. */
 bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error);

@@ -21,8 +21,8 @@ process.on("exit", () => {
 });
 
 /** `output` fills as the process prints; `ended` resolves to it, with the exit status added. */
-function launch(args, { cwd, input } = {}) {
-  const child = spawn(BINARY, args, { cwd });
+function launch(args, { cwd, input, env } = {}) {
+  const child = spawn(BINARY, args, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -55,11 +55,14 @@ export function run(args, options) {
  * Starts `livelink serve` on a free port; call `stop` when done. All options may be left out:
  * - `objects` and `types` make main.scene.json, and `files` adds to it or replaces it;
  * - `folder` is a project that exists, in place of those;
- * - `path` is the scene to serve, and `args` are further arguments.
+ * - `path` is the scene to serve, `args` are further arguments, and `env` adds variables.
  */
-export async function startServer({ objects, types, files, folder, path, args = [] } = {}) {
+export async function startServer({ objects, types, files, folder, path, args = [], env } = {}) {
   folder ??= makeProject({ [MAIN_SCENE]: scene(objects, { types }), ...files });
-  const launched = launch(["serve", path ?? MAIN_SCENE, "--port", "0", ...args], { cwd: folder });
+  const launched = launch(["serve", path ?? MAIN_SCENE, "--port", "0", ...args], {
+    cwd: folder,
+    env,
+  });
   const { child, output } = launched;
   const url = await until(() => {
     assert.ok(running.has(child), `livelink did not start:\n${output.stderr}`);
@@ -83,6 +86,12 @@ export async function startServer({ objects, types, files, folder, path, args = 
     call: (method, params) => call(url, method, params),
     post: (message, headers) => post(url, message, headers),
     request: (target, options) => request(url, target, options),
+    /** Ends it as a crash would. */
+    kill: () => {
+      child.kill("SIGKILL");
+      stopped ??= within(launched.ended, "livelink to be killed");
+      return stopped;
+    },
     /** Fails unless the server exits cleanly. It may be called again. */
     stop: (signal = "SIGTERM") => (stopped ??= stop(signal)),
   };
