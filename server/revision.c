@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "server/journal/shelf.h"
+
 #define CLAIMED_REVISIONS (UINT64_C(1) << 32)
 #define FIRST_REVISION_MAX ((UINT64_C(1) << 53) - 2 * CLAIMED_REVISIONS)
 
@@ -37,7 +39,8 @@ uint64_t ll_claim_first_revision(const ll_disk *disk, const char *scene) {
     uint64_t claimed = read_claim(disk, file.path.text);
     if (claimed > first) first = claimed;
     ll_text_printf(&file.content, "%" PRIu64 "\n", first + CLAIMED_REVISIONS);
-    ll_disk_save(disk, &(ll_save){.files = {&file, 1, 1}}, &ignored);
+    if (ll_shelf_may_create(disk, scene))
+        ll_disk_save(disk, &(ll_save){.files = {&file, 1, 1}}, &ignored);
     ll_text_free(&file.content);
     return first;
 }

@@ -89,6 +89,25 @@ static int check_writable(int folder) {
     return status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ? 0 : EROFS;
 }
 
+/* It may open the folder and still fail, if that is read-only. */
+static int open_parent(const ll_disk *disk, const char *scene, int *parent) {
+    ll_path above;
+    ll_path_folder(&above, scene);
+    ll_text path = {0};
+    ll_text_printf(&path, "%s%s", disk->root, above.text);
+    *parent = open(path.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int cause = *parent < 0 ? errno : check_writable(*parent);
+    ll_text_free(&path);
+    return cause;
+}
+
+bool ll_shelf_may_create(const ll_disk *disk, const char *scene) {
+    int parent = -1;
+    int cause = open_parent(disk, scene, &parent);
+    close_if_open(&parent);
+    return !cause;
+}
+
 static void hide_from_git(const ll_shelf *shelf) {
     int file = openat(shelf->folder, ".gitignore", O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) return;
@@ -99,13 +118,8 @@ static void hide_from_git(const ll_shelf *shelf) {
 static int open_folder(ll_shelf *shelf) {
     close_if_open(&shelf->folder);
     if (!shelf->scene.text[0]) return ENOENT;
-    ll_path above;
-    ll_path_folder(&above, shelf->scene.text);
-    ll_text path = {0};
-    ll_text_printf(&path, "%s%s", shelf->disk->root, above.text);
-    int parent = open(path.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int cause = parent < 0 ? errno : check_writable(parent);
-    ll_text_free(&path);
+    int parent = -1;
+    int cause = open_parent(shelf->disk, shelf->scene.text, &parent);
     if (parent < 0) return cause;
 
     if (!cause && mkdirat(parent, FOLDER, 0777) == 0)

@@ -30,6 +30,9 @@ bool ll_shelf_is_for(const ll_shelf *shelf, const char *scene);
 int ll_shelf_take(ll_shelf *shelf, const char *holder);
 void ll_shelf_leave(ll_shelf *shelf);
 
+/* Whether files of ours may be made beside the scene. */
+bool ll_shelf_may_create(const ll_disk *disk, const char *scene);
+
 ll_shelf_name ll_shelf_name_of(const ll_shelf *shelf, const char *suffix);
 void ll_shelf_path(const ll_shelf *shelf, const char *suffix, ll_path *path);
 int ll_shelf_open(const ll_shelf *shelf, const char *suffix, int flags, int *descriptor);

@@ -15,7 +15,8 @@ const objects = [{ id: "a" }, { id: "b" }];
 const setName = (id, value) => ({ op: "set", id, path: "/name", value });
 const rename = (to, id, value) => to.call("scene.edit", { ops: [setName(id, value)] });
 const nameOf = async (server, id) => (await server.call("scene.get", { id })).name;
-const shelf = (folder) => fs.readdirSync(join(folder, ".livelink")).sort();
+const shelf = (folder) =>
+  fs.readdirSync(join(folder, ".livelink")).filter((name) => /\.(json|gltf)\./.test(name));
 const says = (server, pattern) => until(() => pattern.test(server.output.stderr), `${pattern}`);
 
 async function crash(t, server, options) {
@@ -92,7 +93,7 @@ test("a clean exit keeps unsaved edits, a restart says so, and a save ends them"
   assert.notEqual((await second.request(`/assets/${JOURNAL}`)).status, 200);
   await second.call("scene.save");
   await second.stop();
-  assert.deepEqual(shelf(folder), [".gitignore"]);
+  assert.deepEqual(shelf(folder), []);
   assert.equal(fs.readFileSync(join(folder, ".livelink/.gitignore"), "utf8"), "*\n");
 });
 
@@ -134,6 +135,21 @@ test("each scene has its own journal, and a second server on one is refused", as
   await serve(t, { folder });
 });
 
+test("an undone makePrefab leaves nothing to restore, and a redone one does", async (t) => {
+  const first = await serve(t, { objects });
+  const ops = [{ op: "makePrefab", id: "a", prefab: "a.scene.json" }];
+  await first.call("scene.edit", { ops });
+  await first.call("scene.undo");
+  const second = await crash(t, first);
+  assert.equal((await second.call("scene.info")).unsaved, false);
+  await second.call("scene.edit", { ops });
+  await second.call("scene.undo");
+  await second.call("scene.save");
+  await second.call("scene.redo");
+  const third = await crash(t, second);
+  assert.deepEqual((await third.call("scene.save")).written, ["a.scene.json", MAIN_SCENE]);
+});
+
 test("an imported scene keeps its edits, before and after it is saved elsewhere", async (t) => {
   const model = { asset: { version: "2.0" }, scenes: [{ nodes: [0] }], nodes: [{ name: "Box" }] };
   const files = { "m.gltf": model, "p.scene.json": scene([{ id: "root" }]) };
@@ -149,7 +165,7 @@ test("an imported scene keeps its edits, before and after it is saved elsewhere"
   server = await crash(t, server, { path: "out/m.scene.json", args: ["--root", "."] });
   assert.equal((await server.call("scene.get", { id: "copy" })).prefab, "../p.scene.json");
   assert.equal(await nameOf(server, "../p.scene.json:root"), "second");
-  assert.deepEqual(shelf(server.folder), [".gitignore"]);
+  assert.deepEqual(shelf(server.folder), []);
 });
 
 test("a read-only folder serves and plays, gains no file, and takes edits later", async (t) => {
