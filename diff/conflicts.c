@@ -109,9 +109,22 @@ static cJSON *full_id(const ll_conflict *conflict, const cJSON *local) {
     return json;
 }
 
+/* The file may have deleted a whole branch, of which only this object was edited. */
+static void drop_missing_parent(const ll_conflict *conflict, const ll_scene *scene, cJSON *entry) {
+    cJSON *parent = full_id(conflict, ll_json_member(entry, "parent"));
+    if (cJSON_IsString(parent) && !strchr(conflict->id, ':') &&
+        !ll_scene_find(scene, ll_guid_parse(parent->valuestring)))
+        cJSON_DeleteItemFromObjectCaseSensitive(entry, "parent");
+    cJSON_Delete(parent);
+}
+
 static bool describe_put(const ll_conflict *conflict, const ll_scene *scene, const cJSON *lost,
                          cJSON *op, ll_error *error) {
-    if (!conflict->path[0]) return ll_json_put(op, "object", cJSON_Duplicate(lost, true)) != NULL;
+    if (!conflict->path[0]) {
+        drop_missing_parent(conflict, scene,
+                            ll_json_put(op, "object", cJSON_Duplicate(lost, true)));
+        return true;
+    }
     const ll_object *object = ll_scene_require(scene, conflict->id, error);
     if (!object) return false;
     const char *text = ll_object_text(object);

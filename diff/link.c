@@ -5,6 +5,7 @@
 #include "world/base/json_write.h"
 #include "world/base/pool.h"
 #include "world/features/features.h"
+#include "world/scene/files.h"
 
 struct ll_link {
     const ll_host *host;
@@ -146,7 +147,12 @@ uint64_t ll_link_revision(const ll_link *link) {
     return link->revision;
 }
 
+static bool is_template(const void *bake, ll_guid root) {
+    return ll_bake_find(bake, root) != NULL;
+}
+
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
+    ll_scene_file_problems(link->scene, is_template, link->bake, problems);
     ll_bake_problems(link->bake, problems);
     ll_scene_problems(link->scene, problems);
     ll_diagnostics_sort(problems);
@@ -229,7 +235,9 @@ bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result,
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
                        LL_TRANSACTION_OPS_MAX);
     ll_scene_report report = {&result->created, &result->ops, &result->problems};
-    bool done = ll_scene_apply(link->scene, edit.ops, &report, error);
+    bool done = edit.origin == LL_FROM_FILE
+                    ? ll_scene_apply_from_file(link->scene, edit.ops, &report, error)
+                    : ll_scene_apply(link->scene, edit.ops, &report, error);
     if (done && edit.changed_asset && !edit.dry_run)
         ll_bake_forget_asset(link->bake, edit.changed_asset);
     done = done && finish_edit(link, &edit, result, error);

@@ -40,6 +40,9 @@ ll_link *ll_service_link(const ll_service *service); /* Another one after `scene
 uint64_t ll_service_advance(ll_service *service);
 /* `error` is NULL if all the files were written. */
 void ll_service_saved(ll_service *service, uint32_t written, const ll_error *error);
+/* Brings in what has changed in these files, named from the project root; those that are not the
+ * scene's are passed over. False, with nothing done, while a save is under way: call it again. */
+bool ll_service_files_changed(ll_service *service, const char *const *paths, uint32_t count);
 
 typedef enum ll_message_kind {
     LL_MESSAGE_REPLY, /* Exactly one for each ll_session_receive, in order. Empty: send nothing. */

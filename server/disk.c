@@ -17,9 +17,12 @@
 enum { READ_BYTES = 64 * 1024 };
 
 /* Causes beside errno's. The functions here return one or the other, or 0 for success. */
-enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2 };
+enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2, CHANGED = -3 };
 
 static bool fail(ll_error *error, const char *verb, const char *path, int cause) {
+    if (cause == CHANGED)
+        return ll_fail(error, LL_ERROR_CONFLICT, "%s has just been changed outside; save again",
+                       path);
     const char *reason = cause == OUTSIDE_ROOT  ? "it leads outside the project root (see --root)"
                          : cause == NOT_REGULAR ? "not a regular file"
                                                 : uv_strerror(uv_translate_sys_error(cause));
@@ -160,7 +163,22 @@ static int fill(int descriptor, const ll_text *content, const struct stat *old) 
     return fsync(descriptor) == 0 ? 0 : errno;
 }
 
-static int replace(int folder, const char *name, const ll_text *content) {
+/* The last look before a file is replaced. One that is gone has nothing to lose. */
+static int check_unchanged(int folder, const char *name, uint64_t expected) {
+    if (!expected) return 0;
+    ll_disk_file file = {.descriptor =
+                             openat(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC)};
+    if (file.descriptor < 0) return errno == ENOENT ? 0 : errno;
+    ll_text content = {0};
+    int cause = read_all(&file, &content);
+    close(file.descriptor);
+    if (!cause && ll_hash_bytes(ll_text_string(&content), content.size) != expected)
+        cause = CHANGED;
+    ll_text_free(&content);
+    return cause;
+}
+
+static int replace(int folder, const char *name, const ll_save_file *file) {
     struct stat old;
     bool exists = fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0;
     if (exists && !S_ISREG(old.st_mode)) return NOT_REGULAR;
@@ -172,8 +190,9 @@ static int replace(int folder, const char *name, const ll_text *content) {
     snprintf(temporary, sizeof temporary, ".livelink-%016" PRIx64 ".tmp", host_random(NULL));
     int descriptor = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) return errno;
-    int cause = fill(descriptor, content, exists ? &old : NULL);
+    int cause = fill(descriptor, &file->content, exists ? &old : NULL);
     if (close(descriptor) != 0 && !cause) cause = errno;
+    if (!cause) cause = check_unchanged(folder, name, file->replaces);
     if (!cause && renameat(folder, temporary, folder, name) != 0) cause = errno;
     if (cause) {
         unlinkat(folder, temporary, 0);
@@ -183,7 +202,8 @@ static int replace(int folder, const char *name, const ll_text *content) {
     return fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
 }
 
-static int write_file(const ll_disk *disk, const char *path, const ll_text *content) {
+static int write_file(const ll_disk *disk, const ll_save_file *file) {
+    const char *path = file->path.text;
     /* Replace what a symlink leads to, not the link. */
     char real[PATH_MAX];
     int cause = resolve(disk, path, real);
@@ -195,7 +215,7 @@ static int write_file(const ll_disk *disk, const char *path, const ll_text *cont
     ll_path_folder(&above, target);
     int folder = -1;
     if ((cause = open_folder(disk, above.text, &folder))) return cause;
-    cause = replace(folder, ll_path_name(target), content);
+    cause = replace(folder, ll_path_name(target), file);
     close(folder);
     return cause;
 }
@@ -203,7 +223,7 @@ static int write_file(const ll_disk *disk, const char *path, const ll_text *cont
 uint32_t ll_disk_save(const ll_disk *disk, const ll_save *save, ll_error *error) {
     for (uint32_t i = 0; i < save->files.count; i++) {
         const ll_save_file *file = &save->files.items[i];
-        int cause = write_file(disk, file->path.text, &file->content);
+        int cause = write_file(disk, file);
         if (cause) {
             fail(error, "write", file->name.text, cause);
             return i;

@@ -12,6 +12,7 @@
 #include "server/net/http.h"
 #include "server/revision.h"
 #include "server/saver.h"
+#include "server/watcher.h"
 
 enum { LISTEN_BACKLOG = 511, NS_PER_MS = 1000000 };
 
@@ -27,6 +28,7 @@ struct ll_server {
     ll_site site;
     ll_saver saver;
     ll_disk_store journals;
+    ll_watcher *watcher;
     phase phase;
     uint64_t due_ns; /* When the service wants to advance. */
     uv_loop_t loop;
@@ -144,6 +146,12 @@ static void on_saved(void *context, uint32_t written, const ll_error *error) {
     wake(server);
 }
 
+static bool on_files_changed(void *context, const char *const *paths, uint32_t count) {
+    ll_server *server = context;
+    wake(server);
+    return server->phase != SERVING || ll_service_files_changed(server->site.service, paths, count);
+}
+
 /* --- Life --- */
 
 static int start_listening(ll_server *server, uint16_t port) {
@@ -196,7 +204,7 @@ static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
                                .now_ns = now_ns,
                                .wall_ms = wall_ms,
                                .write_files = write_files};
-    service.link.host = &desc->disk->host;
+    service.link.host = ll_watcher_host(server->watcher);
     service.journal = open_journals(server, desc);
     service.discard = desc->discard;
     service.sync_always = desc->sync_always;
@@ -212,6 +220,7 @@ ll_server *ll_server_create(const ll_server_desc *desc, ll_diagnostics *problems
         return NULL;
     }
     server->loop.data = server;
+    server->watcher = ll_watcher_create(&server->loop, desc->disk, on_files_changed, server);
     uint64_t idle_seconds = desc->idle_seconds ? desc->idle_seconds : LL_IDLE_SECONDS_DEFAULT;
     server->site = (ll_site){.loop = &server->loop,
                              .disk = desc->disk,
@@ -246,6 +255,7 @@ void ll_server_destroy(ll_server *server) {
     uv_loop_close(&server->loop);
     if (server->site.service) ll_service_destroy(server->site.service);
     if (server->journals.disk) ll_disk_store_free(&server->journals);
+    ll_watcher_destroy(server->watcher);
     ll_vec_free(&server->site.connections);
     ll_free(server);
 }

@@ -44,6 +44,7 @@ bool ll__service_edit(ll_service *service, const ll_edit *edit, ll_edit_result *
                                                .label = edit->label,
                                                .gesture = edit->gesture,
                                                .edit = result,
+                                               .asset = edit->changed_asset,
                                            });
     return applied;
 }

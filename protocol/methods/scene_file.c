@@ -1,5 +1,6 @@
 /* The scene as a file: its state, saving it, and opening another. One save runs at a time; a
  * second save, or an opening, waits for it. */
+#include "protocol/files.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/subscription.h"
@@ -68,6 +69,8 @@ static bool save_in_turn(ll_call *call) {
     ll_service *service = call->service;
     if (!check_same_scene(call)) return false;
     if (service->saving) return ll__call_wait(call, save_in_turn);
+    if (!ll__files_before_save(service, ll__param_text(call, "path"), &call->error))
+        return blame_path(call);
     service->save = (ll_save){0};
     if (!ll_save_prepare(ll_link_scene(service->link), ll__param_text(call, "path"), &service->save,
                          &call->error))

@@ -64,12 +64,22 @@ static void write_members(const ll_scene_change *change, ll_text *out) {
     ll_write_string(ll_write_key(out, "author"), change->author);
     if (change->label) ll_write_string(ll_write_key(out, "label"), change->label);
     if (change->gesture) ll_write_string(ll_write_key(out, "gesture"), change->gesture);
+    if (change->asset) ll_write_string(ll_write_key(out, "asset"), change->asset);
     ll_write_raw(ll_write_key(out, "ops"), edit->ops.data, edit->ops.size);
     ll_write_raw(ll_write_key(out, "changes"), edit->changes.data, edit->changes.size);
 }
 
+static void tell_problems_changed(scene_stream *stream) {
+    if (stream->held_bytes > HELD_BYTES_MAX) return;
+    ll_text *out = ll__notification_begin(&stream->base, "scene.problemsChanged");
+    ll_write_uint(ll_write_key(out, "revision"),
+                  ll_link_revision(stream->base.session->service->link));
+    deliver(stream);
+}
+
 static void notice(ll_subscription *subscription, ll_event event) {
     if (event == LL_EVENT_SCENE_OPENED) tell_opened((scene_stream *)subscription);
+    if (event == LL_EVENT_FILES_CHECKED) tell_problems_changed((scene_stream *)subscription);
 }
 
 static bool caught_up(const ll_subscription *subscription) {

@@ -9,6 +9,7 @@ typedef struct ll_scene_change {
     const char *author;
     const char *label, *gesture; /* May be NULL. */
     const ll_edit_result *edit;
+    const char *asset; /* The file that changed on the disk, or NULL. */
 } ll_scene_change;
 
 ll_subscription *ll__scene_stream_open(ll_session *session);

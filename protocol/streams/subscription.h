@@ -20,7 +20,8 @@ typedef enum ll_event {
     LL_EVENT_HALTED, /* Time has stopped: the last state is to go out, whatever the rate. */
     LL_EVENT_SCENE_CLOSING,
     LL_EVENT_SCENE_OPENED,
-    LL_EVENT_AWAITED, /* A reply to this session waits for what is pending now. */
+    LL_EVENT_FILES_CHECKED, /* The problems may be others, even though no edit was made. */
+    LL_EVENT_AWAITED,       /* A reply to this session waits for what is pending now. */
 } ll_event;
 
 typedef struct ll_stream_kind {

@@ -35,6 +35,8 @@ typedef struct ll_bake_update {
     uint32_t converted; /* Objects. */
 } ll_bake_update;
 
+/* Whether a converter has asked about the file at `path`, from the main scene's folder. */
+bool ll_bake_uses_asset(const ll_bake *bake, const char *path);
 /* Makes the next update look at a file again. `path` is from the main scene's folder. */
 void ll_bake_forget_asset(ll_bake *bake, const char *path);
 /* `revision` is noted beside the reason that each converter ran for. */

@@ -87,6 +87,10 @@ static uint64_t look_at_asset(ll_bake *bake, const ll__read *read) {
     return state->content;
 }
 
+bool ll_bake_uses_asset(const ll_bake *bake, const char *path) {
+    return ll_map_find(&bake->assets, ll_hash_text(path)) != NULL;
+}
+
 void ll_bake_forget_asset(ll_bake *bake, const char *path) {
     uint64_t hash = ll_hash_text(path);
     ll_free(ll_map_get(&bake->assets, hash));

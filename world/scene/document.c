@@ -38,16 +38,46 @@ static bool check_version(ll_span value, ll_error *error) {
     return known || ll_error_at(error, "/livelink");
 }
 
-static bool declare_types(ll_scene *scene, const ll_document *document, ll_span value,
-                          ll_error *error) {
+static void warn_of_type(ll_document *document, const char *name, const char *fate) {
+    ll_error warning;
+    ll_fail(&warning, LL_ERROR_INVALID,
+            "the type \"%s\" is %s, but runs as it was; reopen the scene to apply that", name,
+            fate);
+    ll_error_in_key(&warning, name);
+    ll_error_in_key(&warning, "types");
+    ll__document_locate(document, true, &warning);
+    ll_diagnostics_add(&document->warnings, LL_WARNING, NULL, &warning);
+}
+
+/* Live components keep their layout, whatever the file has come to say. */
+static void compare_types(ll_scene *scene, ll_document *document, ll_span value) {
+    cJSON *types = value.data ? ll_json_parse_valid(value, LL_JSON_LONG_LITERALS) : NULL;
+    if (!document->declared) document->declared = cJSON_CreateObject();
+    for (const cJSON *old = document->declared->child; old; old = old->next)
+        if (!ll_json_member(types, old->string))
+            warn_of_type(document, old->string, "no longer declared");
+    for (const cJSON *type = types ? types->child : NULL; type; type = type->next) {
+        ll_error ignored;
+        if (!ll_schema_declare(scene->schema, type->string, type, document->name_folder.text,
+                               &ignored))
+            warn_of_type(document, type->string, "now declared differently");
+        ll_json_put(document->declared, type->string, cJSON_CreateNull());
+    }
+    cJSON_Delete(types);
+}
+
+static bool declare_types(ll_scene *scene, ll_document *document, ll_span value, ll_error *error) {
+    if (document->state == LL__POPULATED) {
+        compare_types(scene, document, value);
+        return true;
+    }
     if (!value.data) return true;
-    cJSON *types = ll_json_parse_valid(value, LL_JSON_LONG_LITERALS);
+    cJSON *types = document->declared = ll_json_parse_valid(value, LL_JSON_LONG_LITERALS);
     bool valid = cJSON_IsObject(types) || ll_json_expected(error, "an object of types", types);
     for (const cJSON *type = valid ? types->child : NULL; valid && type; type = type->next)
         valid = ll_schema_declare(scene->schema, type->string, type, document->name_folder.text,
                                   error) ||
                 ll_error_in_key(error, type->string);
-    cJSON_Delete(types);
     return valid || ll_error_in_key(error, "types");
 }
 
@@ -146,6 +176,16 @@ static bool read_outline(ll_scene *scene, ll_document *document, ll_error *error
     return true;
 }
 
+void ll__document_reread(ll_scene *scene, ll_document *document) {
+    ll_text *layout[] = {&document->head, &document->opening,   &document->closing,
+                         &document->tail, &document->usual_gap, &document->indent};
+    for (size_t i = 0; i < LL_COUNT(layout); i++)
+        ll_text_free(layout[i]);
+    document->objects = (ll_span){0};
+    ll_error impossible;
+    read_outline(scene, document, &impossible);
+}
+
 /* A field may name a prefab that is still being read, and needs only its root's id. */
 static bool find_root(ll_document *document, ll_error *error) {
     uint32_t roots = 0;
@@ -188,6 +228,8 @@ static void document_free(ll_document *document) {
         ll_text_free(texts[i]);
     ll_text_free(&document->started_as);
     ll_diagnostics_free(&document->warnings);
+    ll_free(document->disk_fault);
+    cJSON_Delete(document->declared);
     ll_free(document);
 }
 
@@ -209,6 +251,7 @@ static ll_document *open_document(ll_scene *scene, const char *path, const char 
                                   ll_error *error) {
     ll_document *document = document_create(scene, path);
     if (text) ll_text_add(&document->source, text);
+    document->on_disk = !text;
     bool valid = (text || read_source(scene, document, error)) &&
                  (ll_json_validate(whole_source(document), error) || ll_error_in_file(error, path));
     if (valid && !(read_outline(scene, document, error) &&

@@ -64,12 +64,13 @@ struct ll_document {
     ll__document_state state;
     bool is_prefab, imported, read_only;
     bool made;                         /* By an edit, not read from a file. */
+    bool on_disk;                      /* False for a new prefab, until it is saved. */
     char root_id[LL_ID_BYTES_MAX + 1]; /* In a prefab. */
     ll_object top;                     /* Stands above the roots. */
     ll_object *first, *last;           /* Records, in file order. */
 
-    ll_text source;  /* The whole file, until it is populated. */
-    ll_span objects; /* Within `source`. */
+    ll_text source;  /* The whole file, as it was last read or written. */
+    ll_span objects; /* Within `source`, until it is populated. */
     /* The file is: head, opening, records and gaps, closing, tail. */
     ll_text head, opening, closing, tail, usual_gap;
     const char *newline; /* "" if the file is minified. */
@@ -77,6 +78,8 @@ struct ll_document {
 
     ll_error fault;          /* Why it is broken. */
     ll_diagnostics warnings; /* About the file, not any object. */
+    ll_error *disk_fault;    /* Why the disk's newer text could not be brought in; or NULL. */
+    cJSON *declared;         /* Its keys are the types that the file has ever declared. */
     uint64_t edits, saved_edits;
     ll_text started_as; /* In a prefab that an edit made: its first text. */
     ll_path save_path;  /* Empty until an imported scene is given one. */
@@ -100,6 +103,7 @@ struct ll_scene {
     uint32_t types_applied;      /* Unknown components were last looked up among this many types. */
     uint32_t types_visible;      /* While rolling back: types above this are on their way out. */
     bool too_deep;
+    bool from_file; /* The operations being applied say what a file holds already. */
 
     ll_diagnostics *load_errors;         /* While the scene loads. */
     struct ll__transaction *transaction; /* While it is being edited. */
@@ -123,6 +127,12 @@ static inline ll_object *ll__holder(const ll_object *object) {
 static inline cJSON *ll__record_parse(const ll_object *object) {
     return ll_json_parse_valid((ll_span){object->record.text, object->record.size},
                                LL_JSON_ALL_LITERALS);
+}
+
+/* What the disk held when the file was last read or written. */
+static inline ll_span ll__document_known(const ll_document *document) {
+    return (ll_span){ll_text_string(&document->source),
+                     document->on_disk ? document->source.size : 0};
 }
 
 /* --- names.c --- */
@@ -227,6 +237,8 @@ ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *re
 /* Adds a prefab that has no file yet. */
 ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
                                ll_error *error);
+/* Notes the layout and the warnings of a new `source`, which is known to be valid. */
+void ll__document_reread(ll_scene *scene, ll_document *document);
 void ll__document_destroy_last(ll_scene *scene);
 /* Fills in the file, line and column of error->path, which points into the document's source. */
 bool ll__document_locate(const ll_document *document, bool at_key, ll_error *error);
@@ -243,6 +255,12 @@ bool ll__finish_loading(ll_scene *scene, ll_error *error);
 bool ll__document_vacant(const ll_scene *scene, const ll_document *document);
 /* Gives a vacant prefab the outline `text`, if that has the same root. */
 bool ll__document_reuse(const ll_scene *scene, ll_document *document, const char *text);
+
+/* --- save.c --- */
+
+/* Appends the file as it would be saved at `path`. */
+void ll__document_write(const ll_scene *scene, const ll_document *document, const char *path,
+                        ll_text *out);
 
 /* --- format.c --- */
 

@@ -24,6 +24,7 @@ static const op_kind OP_KINDS[] = {
     {"move", ll__op_move, {"op", "id", "parent", "before", "keepWorld"}},
     {"duplicate", ll__op_duplicate, {"op", "id", "ids"}},
     {"put", ll__op_put, {"op", "id", "text", "object", "after", "gap", "keepWorld"}},
+    {"declare", ll__op_declare, {"op", "prefab", "types"}},
     {"revert", ll__op_revert, {"op", "id", "path"}},
     {"apply", ll__op_apply, {"op", "id", "path"}},
     {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},

@@ -67,6 +67,10 @@ bool ll__op_duplicate(ll__op *op, ll_error *error);
 
 bool ll__op_put(ll__op *op, ll_error *error);
 
+/* --- files.c --- */
+
+bool ll__op_declare(ll__op *op, ll_error *error);
+
 /* --- op_overrides.c --- */
 
 bool ll__op_revert(ll__op *op, ll_error *error);

@@ -278,7 +278,6 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
     if (add_records(&work)) link_records(&work);
     scene->populating.count--;
     document->state = work.failed ? LL__BROKEN : LL__POPULATED;
-    ll_text_free(&document->source);
     if (work.failed) *error = document->fault;
     return !work.failed;
 }
@@ -307,7 +306,8 @@ static bool apply_new_types(ll_scene *scene, ll_error *error) {
 }
 
 bool ll__finish_loading(ll_scene *scene, ll_error *error) {
-    while (scene->documents_finished < scene->documents.count) {
+    while (scene->documents_finished < scene->documents.count ||
+           scene->types_applied != ll_schema_count(scene->schema)) {
         while (scene->documents_finished < scene->documents.count)
             if (!ll__document_populate(scene, scene->documents.items[scene->documents_finished++],
                                        error))

@@ -19,8 +19,8 @@ static void append(ll_text *out, const ll_text *text) {
     ll_text_append(out, ll_text_string(text), text->size);
 }
 
-static void write_document(const ll_scene *scene, const ll_document *document, const char *path,
-                           ll_text *out) {
+void ll__document_write(const ll_scene *scene, const ll_document *document, const char *path,
+                        ll_text *out) {
     ll_path folder;
     ll_path_folder(&folder, path);
     ll__rewriter mover = {scene, .from_folder = document->folder.text, .to_folder = folder.text};
@@ -44,7 +44,10 @@ static void add_file(const ll_scene *scene, ll_document *document, const ll_path
                      ll_save *save) {
     ll_save_file file = {.path = *path, .document = document, .edits = document->edits};
     ll_path_relative(&file.name, ll_scene_folder(scene), path->text);
-    write_document(scene, document, path->text, &file.content);
+    ll__document_write(scene, document, path->text, &file.content);
+    ll_span known = ll__document_known(document);
+    if (strcmp(document->save_path.text, path->text) == 0)
+        file.replaces = ll_hash_bytes(known.data, known.size);
     ll_vec_push(&save->files, file);
 }
 
@@ -82,6 +85,16 @@ bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error 
     return true;
 }
 
+static void note_saved(ll_document *document, ll_save_file *file) {
+    document->saved_edits = file->edits;
+    document->on_disk = true;
+    ll_text_free(&document->source);
+    document->source = file->content;
+    file->content = (ll_text){0};
+    ll_free(document->disk_fault);
+    document->disk_fault = NULL;
+}
+
 void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written) {
     (void)scene;
     for (uint32_t i = 0; i < save->files.count; i++) {
@@ -89,7 +102,7 @@ void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written) {
         ll_document *document = file->document;
         if (i < written && !document->save_path.text[0]) document->save_path = file->path;
         if (i < written && strcmp(document->save_path.text, file->path.text) == 0)
-            document->saved_edits = file->edits;
+            note_saved(document, file);
         ll_text_free(&file->content);
     }
     ll_vec_free(&save->files);

@@ -9,6 +9,8 @@ typedef struct ll_save_file {
     ll_path path; /* From the project root. */
     ll_path name; /* From the main scene's folder, as clients name it. */
     ll_text content;
+    /* The hash of the text that it may replace: any other is a change from outside. 0: any. */
+    uint64_t replaces;
     struct ll_document *document; /* With `edits`, the state that the file holds. */
     uint64_t edits;
 } ll_save_file;

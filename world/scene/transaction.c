@@ -78,8 +78,8 @@ static void log_step(ll_scene *scene, ll_object *object) {
     ll_vec_push(&scene->transaction->reported, reported);
 }
 
-static bool check_writable(const ll_document *document, ll_error *error) {
-    if (!document->read_only) return true;
+static bool check_writable(const ll_scene *scene, const ll_document *document, ll_error *error) {
+    if (!document->read_only || scene->from_file) return true;
     return ll_fail(error, LL_ERROR_FILE,
                    document->imported
                        ? "%s is never written; edit an instance of it, or make a variant"
@@ -142,7 +142,7 @@ static bool write_record(ll_scene *scene, ll_object *object, const cJSON *record
 
 static ll_object *create_for(ll_scene *scene, ll_document *document, const cJSON *record,
                              ll_error *error) {
-    if (!check_writable(document, error)) return NULL;
+    if (!check_writable(scene, document, error)) return NULL;
     ll_object *object = ll__object_create(scene, document, ll_json_text(record, "id"), error);
     if (!object) ll_error_in_key(error, "id");
     return object;
@@ -168,7 +168,7 @@ static bool stays(const ll_object *object, const ll__position *position) {
 
 bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
                         const ll__position *position, ll_error *error) {
-    if (!check_writable(object->document, error)) return false;
+    if (!check_writable(scene, object->document, error)) return false;
     bool same = says_the_same(object, record);
     if (same && stays(object, position)) return true;
     return write_record(scene, object, record, same ? object->record.text : NULL, position, error);
@@ -178,7 +178,7 @@ bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, c
                     const char *exact, const ll__position *position, ll_error *error) {
     if (!object)
         object = create_for(scene, document, record, error);
-    else if (!check_writable(document, error))
+    else if (!check_writable(scene, document, error))
         return false;
     else if (exact && strcmp(exact, object->record.text) == 0 && stays(object, position))
         return true;
@@ -193,7 +193,7 @@ static bool remove_object(ll_scene *scene, ll_object *object, ll_error *error) {
 }
 
 bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error) {
-    if (!check_writable(object->document, error)) return false;
+    if (!check_writable(scene, object->document, error)) return false;
     log_step(scene, object);
     object->record.text = ll_alloc(1); /* The log has the real one. */
     return remove_object(scene, object, error);

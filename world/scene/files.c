@@ -1,0 +1,187 @@
+#include "world/scene/files.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "world/base/error.h"
+#include "world/import/import.h"
+#include "world/scene/ops.h"
+
+uint32_t ll_scene_file_count(const ll_scene *scene) {
+    return scene->documents.count;
+}
+
+/* An imported scene that has been saved goes on as the file that it was saved to. */
+static const char *path_of(const ll_document *document) {
+    return document->save_path.text[0] ? document->save_path.text : document->path.text;
+}
+
+ll_scene_file ll_scene_get_file(const ll_scene *scene, uint32_t number) {
+    const ll_document *document = scene->documents.items[number];
+    return (ll_scene_file){.path = path_of(document),
+                           .prefab = document->is_prefab ? document->name.text : NULL,
+                           .known = ll__document_known(document),
+                           .unsaved = document->edits != document->saved_edits,
+                           .fault = document->disk_fault};
+}
+
+bool ll_scene_file_exists(const ll_scene *scene, uint32_t number) {
+    return scene->host->exists(scene->host->context, path_of(scene->documents.items[number]));
+}
+
+bool ll_scene_file_read(const ll_scene *scene, uint32_t number, ll_text *text,
+                        ll_diagnostics *warnings, ll_error *error) {
+    const ll_document *document = scene->documents.items[number];
+    const ll_host *host = scene->host;
+    const char *path = path_of(document);
+    if (!document->save_path.text[0])
+        return ll_import(&(ll_import_desc){host, path, document->is_prefab, warnings}, text, error);
+    if (!host->read(host->context, path, text, error)) return false;
+
+    ll_path folder;
+    ll_path_folder(&folder, path);
+    bool changed = strcmp(ll_text_string(text), ll_text_string(&document->source)) != 0;
+    return !changed || strcmp(folder.text, document->folder.text) == 0 ||
+           ll_fail(error, LL_ERROR_FILE,
+                   "this file has changed, but the scene was imported from another folder; open "
+                   "the file itself to see the change");
+}
+
+void ll_scene_file_write(const ll_scene *scene, uint32_t number, ll_text *text) {
+    const ll_document *document = scene->documents.items[number];
+    ll__document_write(scene, document, document->path.text, text);
+}
+
+void ll_scene_file_set_fault(ll_scene *scene, uint32_t number, const ll_error *fault) {
+    ll_document *document = scene->documents.items[number];
+    ll_free(document->disk_fault);
+    document->disk_fault = fault ? memcpy(ll_alloc(sizeof *fault), fault, sizeof *fault) : NULL;
+}
+
+static bool is_used(const ll_document *document, ll_is_template_fn *is_template,
+                    const void *context) {
+    if (!document->is_prefab) return true;
+    const ll_object *root = document->top.first_child;
+    for (const ll_object *copy = root ? root->first_copy : NULL; copy; copy = copy->next_copy)
+        if (is_used(copy->document, is_template, context)) return true;
+    return root && is_template(context, root->guid);
+}
+
+void ll_scene_file_problems(const ll_scene *scene, ll_is_template_fn *is_template,
+                            const void *context, ll_diagnostics *problems) {
+    for (uint32_t i = 0; i < scene->documents.count; i++) {
+        ll_scene_file file = ll_scene_get_file(scene, i);
+        if (file.fault && (file.unsaved || is_used(scene->documents.items[i], is_template, context)))
+            ll_diagnostics_add(problems, LL_ERROR, NULL, file.fault);
+    }
+}
+
+/* --- Applying --- */
+
+bool ll_scene_apply_from_file(ll_scene *scene, const cJSON *ops, const ll_scene_report *report,
+                              ll_error *error) {
+    scene->from_file = true;
+    bool applied = ll_scene_apply(scene, ops, report, error);
+    scene->from_file = false;
+    return applied;
+}
+
+/* A type that is in use keeps its layout, so a new declaration of it is only checked. */
+static bool declare(ll_scene *scene, const cJSON *fields, const char *folder, ll_error *error) {
+    const ll_type *running = ll_schema_find(scene->schema, fields->string);
+    ll_schema *scratch = running && running->declared ? ll_schema_create(scene->pool) : NULL;
+    bool valid = ll_schema_declare(scratch ? scratch : scene->schema, fields->string, fields,
+                                   folder, error) != NULL;
+    if (scratch) ll_schema_destroy(scratch);
+    return valid || ll_error_in_key(error, fields->string);
+}
+
+bool ll__op_declare(ll__op *op, ll_error *error) {
+    if (!op->scene->from_file)
+        return ll_fail(error, LL_ERROR_INVALID, "types are declared by editing the file");
+    const char *prefab = ll_json_text(op->json, "prefab");
+    const cJSON *types = ll_json_member(op->json, "types");
+    ll_path folder;
+    ll_path_folder(&folder, prefab ? prefab : "");
+    bool valid = cJSON_IsObject(types) || ll_json_expected(error, "an object of types", types);
+    for (const cJSON *type = valid ? types->child : NULL; valid && type; type = type->next)
+        valid = declare(op->scene, type, folder.text, error);
+    return valid || ll_error_in_key(error, "types");
+}
+
+/* --- Adopting --- */
+
+static ll_json_cursor enter_objects(ll_span text) {
+    for (ll_json_cursor cursor = ll_json_enter(ll_json_root(text)); ll_json_next(&cursor);)
+        if (ll_json_key_is(&cursor, "objects")) return ll_json_enter(cursor.value);
+    return ll_json_enter((ll_span){"[]", 2});
+}
+
+static void take_texts(ll_document *document, ll_span merged) {
+    ll_object *object = document->first;
+    for (ll_json_cursor cursor = enter_objects(merged); ll_json_next(&cursor);) {
+        assert(object);
+        ll__record *record = &object->record;
+        ll_span text = cursor.value;
+        if (text.size != record->size || memcmp(text.data, record->text, text.size) != 0) {
+            ll_free(record->text);
+            record->text = memcpy(ll_alloc(text.size + 1), text.data, text.size);
+            record->size = (uint32_t)text.size;
+        }
+        record->line = record->column = 0;
+        ll_blob_assign(&record->gap, NULL);
+        object = record->next;
+    }
+    assert(!object);
+}
+
+static ll_object *find_entry(const ll_scene *scene, const ll_document *document, ll_span text) {
+    ll_json_cursor cursor = ll_json_enter(text);
+    while (ll_json_next(&cursor) && !ll_json_key_is(&cursor, "id")) {
+    }
+    cJSON *id = ll_json_parse_valid(cursor.value, LL_JSON_LONG_LITERALS);
+    ll_guid guid;
+    ll_error ignored;
+    bool named = ll__guid_in(document, id->valuestring, &guid, &ignored);
+    cJSON_Delete(id);
+    return named ? ll__find(scene, guid) : NULL;
+}
+
+static void take_places(ll_scene *scene, ll_document *document) {
+    const char *counted = document->source.data;
+    const char *previous_end = NULL;
+    uint32_t line = 1;
+    uint32_t column = 1;
+    for (ll_json_cursor at = enter_objects(ll__document_known(document)); ll_json_next(&at);) {
+        ll_json_advance(counted, at.value.data, &line, &column);
+        counted = at.value.data;
+        ll_span gap = {previous_end, previous_end ? (size_t)(counted - previous_end) : 0};
+        previous_end = counted + at.value.size;
+        ll_object *object = find_entry(scene, document, at.value);
+        if (!object) continue; /* An unsaved edit has deleted it. */
+        object->record.line = document->imported ? 0 : line;
+        object->record.column = column;
+        if (gap.size > 0 && (gap.size != document->usual_gap.size ||
+                             memcmp(gap.data, document->usual_gap.data, gap.size) != 0))
+            object->record.gap = ll_blob_make(scene->pool, gap.data, gap.size);
+    }
+}
+
+void ll_scene_file_adopt(ll_scene *scene, uint32_t number, ll_span disk, ll_span merged,
+                         ll_diagnostics *warnings) {
+    assert(!scene->transaction);
+    ll_document *document = scene->documents.items[number];
+    ll_diagnostics_free(&document->warnings);
+    document->warnings = *warnings;
+    *warnings = (ll_diagnostics){0};
+    ll_text_free(&document->source);
+    ll_text_append(&document->source, disk.data, disk.size);
+    document->on_disk = true;
+    ll__document_reread(scene, document);
+    take_texts(document, merged);
+    take_places(scene, document);
+
+    document->saved_edits = document->edits;
+    if (disk.size != merged.size || memcmp(disk.data, merged.data, disk.size) != 0)
+        document->edits++;
+}
