@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "world/base/map.h"
 
 enum { QUIET_MS = 40, PATIENCE_MS = 500, POLL_MS = 1000, WATCHED_FILES_MAX = 1 << 18 };
 

@@ -10,7 +10,7 @@ import { BINARY, run, serve } from "./support/livelink.mjs";
 import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
 import { within } from "./support/wait.mjs";
 
-const COMMANDS = ["serve", "convert", "check", "call", "import"];
+const COMMANDS = ["serve", "convert", "check", "call", "import", "diff", "merge"];
 const BROKEN = '{"livelink": 1, "objects": [\n  {"id": "a", "parent": 5}\n]}';
 const WARNED = '{"livelink": 1, "objects": [\n  {"id": "a", "components": {"Spinn": {}}}\n]}';
 const TRIANGLE = {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/base/pool.h"
 #include "world/import/import.h"
 #include "world/scene/ops.h"
 

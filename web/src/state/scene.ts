@@ -13,7 +13,9 @@ export const problems = signal<Problem[]>([]);
 export const askingForPath = signal(false);
 
 /** After "connected" and "opened", anything may be different. */
-export type SceneEvent = { kind: "connected" | "opened" } | { kind: "edited"; ops: Operation[] };
+export type SceneEvent =
+  | { kind: "connected" | "opened" }
+  | { kind: "edited"; ops: Operation[]; asset?: string };
 const listeners = new Set<(event: SceneEvent) => void>();
 
 export function onScene(listener: (event: SceneEvent) => void): () => void {
@@ -77,10 +79,16 @@ client.subscribe(
   {},
   {
     start: () => announce({ kind: "connected" }),
-    event: (event) =>
-      announce(
-        event.method === "scene.opened" ? { kind: "opened" } : { kind: "edited", ops: event.ops },
-      ),
+    event: (event) => {
+      if (event.method === "scene.problemsChanged") {
+        refreshInfo().catch(reportRead);
+      } else if (event.method === "scene.opened") {
+        announce({ kind: "opened" });
+      } else {
+        if (event.author === "file") loadTypes().catch(reportRead);
+        announce({ kind: "edited", ops: event.ops, asset: event.asset });
+      }
+    },
     error: reportRead,
   },
 );

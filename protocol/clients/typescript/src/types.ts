@@ -168,6 +168,8 @@ export interface SceneChanged {
   author: string;
   label?: string;
   gesture?: string;
+  /** A file that changed on disk, from the scene's folder. */
+  asset?: string;
   ops: Operation[];
   changes: ChangeSet;
 }
@@ -176,6 +178,11 @@ export interface SceneOpened {
   method: "scene.opened";
   revision: number;
   path: string;
+}
+
+export interface SceneProblemsChanged {
+  method: "scene.problemsChanged";
+  revision: number;
 }
 
 export interface WorldChanged {
@@ -194,7 +201,7 @@ export interface PlayChanged extends PlayStatus {
 
 /** Each subscription's parameters, and what it delivers: a notification's params and method. */
 export interface Subscriptions {
-  "scene.subscribe": [{ since?: number }, SceneChanged | SceneOpened];
+  "scene.subscribe": [{ since?: number }, SceneChanged | SceneOpened | SceneProblemsChanged];
   "world.subscribe": [Filter & { rate?: number }, WorldChanged];
   "play.subscribe": [None, PlayChanged];
   "viewport.subscribe": [{ rate?: number }, Frame];

@@ -79,9 +79,10 @@ export class Stage {
     effect(() => {
       if (frameRequests.value > 0) this.#frame(selected.peek()).catch(reportRead);
     });
-    onScene(({ kind }) => {
+    onScene((event) => {
+      const { kind } = event;
       if (kind === "edited") this.#firstView = undefined;
-      else this.#instances.reloadModels();
+      if (kind !== "edited" || event.asset) this.#instances.reloadModels();
       if (kind === "opened") this.#firstView = { due: true };
       this.#invalidate();
     });
