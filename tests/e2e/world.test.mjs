@@ -1,10 +1,10 @@
 // The world.* methods, and the server's description of itself.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { serve } from "./support/livelink.mjs";
-import { REPOSITORY } from "./support/project.mjs";
+import { MAIN_SCENE, REPOSITORY, scene } from "./support/project.mjs";
 
 const types = { Health: { hp: { type: "f32", default: 100, min: 0 }, guard: { type: "entity" } } };
 const objects = [
@@ -79,8 +79,17 @@ function assertFits(value, schema, where) {
   }
 }
 
+/** Gives an object one name by an edit, and another in the file. */
+async function makeConflict(server) {
+  await server.call("scene.edit", { ops: [{ op: "set", id: "rock", path: "/name", value: "A" }] });
+  const renamed = objects.map((object) => ({ ...object, name: "B" }));
+  writeFileSync(join(server.folder, MAIN_SCENE), JSON.stringify(scene(renamed, { types })));
+  await server.call("scene.save");
+}
+
 test("every method is documented, and replies as rpc.discover says", async (t) => {
-  const client = await connect(t);
+  const server = await serve(t, { objects, types });
+  const client = await server.connect();
   const manual = readFileSync(join(REPOSITORY, "docs/protocol.md"), "utf8");
   const required = {
     id: "wing",
@@ -89,12 +98,15 @@ test("every method is documented, and replies as rpc.discover says", async (t) =
     path: "main.scene.json",
     key: "Space",
     down: true,
+    conflict: 1,
+    take: "won",
     ...(await client.call("play.subscribe")),
   };
   const { methods } = await client.call("rpc.discover");
   assert.ok(methods.length > 20);
   for (const { name, params, result } of methods) {
     assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
+    if (name === "scene.conflicts") await makeConflict(server);
     const given = params.filter((p) => p.required).map((p) => [p.name, required[p.name]]);
     assertFits(await client.call(name, Object.fromEntries(given)), result.schema, name);
   }
