@@ -275,6 +275,7 @@ static void notice(ll_subscription *subscription, ll_event event) {
     case LL_EVENT_SCENE_CLOSING: leave_scene(follower); break;
     case LL_EVENT_SCENE_OPENED: attach(follower); break;
     case LL_EVENT_AWAITED: await(follower); break;
+    case LL_EVENT_FILES_CHECKED: break;
     }
 }
 

@@ -21,6 +21,7 @@ async function open(t, options) {
   const problems = async () => (await client.call("scene.problems")).problems;
   return {
     client,
+    stop: server.stop,
     path,
     problems,
     read: (name) => readFileSync(path(name), "utf8"),
@@ -30,7 +31,8 @@ async function open(t, options) {
       renameSync(path("editor.tmp"), path(name));
     },
     changed: () => client.notification("scene.changed", ({ author }) => author === "file"),
-    problem: (pattern) => until(async () => (await problems()).find((p) => pattern.test(p.message))),
+    problem: (pattern) =>
+      until(async () => (await problems()).find((p) => pattern.test(p.message))),
     mended: () => until(async () => (await problems()).length === 0),
     set: (id, path, value) => client.call("scene.edit", { ops: [{ op: "set", id, path, value }] }),
     live: async (entity) => (await client.call("world.get", { entity })).components,
@@ -119,7 +121,9 @@ test("a new layout makes no transaction, but is kept, with its line numbers", as
   const layout = (a) =>
     `\uFEFF{"objects":[\r\n\t${a} ,\r\n\r\n\t{"components":{"Spinn":{}},"id":"b"}\r\n],"livelink":1}\r\n`;
   s.write(layout('{ "id" : "a" }'));
-  await until(async () => (await s.problems()).every((p) => p.line === 4 && /Spinn/.test(p.message)));
+  await until(async () =>
+    (await s.problems()).every((p) => p.line === 4 && /Spinn/.test(p.message)),
+  );
   const info = await s.info();
   assert.deepEqual([info.revision, info.unsaved], [revision, false]);
   await s.set("a", "/active", false);
@@ -148,6 +152,18 @@ test("a broken or missing file leaves the scene running, and is not saved over",
   await s.changed();
   assert.deepEqual(await s.problems(), []);
   assert.equal((await s.client.call("scene.get", { id: "b" })).name, "Mine");
+});
+
+test("what is left unsaved after a merge, and no more, survives a restart", async (t) => {
+  const folder = makeProject({ [MAIN_SCENE]: scene([at("a", [0, 0, 0])]) });
+  const s = await open(t, { folder });
+  await s.set("a", POSITION, [1, 2, 0]);
+  s.replace(scene([at("a", [0, 5, 0]), { id: "b" }]));
+  await s.changed();
+  await s.stop();
+  const again = await open(t, { folder });
+  assert.deepEqual((await again.live("a")).Translation.value, [1, 5, 0]);
+  assert.equal((await again.info()).objects, 2);
 });
 
 test("renaming a member in its prefab keeps an override and an added child", async (t) => {

@@ -84,7 +84,11 @@ test("git merges a scene that both branches added", () => {
 });
 
 test("git stops at a clash, which is listed, in a file that is still a scene", () => {
-  const { status, stdout, text } = gitMerge([ship([0, 0, 0])], [ship([1, 0, 0])], [ship([2, 3, 0])]);
+  const { status, stdout, text } = gitMerge(
+    [ship([0, 0, 0])],
+    [ship([1, 0, 0])],
+    [ship([2, 3, 0])],
+  );
   assert.equal(status, 1);
   assert.match(stdout, /conflict: ship \/components\/Transform\/position\/0: kept 1, not 2/);
   assert.equal(text, pretty([ship([1, 3, 0])]));

@@ -81,8 +81,11 @@ function assertFits(value, schema, where) {
 
 /** Gives an object one name by an edit, and another in the file. */
 async function makeConflict(server) {
-  await server.call("scene.edit", { ops: [{ op: "set", id: "rock", path: "/name", value: "A" }] });
-  const renamed = objects.map((object) => ({ ...object, name: "B" }));
+  const ops = [{ op: "set", id: "rock", path: "/name", value: "A" }];
+  await server.call("scene.edit", { ops, author: "rival" });
+  const renamed = objects.map((object) =>
+    object.id === "rock" ? { ...object, name: "B" } : object,
+  );
   writeFileSync(join(server.folder, MAIN_SCENE), JSON.stringify(scene(renamed, { types })));
   await server.call("scene.save");
 }

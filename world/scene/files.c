@@ -72,7 +72,8 @@ void ll_scene_file_problems(const ll_scene *scene, ll_is_template_fn *is_templat
                             const void *context, ll_diagnostics *problems) {
     for (uint32_t i = 0; i < scene->documents.count; i++) {
         ll_scene_file file = ll_scene_get_file(scene, i);
-        if (file.fault && (file.unsaved || is_used(scene->documents.items[i], is_template, context)))
+        if (file.fault &&
+            (file.unsaved || is_used(scene->documents.items[i], is_template, context)))
             ll_diagnostics_add(problems, LL_ERROR, NULL, file.fault);
     }
 }

@@ -14,8 +14,7 @@ export const askingForPath = signal(false);
 
 /** After "connected" and "opened", anything may be different. */
 export type SceneEvent =
-  | { kind: "connected" | "opened" }
-  | { kind: "edited"; ops: Operation[]; asset?: string };
+  { kind: "connected" | "opened" } | { kind: "edited"; ops: Operation[]; asset?: string };
 const listeners = new Set<(event: SceneEvent) => void>();
 
 export function onScene(listener: (event: SceneEvent) => void): () => void {
