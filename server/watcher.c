@@ -52,7 +52,7 @@ static void on_event(uv_fs_event_t *events, const char *name, int kinds, int sta
     ll_watcher *watcher = folder->watcher;
     ll_text path = {0};
     ll_text_printf(&path, "%s%s%s", folder->path, folder->path[0] ? "/" : "", name ? name : "");
-    uint64_t key = ll_hash_text(path.data);
+    uint64_t key = ll_hash_text(ll_text_string(&path));
     ll_text_free(&path);
     if (status < 0 || !name || ll_map_find(&watcher->folders, key))
         watcher->folders_stirred = true;

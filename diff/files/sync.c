@@ -54,7 +54,7 @@ static void keep_loss(void *context, const char *id, const char *path, const cJS
     const char *prefab = work->file.prefab;
     ll_text full = {0};
     ll_text_printf(&full, "%s%s%s", prefab ? prefab : "", prefab ? ":" : "", id);
-    ll_conflicts_add(&work->conflicts, full.data, path, lost, won, work->name.text);
+    ll_conflicts_add(&work->conflicts, ll_text_string(&full), path, lost, won, work->name.text);
     ll_text_free(&full);
 }
 

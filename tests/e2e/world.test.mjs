@@ -110,6 +110,7 @@ test("every method is documented, and replies as rpc.discover says", async (t) =
   for (const { name, params, result } of methods) {
     assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
     if (name === "scene.conflicts") await makeConflict(server);
+    if (name === "scene.undo") await client.call("scene.edit", { ops: required.ops });
     const given = params.filter((p) => p.required).map((p) => [p.name, required[p.name]]);
     assertFits(await client.call(name, Object.fromEntries(given)), result.schema, name);
   }
