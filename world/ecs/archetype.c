@@ -58,6 +58,10 @@ ll__archetype *ll__archetype_get(ll_world *world, const ll_type_id *types, uint3
 void ll__archetype_add_chunk(ll_world *world, ll__archetype *archetype, ll__chunk *chunk) {
     chunk->position = archetype->chunks.count;
     ll_vec_push(&archetype->chunks, chunk);
+    ll__archetype_list(world, archetype);
+}
+
+void ll__archetype_list(ll_world *world, ll__archetype *archetype) {
     if (archetype->listed) return;
     archetype->listed = true;
     archetype->order = world->listed.count;

@@ -108,6 +108,11 @@ ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
     return rows;
 }
 
+ll__rows ll__chunk_start(ll_world *world, ll__family *family) {
+    create(world, family);
+    return ll__rows_add(world, family, 1);
+}
+
 /* Each pass copies all that is there already, so a whole column takes a few calls. */
 static void repeat(unsigned char *to, const void *value, size_t size, uint32_t count) {
     memcpy(to, value, size);

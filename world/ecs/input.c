@@ -43,6 +43,10 @@ bool ll_world_input(ll_world *world, const char *key, bool down, ll_error *error
     return true;
 }
 
+void ll_world_release_keys(ll_world *world) {
+    world->input.next.count = 0;
+}
+
 void ll__input_begin_tick(ll__input *input) {
     input->current = input->next;
     for (uint32_t i = 0; i < input->next.count; i++)

@@ -60,6 +60,7 @@ static inline bool ll__archetype_has(const ll__archetype *archetype, ll_type_id 
 
 ll__archetype *ll__archetype_get(ll_world *world, const ll_type_id *types, uint32_t count);
 void ll__archetype_add_chunk(ll_world *world, ll__archetype *archetype, ll__chunk *chunk);
+void ll__archetype_list(ll_world *world, ll__archetype *archetype); /* Unless it is listed. */
 void ll__archetype_remove_chunk(ll__archetype *archetype, const ll__chunk *chunk);
 void ll__archetypes_unlist(ll_world *world);
 void ll__archetypes_free(ll_world *world);
@@ -151,6 +152,8 @@ static inline void *ll__chunk_value(const ll__chunk *chunk, uint32_t member, uin
 size_t ll__chunk_bytes(const ll__archetype *archetype, uint32_t capacity);
 /* Adds from one to `wanted` rows to a family, stamped as arrivals and otherwise unset. */
 ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted);
+/* As ll__rows_add for one row, in a new chunk even if another has room. */
+ll__rows ll__chunk_start(ll_world *world, ll__family *family);
 /* Gives each row the name, and a deep copy of the image's values. */
 void ll__rows_fill(ll__rows rows, const ll_string *name, const void *image);
 /* Closes the gap with the last row, and frees what that leaves empty. Frees nothing in the row. */

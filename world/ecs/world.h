@@ -44,6 +44,7 @@ void ll_world_settle(ll_world *world);
 uint64_t ll_world_tick_count(const ll_world *world);
 /* Takes effect on the next tick. A press released before then still counts for that one tick. */
 bool ll_world_input(ll_world *world, const char *key, bool down, ll_error *error);
+void ll_world_release_keys(ll_world *world); /* All of them, from the next tick. */
 
 /* --- Entities --- */
 
