@@ -228,3 +228,16 @@ void ll_divergence_reset(ll_link *link, ll_guid guid, const cJSON *paths) {
             ll_entity_set(world, entity, both.components[i].type, both.components[i].value);
     pair_free(&both);
 }
+
+void ll_divergence_reset_subtree(ll_link *link, ll_guid guid, const cJSON *paths) {
+    const ll_bake *bake = ll_link_bake(link);
+    const ll_object *root = ll_scene_find(ll_link_scene(link), guid);
+    ll_baked_parts parts = {0};
+    for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
+        ll_baked_list(bake, ll_bake_find(bake, ll_object_guid(each)), &parts);
+        LL_VEC_EACH (const ll_baked_part, part, &parts) {
+            if (!part->type) ll_divergence_reset(link, part->entity, paths);
+        }
+    }
+    ll_vec_free(&parts);
+}

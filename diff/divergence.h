@@ -25,6 +25,8 @@ bool ll_divergence_check(const ll_link *link, const char *guid, const cJSON *pat
 /* Gives a baked entity its authored values again, and creates it if the game destroyed it. The
  * caller settles the world. */
 void ll_divergence_reset(ll_link *link, ll_guid guid, const cJSON *paths);
+/* The same for all that comes from an object and its descendants. */
+void ll_divergence_reset_subtree(ll_link *link, ll_guid guid, const cJSON *paths);
 
 /* Writes, as items of two arrays, the scene operations that make the entity's live values the
  * authored ones, and {"path", "reason"} for each value that the scene has no place for. */

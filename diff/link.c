@@ -8,7 +8,7 @@
 #include "world/scene/files.h"
 
 struct ll_link {
-    const ll_host *host;
+    ll_tap tap;
     ll_pool *pool;
     ll_registry registry;
     ll_scene *scene;
@@ -68,7 +68,7 @@ static bool create_world(ll_link *link, const ll_link_desc *desc, ll_error *erro
 }
 
 static ll_bake *bake_afresh(const ll_link *link) {
-    return ll_bake_create(&(ll_bake_desc){link->scene, &link->registry, link->host});
+    return ll_bake_create(&(ll_bake_desc){link->scene, &link->registry, &link->tap.host});
 }
 
 static void rebuild(ll_link *link) {
@@ -84,7 +84,7 @@ static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *
     ll_error error;
     if (load_modules(link, desc, &error)) {
         /* Before the world, since systems may ask for types that the scene declares. */
-        ll_scene_desc scene = {desc->host, link->registry.schema, desc->path};
+        ll_scene_desc scene = {&link->tap.host, link->registry.schema, desc->path, desc->prefabs};
         link->scene = ll_scene_load(&scene, problems);
         if (!link->scene) return false;
         if (create_world(link, desc, &error)) return true;
@@ -95,7 +95,7 @@ static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *
 
 ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
     ll_link *link = ll_alloc(sizeof *link);
-    link->host = desc->host;
+    ll_tap_init(&link->tap, desc->host);
     link->revision = desc->revision;
     link->pool = ll_pool_create();
     link->registry.schema = ll_schema_create(link->pool);
@@ -119,6 +119,7 @@ void ll_link_close(ll_link *link) {
     ll_schema_destroy(link->registry.schema);
     ll_registry_free(&link->registry);
     ll_vec_free(&link->listeners);
+    ll_tap_free(&link->tap);
     ll_pool_destroy(link->pool);
     ll_free(link);
 }
@@ -141,6 +142,10 @@ const ll_bake *ll_link_bake(const ll_link *link) {
 
 const ll_registry *ll_link_registry(const ll_link *link) {
     return &link->registry;
+}
+
+ll_tap *ll_link_tap(ll_link *link) {
+    return &link->tap;
 }
 
 uint64_t ll_link_revision(const ll_link *link) {

@@ -3,6 +3,7 @@
 #ifndef LL_DIFF_LINK_H
 #define LL_DIFF_LINK_H
 
+#include "diff/recording/tap.h"
 #include "livelink/module.h"
 #include "world/convert/bake.h"
 #include "world/ecs/world.h"
@@ -19,7 +20,8 @@ typedef struct ll_link_desc {
     ll_module_fn *const *modules;
     uint32_t threads; /* For parallel systems. 0: one. */
     uint64_t seed;
-    uint64_t revision; /* The revision to start from. */
+    uint64_t revision;          /* The revision to start from. */
+    const char *const *prefabs; /* See ll_scene_desc. */
 } ll_link_desc;
 
 /* On failure returns NULL, with at least one error in `problems`. */
@@ -31,6 +33,7 @@ ll_world *ll_link_world(const ll_link *link); /* The same one for the link's who
 const ll_schema *ll_link_schema(const ll_link *link);
 const ll_bake *ll_link_bake(const ll_link *link);
 const ll_registry *ll_link_registry(const ll_link *link);
+ll_tap *ll_link_tap(ll_link *link); /* Through which it reads every file. */
 uint64_t ll_link_revision(const ll_link *link);
 /* Adds the scene's warnings and the converters' errors and warnings, sorted. */
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems);

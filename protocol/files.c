@@ -13,6 +13,7 @@ static ll_sync sync_of(ll_service *service) {
 }
 
 bool ll_service_files_changed(ll_service *service, const char *const *paths, uint32_t count) {
+    if (ll_service_is_from_recording(service)) return true;
     if (service->saving) return false;
     ll_sync sync = sync_of(service);
     if (ll_sync_paths(&sync, paths, count)) ll__streams_notice(service, LL_EVENT_FILES_CHECKED);
@@ -20,6 +21,7 @@ bool ll_service_files_changed(ll_service *service, const char *const *paths, uin
 }
 
 bool ll__files_before_save(ll_service *service, const char *path, ll_error *error) {
+    if (ll_service_is_from_recording(service)) return true;
     ll_sync sync = sync_of(service);
     return ll_sync_before_save(&sync, path, error);
 }

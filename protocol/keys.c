@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "protocol/state.h"
+#include "protocol/methods/record.h"
 
 static bool holds(const ll_held_keys *keys, const ll_string *name) {
     for (uint32_t i = 0; i < keys->count; i++)
@@ -45,8 +45,10 @@ void ll__keys_release(ll_session *session) {
         LL_VEC_EACH (ll_session *, other, &service->sessions)
             held = held || holds(&(*other)->keys, name);
         ll_error unused;
-        if (!held)
+        if (!held) {
             ll_world_input(ll_link_world(service->link), ll_string_text(name), false, &unused);
+            ll__record_key(service, NULL, ll_string_text(name), false);
+        }
         ll_blob_release(name);
     }
 }

@@ -25,19 +25,34 @@ static ll_link *open_locked(ll_journal *journal, const ll_link_desc *desc, bool 
     return link;
 }
 
+static bool open_first_scene(ll_service *service, ll_diagnostics *problems) {
+    const ll_service_desc *desc = &service->desc;
+    service->link = open_locked(service->journal, &desc->link, desc->discard, problems);
+    if (!service->link) return false;
+    begin_history(service);
+    ll_journal_attach(service->journal, service->link, &service->conflicts);
+    ll_recorder_follow(&service->recorder, service->link);
+    return true;
+}
+
+static bool open_recording(ll_service *service, ll_diagnostics *problems) {
+    ll_error error;
+    if (ll__playback_open(service, service->desc.recording.playback, &error)) return true;
+    ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
+    return false;
+}
+
 ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems) {
-    ll_journal *journal = ll_journal_create(desc->journal, desc->link.host);
-    ll_link *link = open_locked(journal, &desc->link, desc->discard, problems);
-    if (!link) {
-        ll_journal_destroy(journal);
-        return NULL;
-    }
     ll_service *service = ll_alloc(sizeof *service);
     service->desc = *desc;
-    service->link = link;
-    begin_history(service);
-    service->journal = journal;
-    ll_journal_attach(journal, link, &service->conflicts);
+    service->journal = ll_journal_create(desc->journal, desc->link.host);
+    service->recorder = (ll_recorder){.sink = desc->recording.sink,
+                                      .desc = desc->link,
+                                      .buffer.budget = desc->recording.buffer_bytes};
+    if (!(desc->recording.playback ? open_recording : open_first_scene)(service, problems)) {
+        ll_service_destroy(service);
+        return NULL;
+    }
     if (desc->play) ll__service_set_state(service, LL_PLAYING);
     return service;
 }
@@ -45,7 +60,9 @@ ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *probl
 void ll_service_destroy(ll_service *service) {
     if (!service) return;
     assert(service->sessions.count == 0 && !service->saving);
+    ll_recorder_follow(&service->recorder, NULL);
     ll_link_close(service->link);
+    ll__playback_close(service);
     ll_journal_destroy(service->journal);
     ll_conflicts_free(&service->conflicts);
     ll_history_destroy(service->history);
@@ -64,7 +81,12 @@ uint64_t ll__service_now(const ll_service *service) {
 }
 
 void ll__service_tick(ll_service *service) {
+    if (service->playback.active) {
+        ll__playback_step(service);
+        return;
+    }
     ll_link_tick(service->link);
+    ll_recorder_ticked(&service->recorder);
     service->ticks++;
 }
 
@@ -89,6 +111,23 @@ static bool fail_with_first_error(const ll_diagnostics *problems, ll_error *erro
     return false;
 }
 
+static void replace_link(ll_service *service, ll_link *link) {
+    ll__streams_notice(service, LL_EVENT_SCENE_CLOSING);
+    ll__keys_forget(service);
+    ll_recorder_follow(&service->recorder, NULL);
+    ll_link_close(service->link);
+    service->link = link;
+    begin_history(service);
+    ll_conflicts_free(&service->conflicts);
+    service->scenes_opened++;
+    service->play_commands++;
+}
+
+void ll__service_adopt(ll_service *service, ll_link *link) {
+    replace_link(service, link);
+    ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
+}
+
 bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     assert(!service->saving);
     ll_link_desc desc = service->desc.link;
@@ -101,15 +140,10 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     if (!link) return false;
 
     bool playing = ll_link_state(service->link) == LL_PLAYING;
-    ll__streams_notice(service, LL_EVENT_SCENE_CLOSING);
-    ll__keys_forget(service);
-    ll_link_close(service->link);
-    service->link = link;
-    begin_history(service);
-    ll_conflicts_free(&service->conflicts);
+    replace_link(service, link);
+    ll__playback_close(service);
     ll_journal_attach(service->journal, link, &service->conflicts);
-    service->scenes_opened++;
-    service->play_commands++;
+    ll_recorder_follow(&service->recorder, link);
     ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
     if (playing) ll__service_set_state(service, LL_PLAYING);
     return true;
@@ -119,7 +153,7 @@ static void run_due_ticks(ll_service *service) {
     if (ll_link_state(service->link) != LL_PLAYING) return;
     uint64_t started = ll__service_now(service);
     for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
-        ll__service_tick(service);
+        (service->playback.active ? ll__playback_pace : ll__service_tick)(service);
         service->pacer.ticks++;
         if (ll__service_now(service) - started >= LL_SLICE_NS) break;
     }

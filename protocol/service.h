@@ -5,6 +5,7 @@
 
 #include "diff/journal/store.h"
 #include "diff/link.h"
+#include "diff/recording/recorder.h"
 #include "world/scene/save.h"
 
 /* The longest request, over WebSocket or HTTP. */
@@ -14,6 +15,13 @@
 
 typedef struct ll_service ll_service;
 typedef struct ll_session ll_session;
+
+/* Zeroed, nothing is recorded or kept. */
+typedef struct ll_service_recording {
+    ll_recording_sink sink;
+    size_t buffer_bytes; /* For rewinding. */
+    ll_text *playback;   /* A recording to play in place of the first scene. Its text is taken. */
+} ll_service_recording;
 
 typedef struct ll_service_desc {
     ll_link_desc link; /* The first scene; later ones are opened the same way. */
@@ -27,6 +35,7 @@ typedef struct ll_service_desc {
     const ll_journal_store *journal;    /* NULL: unsaved edits are only in memory. */
     bool discard;                       /* Drop the first scene's journal, unread. */
     bool sync_always; /* Reply to an edit only once it is synced; advance after each sync. */
+    ll_service_recording recording;
 } ll_service_desc;
 
 /* On failure returns NULL, with at least one error in `problems`. */
@@ -34,6 +43,10 @@ ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *probl
 /* Close every session, and let a save end, first. */
 void ll_service_destroy(ll_service *service);
 ll_link *ll_service_link(const ll_service *service); /* Another one after `scene.open`. */
+/* Its scene is being played back, or has branched from that, and so has no journal. */
+bool ll_service_is_from_recording(const ll_service *service);
+/* As `record.start`, with a path from the project root. */
+bool ll_service_record(ll_service *service, const char *path, ll_error *error);
 
 /* Does what is due: ticks, a slice of long work, notifications. Returns when to call it next, or
  * LL_NEVER. Call it again after any other call here, which may have brought that time forward. */

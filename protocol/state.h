@@ -5,8 +5,10 @@
 #include "diff/conflicts.h"
 #include "diff/history/history.h"
 #include "diff/journal/journal.h"
+#include "diff/recording/recorder.h"
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
+#include "protocol/playback.h"
 #include "protocol/rpc/exchange.h"
 #include "protocol/service.h"
 #include "protocol/streams/recent.h"
@@ -45,6 +47,9 @@ struct ll_service {
 
     ll_conflicts conflicts; /* Of the open scene. */
 
+    ll_recorder recorder;
+    ll_playback playback;
+
     ll_text notification; /* Scratch. */
 };
 
@@ -52,6 +57,8 @@ uint64_t ll__service_now(const ll_service *service);
 void ll__service_tick(ll_service *service);
 /* A command to start, pause or stop. It ends any step that is under way. */
 void ll__service_set_state(ll_service *service, ll_play_state state);
+/* Takes a link in place of the one that it has, if any. No save may be under way. */
+void ll__service_adopt(ll_service *service, ll_link *link);
 /* Replaces the scene, or fails and leaves the old one running. No save may be under way. */
 bool ll__service_open(ll_service *service, const char *path, ll_error *error);
 

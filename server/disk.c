@@ -148,6 +148,27 @@ static int open_folder(const ll_disk *disk, const char *path, int *folder) {
     return *folder < 0 ? errno : 0;
 }
 
+int ll_disk_open_for_writing(const ll_disk *disk, const char *path, ll_error *error) {
+    ll_path above;
+    ll_path_folder(&above, path);
+    int folder = -1, descriptor = -1;
+    int cause = open_folder(disk, above.text, &folder);
+    if (!cause) {
+        descriptor =
+            openat(folder, ll_path_name(path),
+                   O_RDWR | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC, 0666);
+        if (descriptor < 0) cause = errno == ELOOP ? NOT_REGULAR : errno;
+        close(folder);
+    }
+    struct stat status;
+    if (!cause && (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)))
+        cause = NOT_REGULAR;
+    if (!cause) return descriptor;
+    if (descriptor >= 0) close(descriptor);
+    fail(error, "write", path, cause);
+    return -1;
+}
+
 /* `old` is the file being replaced, or NULL. */
 static int fill(int descriptor, const ll_text *content, const struct stat *old) {
     if (old) {

@@ -25,6 +25,9 @@ const char *ll_disk_within(const ll_disk *disk, const char *absolute);
 
 /* Opens a regular file for reading. */
 bool ll_disk_open_file(const ll_disk *disk, const char *path, ll_disk_file *file, ll_error *error);
+/* Opens a regular file to read and write, making it and its folders if they are missing. Returns
+ * the descriptor, or -1. */
+int ll_disk_open_for_writing(const ll_disk *disk, const char *path, ll_error *error);
 /* Writes the files in order, each atomically and durably, and stops at the first failure. Returns
  * how many were written; if that is not all of them, *error says why. */
 uint32_t ll_disk_save(const ll_disk *disk, const ll_save *save, ll_error *error);

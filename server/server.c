@@ -208,6 +208,7 @@ static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
     service.journal = open_journals(server, desc);
     service.discard = desc->discard;
     service.sync_always = desc->sync_always;
+    service.recording = desc->recording;
     return ll_service_create(&service, problems);
 }
 
@@ -262,6 +263,10 @@ void ll_server_destroy(ll_server *server) {
 
 uint16_t ll_server_port(const ll_server *server) {
     return server->site.port;
+}
+
+ll_service *ll_server_service(const ll_server *server) {
+    return server->site.service;
 }
 
 ll_link *ll_server_link(const ll_server *server) {

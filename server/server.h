@@ -3,7 +3,7 @@
 #ifndef LL_SERVER_SERVER_H
 #define LL_SERVER_SERVER_H
 
-#include "diff/link.h"
+#include "protocol/service.h"
 #include "server/disk.h"
 
 #define LL_SERVER_ADDRESS "127.0.0.1"
@@ -22,6 +22,7 @@ typedef struct ll_server_desc {
     bool discard;                        /* Drop the scene's unsaved edits. */
     bool sync_always;                    /* Reply to an edit only once it is synced. */
     void (*notify)(const char *message); /* Hears what becomes of the journal. May be NULL. */
+    ll_service_recording recording;
 } ll_server_desc;
 
 /* Listens, and opens the scene. On failure returns NULL and fills *error; if the scene is at fault,
@@ -31,6 +32,7 @@ ll_server *ll_server_create(const ll_server_desc *desc, ll_diagnostics *problems
 void ll_server_destroy(ll_server *server);
 
 uint16_t ll_server_port(const ll_server *server);
+ll_service *ll_server_service(const ll_server *server);
 ll_link *ll_server_link(const ll_server *server);
 
 /* Returns once the server has been stopped, a save under way has ended and the clients are gone. */

@@ -2,6 +2,7 @@
 #include "diff/divergence.h"
 
 #include "protocol/methods/cursor.h"
+#include "protocol/methods/record.h"
 #include "protocol/methods/scene_edit.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
@@ -94,19 +95,6 @@ static bool world_differences(ll_call *call) {
     return true;
 }
 
-static void reset_subtree(ll_link *link, ll_guid guid, const cJSON *paths) {
-    const ll_bake *bake = ll_link_bake(link);
-    const ll_object *root = ll_scene_find(ll_link_scene(link), guid);
-    ll_baked_parts parts = {0};
-    for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
-        ll_baked_list(bake, ll_bake_find(bake, ll_object_guid(each)), &parts);
-        LL_VEC_EACH (const ll_baked_part, part, &parts) {
-            if (!part->type) ll_divergence_reset(link, part->entity, paths);
-        }
-    }
-    ll_vec_free(&parts);
-}
-
 static bool world_reset(ll_call *call) {
     ll_link *link = call->service->link;
     const char *entity = ll__param_text(call, "entity");
@@ -115,9 +103,11 @@ static bool world_reset(ll_call *call) {
 
     ll__streams_notice(call->service, LL_EVENT_EDITING);
     ll_divergence_reset(link, ll_guid_parse(entity), paths);
-    if (ll__param_flag(call, "descendants")) reset_subtree(link, ll_guid_parse(entity), paths);
+    if (ll__param_flag(call, "descendants"))
+        ll_divergence_reset_subtree(link, ll_guid_parse(entity), paths);
     ll_world_settle(ll_link_world(link));
     ll__streams_notice(call->service, LL_EVENT_EDITED);
+    ll__record_call(call, LL_LINE_RESET);
     ll_write_null(&call->result);
     return ll__call_await_streams(call);
 }

@@ -1,4 +1,6 @@
 /* Starting, pausing, stepping and stopping, and the player's keys. */
+#include "protocol/methods/record.h"
+#include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
 #include "world/base/error.h"
@@ -15,21 +17,28 @@ static bool play_status(ll_call *call) {
     return true;
 }
 
-static bool enter_state(ll_call *call, ll_play_state state) {
+static uint64_t current_tick(const ll_call *call) {
+    return ll_world_tick_count(ll_link_world(call->service->link));
+}
+
+static bool enter_state(ll_call *call, ll_play_state state, const char *command) {
+    uint64_t tick = current_tick(call);
     ll__service_set_state(call->service, state);
+    ll__record_play(call, command, tick);
     return play_status(call) && ll__call_await_streams(call);
 }
 
 static bool play_start(ll_call *call) {
-    return enter_state(call, LL_PLAYING);
+    return enter_state(call, LL_PLAYING, "start");
 }
 
 static bool play_pause(ll_call *call) {
-    return enter_state(call, LL_PAUSED);
+    return enter_state(call, LL_PAUSED, "pause");
 }
 
 static bool play_stop(ll_call *call) {
-    return enter_state(call, LL_STOPPED);
+    if (!call->service->playback.active) return enter_state(call, LL_STOPPED, "stop");
+    return ll__playback_seek(call->service, 0, 1, &call->error) && play_pause(call);
 }
 
 static bool end_step(ll_call *call, bool interrupted) {
@@ -59,6 +68,7 @@ static bool step_slice(ll_call *call) {
 static bool play_step(ll_call *call) {
     /* Not a command to pause: steps that overlap share the time, and their ticks add up. */
     ll_link_set_state(call->service->link, LL_PAUSED);
+    ll__record_play(call, "step", current_tick(call));
     call->began = call->service->play_commands;
     return step_slice(call);
 }
@@ -69,6 +79,9 @@ static bool play_input(ll_call *call) {
     if (!stopped && !ll__keys_input(call->session, ll__param_text(call, "key"),
                                     ll__param_flag(call, "down"), &call->error))
         return ll_error_at(&call->error, "/key");
+    if (!stopped)
+        ll__record_key(call->service, ll__param_text(call, "author"), ll__param_text(call, "key"),
+                       ll__param_flag(call, "down"));
     ll_write_begin_object(&call->result);
     ll_write_uint(ll_write_key(&call->result, "tick"),
                   stopped ? 0 : ll_world_tick_count(ll_link_world(link)) + 1);
@@ -84,14 +97,18 @@ static const ll_shape STATUS[] = {
     {0},
 };
 
+static const ll_shape COMMAND_PARAMS[] = {LL_AUTHOR_PARAM, {0}};
+
 static const ll_shape STEP_PARAMS[] = {
     {LL_OPTIONAL("ticks", COUNT, "How many; 1 if absent."), .max = STEP_TICKS_MAX},
+    LL_AUTHOR_PARAM,
     {0},
 };
 
 static const ll_shape INPUT_PARAMS[] = {
     {LL_REQUIRED("key", STRING, "A KeyboardEvent.code, such as \"Space\".")},
     {LL_REQUIRED("down", BOOL, "Pressed, or released.")},
+    LL_AUTHOR_PARAM,
     {0},
 };
 
@@ -101,9 +118,10 @@ static const ll_shape INPUT_RESULT[] = {
 };
 
 const ll_method ll__play_methods[] = {
-    {"play.start", "Starts or resumes play.", NULL, LL_OBJECT_OF(STATUS), play_start},
-    {"play.pause", "Pauses, keeping the game's state.", NULL, LL_OBJECT_OF(STATUS), play_pause},
-    {"play.stop", "Resets the live world to the bake, and the tick to 0.", NULL,
+    {"play.start", "Starts or resumes play.", COMMAND_PARAMS, LL_OBJECT_OF(STATUS), play_start},
+    {"play.pause", "Pauses, keeping the game's state.", COMMAND_PARAMS, LL_OBJECT_OF(STATUS),
+     play_pause},
+    {"play.stop", "Resets the live world to the bake, and the tick to 0.", COMMAND_PARAMS,
      LL_OBJECT_OF(STATUS), play_stop},
     {"play.status", "Tells whether the world is playing.", NULL, LL_OBJECT_OF(STATUS), play_status},
     {"play.step", "Runs some ticks, and leaves the world paused.", STEP_PARAMS,

@@ -15,6 +15,8 @@ extern const ll_method ll__explain_methods[];
 extern const ll_method ll__world_methods[];
 extern const ll_method ll__divergence_methods[];
 extern const ll_method ll__play_methods[];
+extern const ll_method ll__record_methods[];
+extern const ll_method ll__playback_methods[];
 extern const ll_method ll__subscription_methods[];
 
 /* The error suggests a name. */

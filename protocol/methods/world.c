@@ -6,6 +6,7 @@
 
 #include "diff/live_edit.h"
 #include "protocol/methods/cursor.h"
+#include "protocol/methods/record.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/subscription.h"
@@ -115,6 +116,7 @@ static bool world_edit(ll_call *call) {
                                 ll_write_key(&call->result, "created"), &call->error);
     ll__streams_notice(service, LL_EVENT_EDITED);
     if (!applied) return ll_error_in_key(&call->error, "ops");
+    ll__record_call(call, LL_LINE_WORLD);
     ll_write_end_object(&call->result);
     return ll__call_await_streams(call);
 }

@@ -174,6 +174,7 @@ static bool run_method(ll_exchange *exchange, const ll_method *method, ll_span p
                        LL_BATCH_REPLY_BYTES_MAX >> 20);
     if (params.size) call->params = ll_json_parse_valid(params, LL_JSON_LONG_LITERALS);
     return ll__params_check(call->params, method->params, &call->error) &&
+           ll__playback_allows(call->service, method->name, call->params, &call->error) &&
            ll__call_run(call, method->run);
 }
 

@@ -4,6 +4,7 @@
 
 #include "server/cli/command.h"
 #include "server/cli/project.h"
+#include "server/cli/serve_recording.h"
 #include "server/cli/terminal.h"
 #include "server/revision.h"
 #include "server/server.h"
@@ -41,7 +42,10 @@ static ll_server *start(const ll_project *project, const ll_arguments *arguments
     };
     ll_diagnostics problems = {0};
     ll_error error;
+    ll_text playback = {0};
+    if (!ll_serve_describe_recording(project, arguments, &playback, &desc.recording)) return NULL;
     ll_server *server = ll_server_create(&desc, &problems, &error);
+    ll_text_free(&playback);
     if (server) {
         ll_diagnostics_free(&problems); /* The link lists them all. */
         ll_link_problems(ll_server_link(server), &problems);
@@ -66,13 +70,17 @@ static ll_exit run(const ll_arguments *arguments) {
         return LL_EXIT_FAILURE;
     ll_server *server = start(&project, arguments);
     if (!server) return LL_EXIT_FAILURE;
+    if (!ll_serve_start_recording(&project, arguments, server)) {
+        ll_server_destroy(server);
+        return LL_EXIT_FAILURE;
+    }
 
     printf("listening on http://" LL_SERVER_ADDRESS ":%u/\n", ll_server_port(server));
     fflush(stdout);
     ll_server_run(server);
 
     const ll_scene *scene = ll_link_scene(ll_server_link(server));
-    if (ll_scene_unsaved(scene)) {
+    if (ll_scene_unsaved(scene) && !ll_service_is_from_recording(ll_server_service(server))) {
         ll_text name = {0};
         ll_project_name(&project, ll_scene_path(scene), &name);
         ll_complain("unsaved edits to %s stay in its journal, for the next start", name.data);
@@ -85,8 +93,9 @@ static ll_exit run(const ll_arguments *arguments) {
 const ll_command ll_serve_command = {
     .name = "serve",
     .summary = "Serve a scene's live world, with the inspector",
-    .details = "SCENE is a .scene.json, .gltf or .glb file. Open the printed URL in a browser;\n"
-               "tools connect to /ws or post to /rpc. Ctrl-C stops the server.",
+    .details = "SCENE is a .scene.json, .gltf or .glb file, or a recording to play. Open the\n"
+               "printed URL in a browser; tools connect to /ws or post to /rpc. Ctrl-C stops\n"
+               "the server.",
     .operands = {"SCENE"},
     .flags = {{.name = "--port",
                .value = "N",
@@ -94,6 +103,7 @@ const ll_command ll_serve_command = {
                .max = UINT16_MAX},
               {.name = "--play", .help = "Start playing at once"},
               LL_ROOT_FLAG,
+              LL_RECORDING_FLAGS,
               {.name = "--sync",
                .value = "WHEN",
                .help = "Sync edits to the disk soon (default), or always before replying"},

@@ -26,7 +26,7 @@ typedef struct bench_suite {
 } bench_suite;
 
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
-    bench_prefab_edits, bench_growth;
+    bench_prefab_edits, bench_growth, bench_seek;
 
 double bench_now(void); /* In seconds. */
 /* For work that went wrong: its time would mean nothing. */

@@ -10,7 +10,8 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
+    &bench_link_edits,   &bench_socket_edits, &bench_instantiate,
+    &bench_prefab_edits, &bench_growth,       &bench_seek,
 };
 
 double bench_now(void) {

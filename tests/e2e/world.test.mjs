@@ -103,15 +103,23 @@ test("every method is documented, and replies as rpc.discover says", async (t) =
     down: true,
     conflict: 1,
     take: "won",
+    ticks: 1,
+    speed: 2,
     ...(await client.call("play.subscribe")),
   };
   const { methods } = await client.call("rpc.discover");
   assert.ok(methods.length > 20);
+  let player;
   for (const { name, params, result } of methods) {
     assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
     if (name === "scene.conflicts") await makeConflict(server);
     if (name === "scene.undo") await client.call("scene.edit", { ops: required.ops });
+    if (name === "record.start") required.path = "a.jsonl";
+    if (name === "playback.status")
+      player = await serve(t, { folder: server.folder, path: "a.jsonl" });
     const given = params.filter((p) => p.required).map((p) => [p.name, required[p.name]]);
-    assertFits(await client.call(name, Object.fromEntries(given)), result.schema, name);
+    if (name === "playback.seek") given.push(["position", 0]);
+    const callee = name.startsWith("playback.") ? player : client;
+    assertFits(await callee.call(name, Object.fromEntries(given)), result.schema, name);
   }
 });

@@ -14,6 +14,8 @@ typedef struct ll_host {
     bool (*exists)(void *context, const char *path);
     /* For new ids only: the simulation has its own seeded randomness. */
     uint64_t (*random)(void *context);
+    /* Appends the scene text that stands in for importing a file, if it has any. May be NULL. */
+    bool (*imported)(void *context, const char *path, ll_text *scene);
 } ll_host;
 
 #endif

@@ -216,6 +216,8 @@ static bool read_source(ll_scene *scene, ll_document *document, ll_error *error)
     document->imported = ll_import_handles(document->path.text);
     if (!document->imported)
         return host->read(host->context, document->path.text, &document->source, error);
+    if (host->imported && host->imported(host->context, document->path.text, &document->source))
+        return true;
     ll_import_desc desc = {host, document->path.text, document->is_prefab, &document->warnings};
     return ll_import(&desc, &document->source, error);
 }

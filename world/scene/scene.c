@@ -1,5 +1,7 @@
 #include "world/scene/scene.h"
 
+#include <string.h>
+
 #include "world/base/error.h"
 #include "world/scene/model.h"
 
@@ -16,6 +18,8 @@ ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
     scene->load_errors = problems;
     bool loaded = ll__document_open_main(scene, desc->path, &error) != NULL;
     scene->types_applied = ll_schema_count(desc->schema);
+    for (const char *const *prefab = desc->prefabs; loaded && prefab && *prefab; prefab++)
+        loaded = ll__prefab_open(scene, "", *prefab, &error) != NULL;
     loaded = loaded && ll__finish_loading(scene, &error);
     scene->load_errors = NULL;
     if (loaded) return scene;
@@ -55,6 +59,11 @@ const char *ll_scene_path(const ll_scene *scene) {
 
 const char *ll_scene_folder(const ll_scene *scene) {
     return main_document(scene)->folder.text;
+}
+
+bool ll_scene_has_file(const ll_scene *scene, const char *path) {
+    return strcmp(path, ll_scene_path(scene)) == 0 ||
+           ll_map_get(&scene->documents_by_path, ll_hash_text(path));
 }
 
 bool ll_scene_imported(const ll_scene *scene) {

@@ -41,6 +41,8 @@ typedef struct ll_scene_desc {
     const ll_host *host; /* Both must outlive the scene. */
     ll_schema *schema;   /* Must have `Transform`; receives the types that files declare. */
     const char *path;    /* From the project root: a scene file, or one that can be imported. */
+    /* Prefabs to open even if nothing names them, from the project root; NULL, or ended by NULL. */
+    const char *const *prefabs;
 } ll_scene_desc;
 
 /* On failure returns NULL, and adds all the errors and warnings it found to `problems`. */
@@ -49,7 +51,8 @@ void ll_scene_destroy(ll_scene *scene);
 
 const char *ll_scene_path(const ll_scene *scene);
 const char *ll_scene_folder(const ll_scene *scene); /* From the project root; may be "". */
-bool ll_scene_imported(const ll_scene *scene);      /* Then saving needs a new path. */
+bool ll_scene_has_file(const ll_scene *scene, const char *path); /* Its own, or an open prefab's. */
+bool ll_scene_imported(const ll_scene *scene);                   /* Then saving needs a new path. */
 bool ll_scene_unsaved(const ll_scene *scene);
 uint32_t ll_scene_object_count(const ll_scene *scene);
 /* Adds the warnings that stand now. */

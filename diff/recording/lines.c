@@ -1,0 +1,183 @@
+#include "diff/recording/lines.h"
+
+#include <inttypes.h>
+#include <mbedtls/base64.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "world/import/import.h"
+#include "world/scene/files.h"
+
+const char *const ll__line_names[LL_LINE_TYPES] = {
+    "file", "keyframe", "restore", "hash", "edit", "world", "reset", "input", "play", "end",
+};
+
+const char *const ll__origin_names[] = {
+    [LL_FROM_CLIENT] = "client", [LL_FROM_UNDO] = "undo",       [LL_FROM_REDO] = "redo",
+    [LL_FROM_FILE] = "file",     [LL_FROM_JOURNAL] = "journal", NULL,
+};
+
+bool ll_is_recording(ll_span start) {
+    static const char opening[] = "{\"type\":\"recording\"";
+    size_t matched = 0;
+    size_t at = start.size >= 3 && memcmp(start.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (; at < start.size && opening[matched]; at++) {
+        if (start.data[at] == opening[matched])
+            matched++;
+        else if (start.data[at] != ' ')
+            return false;
+    }
+    return !opening[matched];
+}
+
+void ll_write_hash(ll_text *out, uint64_t hash) {
+    char text[sizeof "0123456789abcdef"];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, hash);
+    ll_write_string(out, text);
+}
+
+/* --- Base64 --- */
+
+/* Mbed TLS encodes in constant time, as keys need; that is too slow to do between two ticks. */
+static void write_base64(ll_text *out, ll_span bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const unsigned char *from = (const unsigned char *)bytes.data;
+    ll_text_char(out, '"');
+    char *to = ll_text_extend(out, (bytes.size + 2) / 3 * 4);
+    for (size_t at = 0; at < bytes.size; at += 3, to += 4) {
+        size_t left = bytes.size - at;
+        uint32_t bits = (uint32_t)from[at] << 16 | (left > 1 ? (uint32_t)from[at + 1] << 8 : 0) |
+                        (left > 2 ? from[at + 2] : 0);
+        to[0] = digits[bits >> 18];
+        to[1] = digits[bits >> 12 & 63];
+        to[2] = digits[bits >> 6 & 63];
+        to[3] = digits[bits & 63];
+        if (left < 3) memset(to + left + 1, '=', 3 - left);
+    }
+    ll_text_char(out, '"');
+}
+
+bool ll__read_base64(const cJSON *json, ll_text *out) {
+    if (!cJSON_IsString(json)) return false;
+    size_t length = strlen(json->valuestring), start = out->size, size = 0;
+    bool valid = mbedtls_base64_decode((unsigned char *)ll_text_extend(out, length), length, &size,
+                                       (const unsigned char *)json->valuestring, length) == 0;
+    ll_text_truncate(out, start + (valid ? size : 0));
+    return valid;
+}
+
+/* --- Lines --- */
+
+void ll__line_begin(ll_text *out, ll_line_type type, ll_moment moment) {
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "type"), ll__line_names[type]);
+    ll_write_uint(ll_write_key(out, "position"), moment.position);
+    ll_write_uint(ll_write_key(out, "tick"), moment.tick);
+}
+
+void ll__line_end(ll_text *out) {
+    ll_write_end_object(out);
+    ll_text_char(out, '\n');
+}
+
+void ll__line_write(ll_text *out, ll_line_type type, ll_moment moment, ll_span members) {
+    ll__line_begin(out, type, moment);
+    ll_write_raw(out, members.data, members.size);
+    ll__line_end(out);
+}
+
+void ll__write_keyframe(ll_text *out, ll_line_type type, ll_moment moment, uint64_t hash,
+                        const ll_text *snapshot) {
+    ll__line_begin(out, type, moment);
+    ll_write_hash(ll_write_key(out, "hash"), hash);
+    write_base64(ll_write_key(out, "world"), (ll_span){snapshot->data, snapshot->size});
+    ll__line_end(out);
+}
+
+void ll__edit_members(ll_text *out, const ll_transaction *transaction) {
+    const ll_edit *edit = transaction->edit;
+    const ll_text *ops = &transaction->result->ops;
+    ll_write_string(ll_write_key(out, "author"), edit->author);
+    if (edit->label) ll_write_string(ll_write_key(out, "label"), edit->label);
+    if (edit->gesture) ll_write_string(ll_write_key(out, "gesture"), edit->gesture);
+    ll_write_string(ll_write_key(out, "origin"), ll__origin_names[edit->origin]);
+    if (edit->changed_asset) ll_write_string(ll_write_key(out, "asset"), edit->changed_asset);
+    ll_write_raw(ll_write_key(out, "ops"), ops->data, ops->size);
+}
+
+/* --- Files --- */
+
+/* `content` ends in a NUL, as all that is read does. Valid JSON is sure to be clean UTF-8. */
+void ll__file_members(ll_text *out, const ll_tapped_file *file, const ll_span *content) {
+    ll_error ignored;
+    ll_write_string(ll_write_key(out, "path"), file->path);
+    bool embedded = content && (content->size <= LL_EMBEDDED_ASSET_BYTES_MAX ||
+                                ll_path_has_extension(file->path, ".json"));
+    if (embedded && ll_json_validate(*content, &ignored))
+        ll_write_string(ll_write_key(out, "text"), content->data);
+    else if (embedded)
+        write_base64(ll_write_key(out, "base64"), *content);
+    else if (file->hash)
+        ll_write_hash(ll_write_key(out, "hash"), file->hash);
+    else
+        ll_write_bool(ll_write_key(out, "exists"), file->exists);
+}
+
+void ll__capture_scene(const ll_scene *scene, ll_save *capture) {
+    *capture = (ll_save){0};
+    for (uint32_t number = 0; number < ll_scene_file_count(scene); number++) {
+        ll_save_file file = {0};
+        ll_copy_text(file.path.text, sizeof file.path.text, ll_scene_get_file(scene, number).path);
+        ll_scene_file_write(scene, number, &file.content);
+        ll_vec_push(&capture->files, file);
+    }
+}
+
+void ll__capture_free(ll_save *capture) {
+    LL_VEC_EACH (ll_save_file, file, &capture->files)
+        ll_text_free(&file->content);
+    ll_vec_free(&capture->files);
+}
+
+static void write_header(ll_text *out, const ll_save *scene) {
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "type"), "recording");
+    ll_write_uint(ll_write_key(out, "format"), LL_RECORDING_FORMAT);
+    ll_write_uint(ll_write_key(out, "simulation"), LL_SIMULATION_VERSION);
+    ll_write_string(ll_write_key(out, "livelink"), LL_VERSION);
+    ll_write_string(ll_write_key(out, "scene"), scene->files.items[0].path.text);
+    ll_write_begin_array(ll_write_key(out, "prefabs"));
+    for (uint32_t i = 1; i < scene->files.count; i++)
+        ll_write_string(out, scene->files.items[i].path.text);
+    ll_write_end_array(out);
+    ll__line_end(out);
+}
+
+/* The tap keeps only a hash, so the content is embedded if the disk still has the same. */
+static void write_asset(ll_text *out, const ll_host *disk, const ll_tapped_file *file,
+                        ll_moment start) {
+    ll_text content = {0};
+    ll_error ignored;
+    bool same = file->hash && disk->read(disk->context, file->path, &content, &ignored) &&
+                ll_hash_bytes(ll_text_string(&content), content.size) == file->hash;
+    ll__line_begin(out, LL_LINE_FILE, start);
+    ll__file_members(out, file, same ? &(ll_span){ll_text_string(&content), content.size} : NULL);
+    ll__line_end(out);
+    ll_text_free(&content);
+}
+
+void ll__write_prologue(ll_text *out, ll_link *link, const ll_save *scene, uint64_t tick) {
+    ll_moment start = {0, tick};
+    write_header(out, scene);
+    const ll_tap *tap = ll_link_tap(link);
+    LL_VEC_EACH (const ll_tapped_file, file, &tap->files)
+        if (!ll_scene_has_file(ll_link_scene(link), file->path) || ll_import_handles(file->path))
+            write_asset(out, tap->inner, file, start);
+    LL_VEC_EACH (const ll_save_file, file, &scene->files) {
+        ll__line_begin(out, LL_LINE_FILE, start);
+        ll_write_string(ll_write_key(out, "path"), file->path.text);
+        ll_write_string(ll_write_key(out, ll_import_handles(file->path.text) ? "imported" : "text"),
+                        ll_text_string(&file->content));
+        ll__line_end(out);
+    }
+}

@@ -1,0 +1,116 @@
+/* Most operations name what they change, and carry over as they are. A `put` holds a whole entry,
+ * and would wipe out what is newer in it. So the recording is played alongside, to learn what each
+ * `put` changed, and only that is merged in. */
+#include "diff/recording/reapply.h"
+
+#include <string.h>
+
+#include "diff/object_merge.h"
+#include "diff/recording/player.h"
+
+typedef struct reapplying {
+    const ll_reapply_desc *desc;
+    ll_player *player;
+    ll_reapply_report *report;
+    ll_map merged; /* The entries that the present edit has written so far, by id. */
+    const char *id;
+    ll_error misfit;
+} reapplying;
+
+static cJSON *parse_entry(const char *text) {
+    ll_error ignored;
+    if (!text || !ll_json_validate((ll_span){text, strlen(text)}, &ignored)) return NULL;
+    return ll_tape_parse((ll_span){text, strlen(text)});
+}
+
+static cJSON *entry_in(const ll_link *link, const char *id) {
+    const ll_object *object = ll_scene_find(ll_link_scene(link), ll_guid_parse(id));
+    return parse_entry(object ? ll_object_text(object) : NULL);
+}
+
+static void note_clash(void *context, const char *path, const cJSON *base, const cJSON *ours,
+                       const cJSON *theirs) {
+    (void)base, (void)ours, (void)theirs;
+    reapplying *state = context;
+    ll_fail(&state->misfit, LL_ERROR_CONFLICT, "\"%s\"%s%s has changed since the recording",
+            state->id, *path ? " at " : "", path);
+}
+
+/* Each `put` is merged against the entries as they were before the edit, so of several for one
+ * entry the last decides, as it did when it was recorded. */
+static void merge_put(reapplying *state, cJSON *op) {
+    const ll_link *target = state->desc->target;
+    state->id = ll_json_text(op, "id");
+    cJSON *base = entry_in(state->player->link, state->id);
+    cJSON *ours = entry_in(target, state->id);
+    cJSON *theirs = ll_json_text(op, "text") ? parse_entry(ll_json_text(op, "text"))
+                                             : cJSON_Duplicate(ll_json_member(op, "object"), true);
+    cJSON *merged =
+        ll_json_equal(base, ours) ? NULL : ll_object_merge(base, ours, theirs, note_clash, state);
+    if (merged) {
+        cJSON_DeleteItemFromObjectCaseSensitive(op, "text");
+        ll_json_put(op, "object", merged);
+    }
+    /* The entry that it followed may be gone; that is no reason to give the edit up. */
+    const char *after = ll_json_text(op, "after");
+    if (after && !ll_scene_find(ll_link_scene(target), ll_guid_parse(after)) &&
+        !ll_map_find(&state->merged, ll_hash_text(after)))
+        cJSON_DeleteItemFromObjectCaseSensitive(op, "after");
+    ll_map_insert(&state->merged, ll_hash_text(state->id));
+    cJSON_Delete(base);
+    cJSON_Delete(ours);
+    cJSON_Delete(theirs);
+}
+
+static void report_misfit(reapplying *state, const ll_edit *edit) {
+    if (state->report->skipped++ >= LL_REAPPLY_LISTED_MAX) return;
+    ll_text *out = &state->report->misfits;
+    ll_write_begin_object(out);
+    ll_write_uint(ll_write_key(out, "line"), ll_player_line(state->player));
+    ll_write_string(ll_write_key(out, "author"), edit->author ? edit->author : "anonymous");
+    if (edit->label) ll_write_string(ll_write_key(out, "label"), edit->label);
+    ll_write_string(ll_write_key(out, "message"), state->misfit.message);
+    ll_write_end_object(out);
+}
+
+static void carry_over(reapplying *state, const ll_edit *recorded) {
+    cJSON *ops = cJSON_Duplicate(recorded->ops, true);
+    state->misfit.code = LL_OK;
+    for (cJSON *op = cJSON_IsArray(ops) ? ops->child : NULL; op; op = op->next) {
+        const char *name = ll_json_text(op, "op");
+        if (name && strcmp(name, "put") == 0 && ll_json_text(op, "id")) merge_put(state, op);
+    }
+    ll_edit edit = {.ops = ops,
+                    .author = state->desc->author ? state->desc->author : recorded->author,
+                    .label = recorded->label,
+                    .gesture = recorded->gesture};
+    ll_edit_result result;
+    if (!state->misfit.code &&
+        state->desc->edit(state->desc->context, &edit, &result, &state->misfit)) {
+        ll_edit_result_free(&result);
+        state->report->applied++;
+    } else {
+        report_misfit(state, recorded);
+    }
+    ll_map_free(&state->merged);
+    cJSON_Delete(ops);
+}
+
+static bool on_edit(void *context, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+    reapplying *state = context;
+    if (cJSON_GetArraySize(edit->ops) > 0) carry_over(state, edit);
+    return ll_link_edit(state->player->link, edit, result, error);
+}
+
+bool ll_reapply(const ll_reapply_desc *desc, ll_text *recording, ll_reapply_report *report,
+                ll_error *error) {
+    *report = (ll_reapply_report){0};
+    reapplying state = {desc, .report = report};
+    state.player =
+        ll_player_open(&(ll_player_desc){.link = desc->link, .context = &state, .edit = on_edit},
+                       recording, error);
+    if (!state.player) return false;
+    ll_player_run_edits(state.player);
+    ll_player_close(state.player);
+    return true;
+}

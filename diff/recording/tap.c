@@ -1,0 +1,67 @@
+#include "diff/recording/tap.h"
+
+#include <string.h>
+
+#include "world/base/hash.h"
+
+static void note(ll_tap *tap, const char *path, bool exists, const ll_span *content) {
+    ll_tapped_file now = {path, exists, content ? ll_hash_bytes(content->data, content->size) : 0};
+    const ll_map_entry *entry = ll_map_find(&tap->numbers, ll_hash_text(path));
+    bool changed = false;
+    if (entry) {
+        ll_tapped_file *known = &tap->files.items[entry->number - 1];
+        if (!content && known->exists == exists) return;
+        changed = known->exists != exists || (known->hash && known->hash != now.hash);
+        known->exists = exists;
+        known->hash = now.hash;
+    } else if (tap->files.count < LL_TAP_FILES_MAX) {
+        now.path = memcpy(ll_alloc(strlen(path) + 1), path, strlen(path));
+        ll_vec_push(&tap->files, now);
+        ll_map_insert(&tap->numbers, ll_hash_text(path))->number = tap->files.count;
+    }
+    if (tap->seen) tap->seen(tap->context, &now, content, changed);
+}
+
+static bool tap_exists(void *context, const char *path) {
+    ll_tap *tap = context;
+    bool exists = tap->inner->exists(tap->inner->context, path);
+    note(tap, path, exists, NULL);
+    return exists;
+}
+
+static bool tap_read(void *context, const char *path, ll_text *content, ll_error *error) {
+    ll_tap *tap = context;
+    size_t start = content->size;
+    if (!tap->inner->read(tap->inner->context, path, content, error)) {
+        tap_exists(tap, path);
+        return false;
+    }
+    note(tap, path, true, &(ll_span){ll_text_string(content) + start, content->size - start});
+    return true;
+}
+
+static uint64_t tap_random(void *context) {
+    const ll_tap *tap = context;
+    return tap->inner->random(tap->inner->context);
+}
+
+static bool tap_imported(void *context, const char *path, ll_text *scene) {
+    const ll_tap *tap = context;
+    return tap->inner->imported && tap->inner->imported(tap->inner->context, path, scene);
+}
+
+void ll_tap_init(ll_tap *tap, const ll_host *inner) {
+    *tap = (ll_tap){.host = {.context = tap,
+                             .read = tap_read,
+                             .exists = tap_exists,
+                             .random = tap_random,
+                             .imported = tap_imported},
+                    .inner = inner};
+}
+
+void ll_tap_free(ll_tap *tap) {
+    LL_VEC_EACH (ll_tapped_file, file, &tap->files)
+        ll_free((char *)file->path);
+    ll_vec_free(&tap->files);
+    ll_map_free(&tap->numbers);
+}

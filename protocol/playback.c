@@ -1,0 +1,115 @@
+#include "protocol/playback.h"
+
+#include <string.h>
+
+#include "protocol/methods/scene_edit.h"
+#include "protocol/streams/subscription.h"
+
+/* Of each tick of the clock, fast playback takes at most this long. */
+#define PACE_NS (3 * LL_SLICE_NS)
+
+/* Besides all that edits the scene, which the guard refuses whatever its method. */
+static const char *const LIVE_METHODS[] = {"world.edit",   "world.reset", "play.input",
+                                           "record.start", "record.save", "record.rewind",
+                                           "record.apply", "scene.undo",  "scene.redo"};
+
+bool ll_service_is_from_recording(const ll_service *service) {
+    return service->playback.player != NULL;
+}
+
+static bool refuse(ll_error *error) {
+    return ll_fail(error, LL_ERROR_CONFLICT,
+                   "a recording is being played; call playback.branch to go on live from here");
+}
+
+bool ll__playback_allows(const ll_service *service, const char *method, const cJSON *params,
+                         ll_error *error) {
+    if (!service->playback.player) return true;
+    if (strcmp(method, "scene.save") == 0 && !ll_json_text(params, "path"))
+        return ll_fail(error, LL_ERROR_FILE,
+                       "this scene is from a recording, and its file may be newer; give a path");
+    if (strcmp(method, "scene.discard") == 0)
+        return ll_fail(error, LL_ERROR_CONFLICT,
+                       "this scene is from a recording; leave it with scene.open");
+    for (size_t i = 0; service->playback.active && i < LL_COUNT(LIVE_METHODS); i++)
+        if (strcmp(method, LIVE_METHODS[i]) == 0) return refuse(error);
+    return true;
+}
+
+static bool guard_edit(void *context, const ll_transaction *transaction, ll_error *error) {
+    (void)transaction;
+    const ll_playback *playback = context;
+    return !playback->active || playback->editing || refuse(error);
+}
+
+static bool play_edit(void *context, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+    ll_service *service = context;
+    service->playback.editing = true;
+    bool done = ll__service_edit(service, edit, result, error);
+    service->playback.editing = false;
+    return done;
+}
+
+static void adopt(void *context, ll_link *link) {
+    ll_service *service = context;
+    ll_link_listen(link, &service->playback.guard);
+    ll_link_set_state(link, service->link ? ll_link_state(service->link) : LL_PAUSED);
+    ll__service_adopt(service, link);
+}
+
+bool ll__playback_open(ll_service *service, ll_text *text, ll_error *error) {
+    ll_playback *playback = &service->playback;
+    *playback = (ll_playback){
+        .active = true, .speed = 1, .guard = {.context = playback, .accept = guard_edit}};
+    playback->player = ll_player_open(
+        &(ll_player_desc){service->desc.link, service, adopt, play_edit}, text, error);
+    return playback->player != NULL;
+}
+
+void ll__playback_close(ll_service *service) {
+    ll_player_close(service->playback.player);
+    service->playback = (ll_playback){0};
+}
+
+void ll__playback_step(ll_service *service) {
+    ll_player *player = service->playback.player;
+    if (!ll_player_ended(player)) {
+        ll_player_step(player);
+        service->ticks++;
+    }
+    if (ll_player_ended(player) && ll_link_state(service->link) == LL_PLAYING)
+        ll__service_set_state(service, LL_PAUSED);
+}
+
+/* What there is no time for is given up, so playback runs as fast as it can and no faster. */
+void ll__playback_pace(ll_service *service) {
+    ll_playback *playback = &service->playback;
+    uint64_t started = ll__service_now(service);
+    playback->owed += playback->speed;
+    while (playback->owed >= 1) {
+        playback->owed--;
+        ll__playback_step(service);
+        if (ll_player_ended(playback->player) || ll__service_now(service) - started >= PACE_NS)
+            playback->owed = 0;
+    }
+}
+
+bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error) {
+    ll_player *player = service->playback.player;
+    /* A save under way points into the scene, which a seek may replace. */
+    if (service->saving) return ll_fail(error, LL_ERROR_CONFLICT, "a save is under way; try again");
+    bool done =
+        line ? ll_player_seek_line(player, line, error) : ll_player_seek(player, position, error);
+    service->ticks++;
+    service->play_commands++;
+    ll__streams_notice(service, LL_EVENT_HALTED);
+    return done;
+}
+
+void ll__playback_branch(ll_service *service) {
+    service->playback.active = false;
+    service->playback.player->archive.live = true;
+    ll_world_release_keys(ll_link_world(service->link));
+    ll_recorder_follow(&service->recorder, service->link);
+    service->play_commands++;
+}

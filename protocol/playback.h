@@ -1,0 +1,31 @@
+/* A service that plays a recording. Until it branches, the player alone changes the link, and the
+ * play commands move through the recording. */
+#ifndef LL_PROTOCOL_PLAYBACK_H
+#define LL_PROTOCOL_PLAYBACK_H
+
+#include "diff/recording/player.h"
+#include "protocol/service.h"
+
+typedef struct ll_playback {
+    ll_player *player; /* NULL unless the link came from a recording; it is then the link's host. */
+    bool active;       /* It has not branched. */
+    bool editing;      /* The edit under way is the player's. */
+    double speed;
+    double owed; /* Ticks of the recording. */
+    ll_link_listener guard;
+} ll_playback;
+
+/* Gives the service its first link. Takes `text`. */
+bool ll__playback_open(ll_service *service, ll_text *text, ll_error *error);
+void ll__playback_close(ll_service *service); /* After the link that it made is closed. */
+/* Fails for a method that makes no sense on a recording. */
+bool ll__playback_allows(const ll_service *service, const char *method, const cJSON *params,
+                         ll_error *error);
+
+void ll__playback_step(ll_service *service); /* One recorded tick; it pauses at the end. */
+void ll__playback_pace(ll_service *service); /* As many as fill one tick of the clock. */
+/* To a line, or if that is 0, to a position. */
+bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error);
+void ll__playback_branch(ll_service *service);
+
+#endif
