@@ -1,5 +1,6 @@
 // Recording, `livelink replay`, playback and rewinding, through the real binary.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -151,6 +152,22 @@ test("a recording replaces only a recording, inside the root", async (t) => {
   await server.call("scene.open", { path: "later.scene.json" });
   assert.equal((await server.call("record.status")).recording, false);
   await assertReplays(read(server, "a.jsonl"), { ticks: 0, edits: 0, hash });
+});
+
+test("a failed write ends the recording, and the session goes on", async (t) => {
+  const server = await serve(t, { objects, files });
+  await server.call("record.start", { path: "a.jsonl" });
+  execFileSync("prlimit", [`--pid=${server.pid}`, "--fsize=10000:"]);
+  await until(async () => {
+    await server.call("play.step", { ticks: 240 });
+    return /the recording has ended: cannot write a\.jsonl/.test(server.output.stderr);
+  });
+  assert.match((await server.call("record.status")).failure, /file too large/);
+  await assert.rejects(server.call("record.stop"), { code: -32004 });
+  await server.call("scene.edit", { ops: [speed(1)] });
+  const { status, stderr } = await replay(read(server, "a.jsonl"));
+  assert.equal(status, 0);
+  assert.match(stderr, /cut off/);
 });
 
 test("a change on disk is recorded, and so are edits to an imported scene", async (t) => {
