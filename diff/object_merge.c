@@ -188,7 +188,7 @@ static void report_clash(const walk *at, const char *path, sides all) {
 
 /* Both sides wrote something new. `meant` has what is implied in place of what is absent. */
 static cJSON *merge_changed(walk *at, sides written, sides meant) {
-    if (cJSON_IsObject(meant.ours) && cJSON_IsObject(meant.theirs) &&
+    if (meant.ours && meant.theirs && cJSON_IsObject(meant.ours) && cJSON_IsObject(meant.theirs) &&
         (!meant.base || cJSON_IsObject(meant.base)))
         return merge_members(at, meant);
     if (pair_by_item(at, meant.base, meant.ours) && pair_by_item(at, meant.base, meant.theirs))

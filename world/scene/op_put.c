@@ -21,7 +21,8 @@ static ll_document *find_document(ll_scene *scene, const char *id, ll_error *err
     return document;
 }
 
-/* The sibling that will follow is usually one of the next few entries. */
+/* The sibling that will follow is usually one of the next few entries, or comes after one of the
+ * last few. */
 static ll_object *find_hint(const ll_scene *scene, const ll_document *document, const cJSON *record,
                             const ll_object *previous) {
     enum { ENTRIES_SEARCHED_MAX = 256 };
@@ -33,7 +34,9 @@ static ll_object *find_hint(const ll_scene *scene, const ll_document *document, 
     ll_object *next = previous ? previous->record.next : document->first;
     for (int i = 0; next && i < ENTRIES_SEARCHED_MAX; i++, next = next->record.next)
         if (next->parent == parent) return next;
-    return previous && previous->parent == parent ? previous->next : NULL;
+    for (int i = 0; previous && i < ENTRIES_SEARCHED_MAX; i++, previous = previous->record.previous)
+        if (previous->parent == parent) return previous->next;
+    return NULL;
 }
 
 static bool find_position(ll__op *op, const ll_document *document, const cJSON *record,

@@ -124,6 +124,16 @@ export interface Filter {
   includePrefab?: boolean;
 }
 
+/** An unsaved value that lost to a file. Either value is absent where that side had nothing. */
+export interface Conflict {
+  conflict: number;
+  id: string;
+  path: string;
+  file: string;
+  lost?: Json;
+  won?: Json;
+}
+
 export type Cursor = string | number;
 type Page = { cursor?: Cursor; limit?: number };
 type None = Record<string, never>;
@@ -144,6 +154,14 @@ export interface Methods {
     { objects: (Row & { ancestors: string[] })[]; cursor: Cursor | null },
   ];
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
+  "scene.conflicts": [
+    { after?: number; limit?: number },
+    { conflicts: Conflict[]; total: number; dropped: number },
+  ];
+  "scene.resolve": [
+    { conflict: number; take: "lost" | "won"; author?: string },
+    { revision: number; remaining: number },
+  ];
   "scene.edit": [Edit, EditResult];
   "scene.undo": [Pick<Edit, "author" | "ifRevision" | "dryRun">, EditResult];
   "scene.redo": Methods["scene.undo"];

@@ -6,6 +6,7 @@ import { connection } from "../../state/connection";
 import { info, problems } from "../../state/scene";
 import { select } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
+import { Conflicts } from "./Conflicts";
 import "./status.css";
 
 const PROBLEMS_SHOWN_MAX = 200;
@@ -26,6 +27,7 @@ export function StatusBar(): JSX.Element {
 
   return (
     <>
+      <Conflicts />
       {open && summary && (
         <ul class="problems" aria-label="Problems">
           {problems.value.slice(0, PROBLEMS_SHOWN_MAX).map((problem) => (

@@ -1,0 +1,26 @@
+// The unsaved values that lost to a change in a file.
+import type { Conflict } from "@livelink/client";
+import { signal } from "@preact/signals";
+import { coalesce } from "../lib/coalesce";
+import { author, client } from "./connection";
+import { attempt, reportRead } from "./notices";
+import { onScene } from "./scene";
+
+const SHOWN_MAX = 200;
+
+export const conflicts = signal<{ conflicts: Conflict[]; total: number } | null>(null);
+
+const refresh = coalesce(async () => {
+  conflicts.value = await client.call("scene.conflicts", { limit: SHOWN_MAX });
+});
+
+export function resolve({ conflict }: Conflict, take: "lost" | "won"): void {
+  attempt("resolve it", client.call("scene.resolve", { conflict, take, author }).finally(refresh));
+}
+
+// Files and resolutions edit with these operations; a drag, which edits often, does not.
+onScene((event) => {
+  if (event.kind !== "edited" || event.ops.some(({ op }) => ["put", "delete"].includes(op))) {
+    refresh().catch(reportRead);
+  }
+});
