@@ -53,7 +53,7 @@ static void pieces_free(pieces *all) {
 
 static piece find_piece(const pieces *all, const char *name) {
     const ll_map_entry *found = ll_map_find(&all->by_name, ll_hash_text(name));
-    return found ? all->list.items[found->number] : (piece){0};
+    return found && all->list.items ? all->list.items[found->number] : (piece){0};
 }
 
 static void write_members(const cJSON *object, const pieces *model, const pieces *spare,

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { serve } from "./support/livelink.mjs";
+import { run, serve } from "./support/livelink.mjs";
 import { MAIN_SCENE, makeProject, scene } from "./support/project.mjs";
 import { until } from "./support/wait.mjs";
 
@@ -246,6 +246,28 @@ test("an asset that appears or changes is announced", async (t) => {
     assert.equal((await s.changed()).asset, "art/m.gltf");
     assert.deepEqual(await s.problems(), []);
   }
+});
+
+test("a recording of changes on the disk replays without the files", async (t) => {
+  const objects = [{ id: "car", prefab: "m.gltf", components: { Health: {} } }];
+  const files = { "m.gltf": model({ name: "Wheel" }), "p.scene.json": scene([at("r", [1, 0, 0])]) };
+  const s = await open(t, { objects, files });
+  await s.client.call("record.start", { path: "session.jsonl" });
+  const types = { Health: { hp: { type: "f32", default: 5 } } };
+  for (const [content, name] of [
+    [scene([...objects, { id: "e", prefab: "p.scene.json" }], { types })],
+    [model({ name: "Wheel", translation: [0, 3, 0] }, { name: "Door" }), "m.gltf"],
+    [scene([at("r", [2, 0, 0])]), "p.scene.json"],
+  ]) {
+    s.replace(content, name);
+    await s.changed();
+    await s.client.call("play.step");
+  }
+  const { hash } = await s.client.call("record.stop");
+  const cwd = makeProject({ "session.jsonl": s.read("session.jsonl") });
+  const { status, stdout, stderr } = await run(["replay", "session.jsonl"], { cwd });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(JSON.parse(stdout), { ticks: 3, edits: 3, hash });
 });
 
 test("git checkout switches the scene and its prefabs, and back", async (t) => {
