@@ -70,7 +70,7 @@ static void subscribe(subject *subject) {
     subject->subscriber = peer_open(subject->rig, true);
     peer_call(subject->subscriber, "scene.subscribe", "{}");
     peer_call(subject->subscriber, "viewport.subscribe", "{}");
-    peer_call(subject->subscriber, "world.subscribe", "{'components': ['Parent', 'Follow']}");
+    peer_call(subject->subscriber, "world.subscribe", "{'components': ['Parent', 'Translation']}");
     rig_run(subject->rig, SECOND);
     assert_true(peer_heard(subject->subscriber) > 0 && subject->subscriber->frames.count > 0);
 }
@@ -219,6 +219,34 @@ static void prefab_edits_cost_the_same(void **state) {
     close_pair(&pair);
 }
 
+/* Serves two instances of a prefab with that many objects. */
+static subject open_large_prefab(uint32_t objects) {
+    subject subject = {.rig = rig_create("")};
+    ll_text members = {0};
+    ll_text_add(&members, "{'id': 'root'}");
+    for (uint32_t i = 0; i < objects / 2; i++)
+        ll_text_printf(&members, ", {'id': 'o%u', 'parent': 'root'}", i);
+    rig_put_scene(subject.rig, "big.scene.json", members.data);
+    ll_text_free(&members);
+    subject.editor = peer_open(subject.rig, false);
+    work_of(&subject, CREATE("a", "'prefab': 'big.scene.json'"));
+    work_of(&subject, CREATE("b", "'prefab': 'big.scene.json'"));
+    return subject;
+}
+
+/* Otherwise adding or deleting a subtree there would take quadratic time. */
+static void one_object_costs_the_same_in_a_large_prefab(void **state) {
+    (void)state;
+    static const char *const EDITS[] = {
+        CREATE("big.scene.json:new", "'parent': 'big.scene.json:root'"),
+        SET("big.scene.json:new", POSITION, "[1, 2, 3]"),
+        DELETE("big.scene.json:new"),
+    };
+    pair pair = {open_large_prefab(SMALL_OBJECTS / 10), open_large_prefab(LARGE_OBJECTS / 10)};
+    check_edits(&pair, EDITS, LL_COUNT(EDITS));
+    close_pair(&pair);
+}
+
 static void a_prefab_edit_costs_in_proportion_to_its_instances(void **state) {
     (void)state;
     subject subject = open_subject(write_level, SMALL_OBJECTS);
@@ -249,6 +277,7 @@ int main(void) {
         cmocka_unit_test(edits_among_many_children_cost_the_same),
         cmocka_unit_test(edits_of_a_level_with_references_cost_the_same),
         cmocka_unit_test(prefab_edits_cost_the_same),
+        cmocka_unit_test(one_object_costs_the_same_in_a_large_prefab),
         cmocka_unit_test(a_prefab_edit_costs_in_proportion_to_its_instances),
         cmocka_unit_test(an_edit_that_reaches_everything_moves_every_counter),
     };

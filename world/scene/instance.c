@@ -10,6 +10,7 @@ typedef struct sync {
     ll_scene *scene;
     ll_object *instance;
     const cJSON *record;
+    cJSON *parsed;    /* The record, if the caller did not have it. */
     ll_map overrides; /* By the hash of a member's key: cJSON finds a key only by scanning. */
     uint32_t stamp;
     ll_text id;
@@ -109,24 +110,32 @@ static bool refresh_member(sync *work, ll_object *member, ll_object *source, boo
     return ll__refresh_copies(work->scene, member, error);
 }
 
-/* Recurses no deeper than the prefab's hierarchy, which is bounded. */
+static bool mirror_children(sync *work, const ll_object *source_parent, ll_object *parent,
+                            ll_error *error);
+
+/* Puts the member that follows `source` after *last, and makes it *last, unless the instance has
+ * removed it. Recurses no deeper than the prefab's hierarchy, which is bounded. */
+static bool mirror(sync *work, ll_object *source, ll_object *parent, ll_object **last,
+                   ll_error *error) {
+    const char *key = spell_member(work, source);
+    const cJSON *overrides = ll_map_get(&work->overrides, ll_hash_text(key));
+    if (cJSON_IsNull(overrides)) return true;
+
+    ll_object *member = find_or_create_member(work, error);
+    if (!member) return false;
+    work->scene->objects_visited++;
+    ll__link(work->scene, member, parent, *last ? (*last)->next : parent->first_child);
+    *last = member;
+    if (!refresh_member(work, member, source, overrides != NULL, error)) return false;
+    ll__derive(work->scene, member);
+    return mirror_children(work, source, member, error);
+}
+
 static bool mirror_children(sync *work, const ll_object *source_parent, ll_object *parent,
                             ll_error *error) {
-    ll_object *previous = NULL;
-    for (ll_object *source = source_parent->first_child; source; source = source->next) {
-        const char *key = spell_member(work, source);
-        const cJSON *overrides = ll_map_get(&work->overrides, ll_hash_text(key));
-        if (cJSON_IsNull(overrides)) continue;
-
-        ll_object *member = find_or_create_member(work, error);
-        if (!member) return false;
-        work->scene->objects_visited++;
-        ll__link(work->scene, member, parent, previous ? previous->next : parent->first_child);
-        previous = member;
-        if (!refresh_member(work, member, source, overrides != NULL, error)) return false;
-        ll__derive(work->scene, member);
-        if (!mirror_children(work, source, member, error)) return false;
-    }
+    ll_object *last = NULL;
+    for (ll_object *source = source_parent->first_child; source; source = source->next)
+        if (!mirror(work, source, parent, &last, error)) return false;
     return true;
 }
 
@@ -163,12 +172,23 @@ static void index_overrides(sync *work) {
     ll__update_troubled(work->scene, instance);
 }
 
-bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record, ll_error *error) {
+static sync begin_sync(ll_scene *scene, ll_object *instance, const cJSON *record) {
     cJSON *parsed = record ? NULL : ll__record_parse(instance);
-    sync work = {scene, instance, record ? record : parsed, .stamp = ++scene->stamp};
+    sync work = {scene, instance, record ? record : parsed, parsed, .stamp = ++scene->stamp};
+    index_overrides(&work);
+    return work;
+}
+
+static void end_sync(sync *work) {
+    ll_map_free(&work->overrides);
+    ll_text_free(&work->id);
+    cJSON_Delete(work->parsed);
+}
+
+bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record, ll_error *error) {
+    sync work = begin_sync(scene, instance, record);
     object_list before = {0};
     collect_members(instance, &before);
-    index_overrides(&work);
 
     /* After a failure the rest are left, for the rollback's own sync to put right. */
     bool synced = mirror_children(&work, instance->source, instance, error);
@@ -179,9 +199,7 @@ bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record
     if (synced) adopt_strays(scene, instance);
 
     ll_vec_free(&before);
-    ll_map_free(&work.overrides);
-    ll_text_free(&work.id);
-    cJSON_Delete(parsed);
+    end_sync(&work);
     return synced;
 }
 
@@ -230,4 +248,66 @@ bool ll__sync_instances(ll_scene *scene, ll_document *prefab, ll_error *error) {
     ll_map_free(&seen);
     ll_vec_free(&roots);
     return synced;
+}
+
+/* --- One object at a time ---
+ * Syncing whole instances for each object of a subtree would take quadratic time. These pass on
+ * just the one object. They give up on anything unusual, and leave it to a whole sync. */
+
+void ll__recheck_overrides(ll_scene *scene, ll_document *prefab, bool only_lost) {
+    ll_map seen = {0};
+    object_list roots = {0};
+    list_holders(prefab, &seen, &roots);
+    LL_VEC_EACH (ll_object *const, root, &roots) {
+        for (ll_object *copy = (*root)->first_copy; copy; copy = copy->next_copy) {
+            if (only_lost && !copy->lost_overrides) continue;
+            sync work = begin_sync(scene, copy, NULL);
+            end_sync(&work);
+        }
+    }
+    ll_map_free(&seen);
+    ll_vec_free(&roots);
+}
+
+static ll_object *member_for(sync *work, const ll_object *source) {
+    spell_member(work, source);
+    return find_in(work->scene, work->instance->document, work->id.data);
+}
+
+static bool add_copy(ll_scene *scene, ll_object *source, ll_object *parent) {
+    sync work = begin_sync(scene, ll__holder(parent), NULL);
+    ll_object *previous = NULL;
+    for (const ll_object *each = source->previous; each && !previous; each = each->previous)
+        previous = member_for(&work, each);
+    ll_object *last = previous;
+    ll_error ignored = {0};
+    bool added = !member_for(&work, source) && mirror(&work, source, parent, &last, &ignored);
+    end_sync(&work);
+    return added && (last == previous || ll__add_copies(scene, last));
+}
+
+bool ll__add_copies(ll_scene *scene, ll_object *source) {
+    if (scene->stray_count > 0 || source->parent == &source->document->top) return false;
+    for (ll_object *parent = source->parent->first_copy; parent; parent = parent->next_copy)
+        if (!add_copy(scene, source, parent)) return false;
+    return true;
+}
+
+static bool remove_leaf_copies(ll_scene *scene, const ll_object *source) {
+    while (source->first_copy) {
+        ll_object *copy = source->first_copy;
+        if (!copy->instance || copy->first_child || !remove_leaf_copies(scene, copy)) return false;
+        ll__object_destroy(scene, copy);
+    }
+    return true;
+}
+
+bool ll__remove_copies(ll_scene *scene, const ll_object *source) {
+    object_list members = {0};
+    collect_members(source, &members);
+    bool removed = true;
+    while (removed && members.count > 0)
+        removed = remove_leaf_copies(scene, members.items[--members.count]);
+    ll_vec_free(&members);
+    return removed && remove_leaf_copies(scene, source);
 }

@@ -213,6 +213,12 @@ void ll__instance_clear(ll_scene *scene, ll_object *instance);
 bool ll__refresh_copies(ll_scene *scene, ll_object *source, ll_error *error);
 /* Passes a change to a prefab's tree on to its instances. */
 bool ll__sync_instances(ll_scene *scene, ll_document *prefab, ll_error *error);
+/* The same for just one object of a prefab, which has come or is about to go. After success,
+ * ll__recheck_overrides must follow; after failure, ll__sync_instances. */
+bool ll__add_copies(ll_scene *scene, ll_object *source);
+bool ll__remove_copies(ll_scene *scene, const ll_object *source);
+/* Notes which of a prefab's instances, however indirect, override members that are not there. */
+void ll__recheck_overrides(ll_scene *scene, ll_document *prefab, bool only_lost);
 /* What in the prefab an override's key stands for, even if the instance removes it; or NULL. */
 ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key);
 

@@ -72,11 +72,17 @@ static bool settle(ll_scene *scene, ll_object *object, const cJSON *record,
                    const ll__position *position, ll_error *error) {
     bool was_instance = object->source != NULL;
     const ll_object *old_parent = object->parent;
+    const ll_object *old_next = object->next;
     if (!ll__record_apply(scene, object, record, error) ||
         !place_in_tree(scene, object, record, position, error) ||
         !ll__refresh_copies(scene, object, error))
         return false;
-    bool reshaped = position || object->parent != old_parent || object->source || was_instance;
+    if (!old_parent && object->document->is_prefab && ll__add_copies(scene, object)) {
+        ll__recheck_overrides(scene, object->document, true);
+        return true;
+    }
+    bool reshaped =
+        object->parent != old_parent || object->next != old_next || object->source || was_instance;
     return !reshaped || ll__sync_instances(scene, object->document, error);
 }
 
@@ -138,18 +144,21 @@ bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
     return settle(scene, object, record, position, error) && finish_step(scene, error);
 }
 
-static bool remove_object(ll_scene *scene, ll_object *object, ll_error *error) {
+/* `in_step`: its prefab's instances are known to mirror it, as they may not after a failure. */
+static bool remove_object(ll_scene *scene, ll_object *object, bool in_step, ll_error *error) {
     ll_document *document = object->document;
+    bool passed_on = in_step && document->is_prefab && ll__remove_copies(scene, object);
     ll__instance_clear(scene, object);
     ll__object_destroy(scene, object);
-    return ll__sync_instances(scene, document, error);
+    if (passed_on) ll__recheck_overrides(scene, document, false);
+    return passed_on || ll__sync_instances(scene, document, error);
 }
 
 bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error) {
     if (!check_writable(object->document, error)) return false;
     log_step(scene, object);
     object->record.text = ll_alloc(1); /* The log has the real one. */
-    return remove_object(scene, object, error);
+    return remove_object(scene, object, true, error);
 }
 
 static bool restore(ll_scene *scene, undo_step *step, ll_object *object, ll_error *error) {
@@ -179,8 +188,9 @@ static bool restore(ll_scene *scene, undo_step *step, ll_object *object, ll_erro
 static void undo(ll_scene *scene, undo_step *step) {
     ll_error error;
     ll_object *object = ll__find(scene, step->guid);
+    bool last = step == &scene->transaction->steps.items[scene->transaction->steps.count - 1];
     bool undone = step->record.text ? restore(scene, step, object, &error)
-                                    : remove_object(scene, object, &error);
+                                    : remove_object(scene, object, !last, &error);
     assert(undone && "the state before a step was a valid one");
     (void)undone;
     step->document->edits = step->document_edits;
