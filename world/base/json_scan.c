@@ -24,15 +24,12 @@ static const char *skip_string(const char *at, const char *end) {
 }
 
 static const char *skip_container(const char *at, const char *end) {
-    for (size_t depth = 0; at < end;) {
-        if (*at == '"') {
-            at = skip_string(at, end);
-            continue;
-        }
-        char byte = *at++;
-        if (byte == '{' || byte == '[') depth++;
-        if ((byte == '}' || byte == ']') && --depth == 0) break;
-    }
+    static const signed char DEPTH_CHANGE[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
+    ptrdiff_t depth = 0;
+    do {
+        depth += DEPTH_CHANGE[(unsigned char)*at];
+        at = *at == '"' ? skip_string(at, end) : at + 1;
+    } while (depth > 0 && at < end);
     return at;
 }
 
@@ -153,6 +150,13 @@ const char *ll_json_locate(ll_span text, const char *pointer, bool at_key) {
 void ll_json_advance(const char *from, const char *to, uint32_t *line, uint32_t *column) {
     uint32_t lines = *line, columns = *column;
     if (lines == 1 && columns == 1) from = ll__json_skip_bom(from, to);
+    /* Whole lines need only be counted, unless a lone CR may break one. */
+    if (from < to && !memchr(from, '\r', (size_t)(to - from))) {
+        for (const char *at; (at = memchr(from, '\n', (size_t)(to - from))); from = at + 1) {
+            lines++;
+            columns = 1;
+        }
+    }
     for (const char *at = from; at < to; at++) {
         if (*at == '\n' || (*at == '\r' && at + 1 < to && at[1] != '\n')) {
             lines++;

@@ -6,6 +6,8 @@
 
 #include "world/base/vec.h"
 
+enum { VEC_ITEMS_MIN = 8, VEC_SMALL_ITEM_BYTES_MAX = 128 };
+
 static _Noreturn void out_of_memory(size_t bytes) {
     (void)fprintf(stderr, "livelink: out of memory (asked for %zu bytes)\n", bytes);
     abort();
@@ -27,9 +29,8 @@ void ll_free(void *memory) {
     free(memory);
 }
 
-void *ll__vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size) {
+static void *grow(void *items, uint32_t *capacity, size_t needed, size_t item_size) {
     if (needed <= *capacity) return items;
-    /* No floor: a million objects each hold arrays of one or two items. */
     uint64_t grown = (uint64_t)*capacity * 2;
     if (grown > UINT32_MAX) grown = UINT32_MAX;
     if (grown < needed) grown = needed;
@@ -38,8 +39,15 @@ void *ll__vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_s
     return ll_realloc(items, (size_t)grown * item_size);
 }
 
+/* Most vecs are scratch, and would otherwise be moved three times on their way to eight items. */
+void *ll__vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size) {
+    size_t floor = item_size <= VEC_SMALL_ITEM_BYTES_MAX ? VEC_ITEMS_MIN : 0;
+    return grow(items, capacity, needed > floor ? needed : floor, item_size);
+}
+
+/* No floor here: a million components may each hold a list of one or two items. */
 void *ll_list_push(ll_list *list, size_t item_size) {
-    list->items = ll__vec_grow(list->items, &list->capacity, (size_t)list->count + 1, item_size);
+    list->items = grow(list->items, &list->capacity, (size_t)list->count + 1, item_size);
     return memset((char *)list->items + item_size * list->count++, 0, item_size);
 }
 
