@@ -3,6 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "world/schema/value.h"
+
+/* The components that place an entity. The first three are its pose. */
+static const char *const PLACING[] = {"Translation", "Rotation", "NonUniformScale", "Parent"};
+enum { POSE_TYPES = 3 };
+
 static const void *get(const ll_world *world, ll_entity entity, const char *type) {
     return ll_entity_get(world, entity, ll_world_type(world, type));
 }
@@ -30,20 +36,99 @@ static int compare_depths(const void *first, const void *second) {
     return (a->entity.index > b->entity.index) - (a->entity.index < b->entity.index);
 }
 
-void ll_carry_begin(ll_carry *carry, const ll_world *world, const ll_scene *scene) {
-    *carry = (ll_carry){0};
-    LL_VEC_EACH (const ll_guid, guid, &ll_scene_get_changes(scene)->carried) {
-        ll_entity entity = ll_world_find(world, *guid);
-        const ll_object *object = ll_scene_find(scene, *guid);
-        if (!object || !ll_entity_alive(world, entity)) continue;
-        ll_carried carried = {entity, live_pose(world, entity), parent_matrix(world, entity), 0};
-        for (; object; object = ll_object_parent(object))
-            carried.depth++;
-        ll_vec_push(carry, carried);
+/* --- What the game has moved --- */
+
+typedef struct survey {
+    ll_world *world;
+    const ll_change_set *set;
+    ll_map changes; /* The set's entities, by ll_guid_key. */
+    ll_map unmoved; /* Entities known to be placed as they were baked, with all above them. */
+    ll_baked_parts parts;
+} survey;
+
+static const ll_type *placing_type(const survey *work, size_t index) {
+    return ll_schema_find(ll_world_schema(work->world), PLACING[index]);
+}
+
+/* What the entity had before the edit, or NULL. */
+static const void *old_baked_value(survey *work, ll_guid guid, const ll_type *type) {
+    const ll_entity_change *change = ll_map_get(&work->changes, ll_guid_key(guid));
+    for (uint32_t i = 0; change && i < change->count; i++) {
+        const ll_component_change *component = &work->set->components.items[change->first + i];
+        if (component->type == type) return component->before;
     }
+    ll_baked_list(work->set->bake, ll_bake_owner(work->set->bake, guid), &work->parts);
+    LL_VEC_EACH (const ll_baked_part, part, &work->parts) {
+        if (part->type == type && ll_guid_equal(part->entity, guid)) return part->value;
+    }
+    return NULL;
+}
+
+static bool placed_as_baked(survey *work, ll_guid guid) {
+    ll_entity entity = ll_world_find(work->world, guid);
+    for (size_t i = 0; i < LL_COUNT(PLACING); i++) {
+        const ll_type *type = placing_type(work, i);
+        const void *live = ll_entity_get(work->world, entity, type->id);
+        const void *baked = old_baked_value(work, guid, type);
+        if (live && baked ? !ll_value_equal(&type->value, live, baked) : live != baked)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the game has moved the entity, or one that it was under before the edit. */
+static bool game_moved(survey *work, ll_guid guid) {
+    for (const ll_guid *each = &guid; each && !ll_map_find(&work->unmoved, ll_guid_key(*each));
+         each = get(work->world, ll_world_find(work->world, *each), "Parent"))
+        if (!placed_as_baked(work, *each)) return true;
+    ll_map_insert(&work->unmoved, ll_guid_key(guid));
+    return false;
+}
+
+static void note_if_moved(ll_carry *carry, survey *work, const ll_object *object) {
+    ll_entity entity = ll_world_find(work->world, ll_object_guid(object));
+    if (!ll_entity_alive(work->world, entity)) return;
+    ll_carried carried = {entity, live_pose(work->world, entity),
+                          parent_matrix(work->world, entity), 0};
+    bool moved = false;
+    for (; object; object = ll_object_parent(object), carried.depth++)
+        moved = moved || game_moved(work, ll_object_guid(object));
+    if (moved) ll_vec_push(carry, carried);
+}
+
+static void give_baked_pose(survey *work, ll_entity entity) {
+    for (size_t i = 0; i < POSE_TYPES; i++) {
+        const ll_type *type = placing_type(work, i);
+        const void *baked = old_baked_value(work, ll_entity_guid(work->world, entity), type);
+        if (baked)
+            ll_entity_set(work->world, entity, type->id, baked);
+        else
+            ll_entity_remove(work->world, entity, type->id);
+    }
+}
+
+void ll_carry_begin(ll_carry *carry, ll_world *world, const ll_scene *scene,
+                    const ll_change_set *changes) {
+    *carry = (ll_carry){0};
+    const ll_scene_changes *edit = ll_scene_get_changes(scene);
+    if (edit->carried.count == 0) return;
+    survey work = {.world = world, .set = changes};
+    LL_VEC_EACH (ll_entity_change, change, &changes->entities)
+        ll_map_put(&work.changes, ll_guid_key(change->guid), change);
+    LL_VEC_EACH (const ll_guid, guid, &edit->carried) {
+        const ll_object *object = ll_scene_find(scene, *guid);
+        if (object) note_if_moved(carry, &work, object);
+    }
+    LL_VEC_EACH (const ll_carried, carried, carry)
+        give_baked_pose(&work, carried->entity);
+    ll_map_free(&work.changes);
+    ll_map_free(&work.unmoved);
+    ll_vec_free(&work.parts);
     /* Parents first, since putting one back moves all below it. */
     if (carry->count > 1) qsort(carry->items, carry->count, sizeof(ll_carried), compare_depths);
 }
+
+/* --- Putting back --- */
 
 static bool near(float a, float b) {
     const float tolerance = 1e-4F;
@@ -60,7 +145,7 @@ static bool rotations_near(ll_quat a, ll_quat b) {
            near(a.w, sign * b.w);
 }
 
-/* What the patch got right but for rounding is left, so an untouched world still equals the bake.
+/* What the patch got right but for rounding is left, so that no entity gains a scale of nearly 1.
  */
 static void put_back(ll_world *world, const ll_carried *carried) {
     ll_entity entity = carried->entity;

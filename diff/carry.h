@@ -3,8 +3,7 @@
 #ifndef LL_DIFF_CARRY_H
 #define LL_DIFF_CARRY_H
 
-#include "world/ecs/world.h"
-#include "world/scene/edit.h"
+#include "diff/change_set.h"
 
 typedef struct ll_carried {
     ll_entity entity;
@@ -15,8 +14,11 @@ typedef struct ll_carried {
 
 typedef LL_VEC(ll_carried) ll_carry;
 
-/* Before the patch: notes where each carried entity is. */
-void ll_carry_begin(ll_carry *carry, const ll_world *world, const ll_scene *scene);
+/* Before the patch: notes where each carried entity is, and gives it its old baked pose, so that
+ * the patch finds nothing to overwrite. Where the game has moved nothing that matters, the bake is
+ * exact, and the entity is left to the patch. */
+void ll_carry_begin(ll_carry *carry, ll_world *world, const ll_scene *scene,
+                    const ll_change_set *changes);
 /* After the patch, with the world settled: puts each back there, and frees `carry`. */
 void ll_carry_end(ll_carry *carry, ll_world *world);
 

@@ -1,3 +1,5 @@
+/* Comparing takes two passes: first which entities come or go, and then the components, since a
+ * reference that is written the same differs all the same if its target came or went. */
 #include "diff/change_set.h"
 
 #include "world/schema/value.h"
@@ -9,17 +11,20 @@ typedef struct comparison {
     ll_map referrers; /* Those that have been compared. */
 } comparison;
 
+static bool exists_in(const ll_change_set *set, ll_guid guid, bool older) {
+    bool in_newer = ll_bake_owner(set->bake, guid) != NULL;
+    return older && ll_map_find(&set->flipped, ll_guid_key(guid)) ? !in_newer : in_newer;
+}
+
 bool ll_change_set_has(const void *set, ll_guid guid) {
-    return ll_bake_owner(((const ll_change_set *)set)->bake, guid) != NULL;
+    return exists_in(set, guid, ((const ll_change_set *)set)->reversed);
 }
 
 bool ll_change_set_had(const void *set, ll_guid guid) {
-    bool flipped = ll_map_find(&((const ll_change_set *)set)->flipped, ll_guid_key(guid)) != NULL;
-    return ll_change_set_has(set, guid) != flipped;
+    return exists_in(set, guid, !((const ll_change_set *)set)->reversed);
 }
 
-/* Steps through two lists of parts together. One of the pair is NULL where only the other has it.
- */
+/* Steps through two lists of parts together. One side is NULL where only the other has it. */
 typedef struct pairing {
     uint32_t left, right;
     const ll_baked_part *before, *after;
@@ -92,7 +97,7 @@ static void compare(comparison *work, const ll_baked *before, const ll_baked *af
                                         .old_name = pair.before ? ll_baked_name(before) : NULL,
                                         .name = pair.after ? ll_baked_name(after) : NULL,
                                         .first = set->components.count};
-        } else if (entity.exists && differs(set, &pair)) {
+        } else if (differs(set, &pair)) {
             ll_component_change change = {part->type, pair.before ? pair.before->value : NULL,
                                           pair.after ? pair.after->value : NULL};
             ll_vec_push(&set->components, change);
@@ -134,20 +139,15 @@ typedef struct sweep {
     void (*visit)(comparison *work, const ll_baked *before, const ll_baked *after);
 } sweep;
 
-static void visit_unless_stale(const sweep *pass, const ll_baked *before, const ll_baked *after) {
-    if (!(before && ll_baked_stale(before)) && !(after && ll_baked_stale(after)))
-        pass->visit(pass->work, before, after);
-}
-
 static void visit_old(void *context, const ll_baked *before) {
     const sweep *pass = context;
-    visit_unless_stale(pass, before, ll_bake_find(pass->work->set->bake, ll_baked_guid(before)));
+    pass->visit(pass->work, before, ll_bake_find(pass->work->set->bake, ll_baked_guid(before)));
 }
 
 static void visit_new(void *context, const ll_baked *after) {
     const sweep *pass = context;
     if (!ll_bake_find(pass->work->old_bake, ll_baked_guid(after)))
-        visit_unless_stale(pass, NULL, after);
+        pass->visit(pass->work, NULL, after);
 }
 
 void ll_change_set_between(ll_change_set *set, const ll_bake *before, const ll_bake *after) {
@@ -159,6 +159,19 @@ void ll_change_set_between(ll_change_set *set, const ll_bake *before, const ll_b
         ll_bake_each(after, visit_new, &passes[i]);
     }
     comparison_free(&work);
+}
+
+void ll_change_set_reverse(ll_change_set *set) {
+    set->reversed = !set->reversed;
+    LL_VEC_EACH (ll_entity_change, entity, &set->entities) {
+        ll_entity_change forward = *entity;
+        entity->existed = forward.exists;
+        entity->exists = forward.existed;
+        entity->old_name = forward.name;
+        entity->name = forward.old_name;
+    }
+    LL_VEC_EACH (ll_component_change, component, &set->components)
+        *component = (ll_component_change){component->type, component->after, component->before};
 }
 
 void ll_change_set_free(ll_change_set *set) {

@@ -19,19 +19,22 @@ typedef struct ll_entity_change {
     ll_guid template_root; /* Null outside templates. */
     bool existed, exists;
     const ll_string *old_name, *name;
-    uint32_t first, count; /* In the set's components; none for an entity that is gone. */
+    uint32_t first, count; /* In the set's components. */
 } ll_entity_change;
 
 typedef struct ll_change_set {
-    const ll_bake *bake; /* The newer one. */
+    const ll_bake *bake; /* The newer one, which the set leads to unless it is reversed. */
+    bool reversed;
     LL_VEC(ll_entity_change) entities;
     LL_VEC(ll_component_change) components;
     ll_map flipped; /* The entities created or destroyed, by ll_guid_key. */
 } ll_change_set;
 
 void ll_change_set_of_update(ll_change_set *set, const ll_bake *bake, const ll_bake_update *update);
-/* Leaves out the objects that a converter is failing on, whose output depends on their past. */
+/* The two must share a schema. */
 void ll_change_set_between(ll_change_set *set, const ll_bake *before, const ll_bake *after);
+/* Turns it around, so that it leads from the newer bake back to the older, or forward again. */
+void ll_change_set_reverse(ll_change_set *set);
 void ll_change_set_free(ll_change_set *set);
 
 /* Whether a reference has a target on either side. The context is the change set. */

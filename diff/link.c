@@ -66,7 +66,7 @@ static bool create_world(ll_link *link, const ll_link_desc *desc, ll_error *erro
 }
 
 static ll_bake *bake_afresh(const ll_link *link) {
-    return ll_bake_create(&(ll_bake_desc){link->scene, &link->registry, link->host});
+    return ll_bake_create(&(ll_bake_desc){link->scene, &link->registry, link->host, link->bake});
 }
 
 static void rebuild(ll_link *link) {
@@ -152,7 +152,7 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
 
 static void patch_world(ll_link *link, const ll_change_set *changes, ll_edit_result *result) {
     ll_carry carry;
-    ll_carry_begin(&carry, link->world, link->scene);
+    ll_carry_begin(&carry, link->world, link->scene, changes);
     ll_patch_apply(link->world, changes, &(ll_patch_report){&result->overwritten, &result->missed});
     ll_world_settle(link->world);
     ll_carry_end(&carry, link->world);

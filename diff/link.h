@@ -63,7 +63,7 @@ void ll_edit_result_free(ll_edit_result *result);
 
 /* Converts everything afresh and writes, as members of an open JSON object, "equal",
  * "differences" (the change set from the kept bake to the fresh one) and "stale" (the objects
- * left out because a converter is failing on them). Returns "equal". */
+ * that a converter is failing on, whose last good output is taken as it is). Returns "equal". */
 bool ll_link_verify(ll_link *link, ll_text *out);
 
 /* --- Playing --- */

@@ -2,6 +2,7 @@
 
 #include "world/base/guid.h"
 #include "world/base/map.h"
+#include "world/base/pointer.h"
 
 typedef struct sides {
     const ll_field *field;
@@ -109,14 +110,30 @@ static bool merge_range(ll_merge *merge, sides value) {
     return replace;
 }
 
+/* For lists that the author left the same length. */
+static bool merge_items(ll_merge *merge, sides value) {
+    const ll_field *item = value.field->item;
+    ll_list *live = (ll_list *)value.live;
+    const ll_list *before = (const ll_list *)value.before;
+    const ll_list *after = (const ll_list *)value.after;
+    size_t mark = merge->path.size;
+    for (uint32_t i = live->count; merge->missing && i < after->count; i++) {
+        if (items_equal(item, before, i, after, i)) continue;
+        ll_pointer_add_index(&merge->path, i);
+        merge->missing(merge->context,
+                       &(ll_leaf){merge->path.data, item, NULL, item_at(item, after, i)});
+        ll_text_truncate(&merge->path, mark);
+    }
+    return merge_parts(merge, (sides){value.field, live->items, before->items, after->items},
+                       live->count < after->count ? live->count : after->count);
+}
+
 static bool merge_list(ll_merge *merge, sides value) {
     ll_list *live = (ll_list *)value.live;
     const ll_list *before = (const ll_list *)value.before;
     const ll_list *after = (const ll_list *)value.after;
     if (value.field->item->kind == LL_ENTITY) return merge_references(live, before, after);
-    if (before->count != after->count) return merge_range(merge, value);
-    return merge_parts(merge, (sides){value.field, live->items, before->items, after->items},
-                       live->count < after->count ? live->count : after->count);
+    return before->count == after->count ? merge_items(merge, value) : merge_range(merge, value);
 }
 
 static bool merge_value(ll_merge *merge, sides value) {

@@ -9,6 +9,7 @@ typedef struct ll_merge {
     /* Told of each leaf that the game had changed, with the game's value as `before`, just before
      * it is overwritten. NULL: such a leaf is left alone. */
     ll_leaf_fn *overwriting;
+    ll_leaf_fn *missing; /* Told of each changed list item that the game has dropped. Or NULL. */
     void *context;
     ll_text path; /* Scratch; the caller frees it. */
 } ll_merge;

@@ -1,3 +1,4 @@
+/* Patching the entities that the bake made. Those spawned from them are patch_copies.c's. */
 #include "diff/patch.h"
 
 #include "world/base/json_write.h"
@@ -36,6 +37,10 @@ static void report_missed(const patching *work, const char *path) {
     ll_write_end_object(work->report->missed);
 }
 
+static void report_missing_item(void *work, const ll_leaf *leaf) {
+    report_missed(work, leaf->path);
+}
+
 /* For a component that the bake adds or drops whole, while the game has a value of its own. */
 static bool may_replace(ll_merge *merge, const ll_component_change *change, const void *live) {
     const ll_field *field = &change->type->value;
@@ -48,6 +53,7 @@ static bool may_replace(ll_merge *merge, const ll_component_change *change, cons
     return true;
 }
 
+/* Where an implied component is absent, from either bake or the world, its default stands in. */
 static void merge_into(ll_world *world, ll_entity entity, const ll_component_change *change,
                        const void *live, ll_merge *merge) {
     const ll_type *type = change->type;
@@ -73,7 +79,7 @@ bool ll__patch_component(ll_world *world, ll_entity entity, const ll_component_c
         merge_into(world, entity, change, live, merge);
         return true;
     }
-    if (change->before && !live)
+    if (change->before && !live) /* Nothing is missed if only a reference's target came or went. */
         return in_both && ll_value_equal(&type->value, change->before, change->after);
     if (!may_replace(merge, change, live)) return true;
     if (change->after)
@@ -85,13 +91,12 @@ bool ll__patch_component(ll_world *world, ll_entity entity, const ll_component_c
 
 static void create(const patching *work, const ll_entity_change *change) {
     ll_component components[LL_ENTITY_COMPONENTS_MAX];
-    uint32_t count = 0;
-    for (; count < change->count && count < LL_ENTITY_COMPONENTS_MAX; count++) {
-        const ll_component_change *component = &work->set->components.items[change->first + count];
-        components[count] = (ll_component){component->type->id, component->after};
+    for (uint32_t i = 0; i < change->count; i++) {
+        const ll_component_change *component = &work->set->components.items[change->first + i];
+        components[i] = (ll_component){component->type->id, component->after};
     }
     ll_entity_desc desc = {change->guid, change->name, .components = components,
-                           .component_count = count};
+                           .component_count = change->count};
     if (!ll_entity_alive(work->world, ll_entity_create(work->world, &desc)))
         report_missed(work, NULL);
 }
@@ -126,7 +131,8 @@ static bool writes_anything(const ll_change_set *set, const ll_entity_change *ch
 
 void ll_patch_apply(ll_world *world, const ll_change_set *set, const ll_patch_report *report) {
     patching work = {.world = world, .set = set, .report = report};
-    work.merge = (ll_merge){.overwriting = report_overwritten, .context = &work};
+    work.merge = (ll_merge){
+        .overwriting = report_overwritten, .missing = report_missing_item, .context = &work};
     LL_VEC_EACH (const ll_entity_change, change, &set->entities) {
         work.guid = change->guid;
         if (!change->existed) {

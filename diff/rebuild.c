@@ -39,9 +39,8 @@ ll_entity_desc ll__baked_entity(const ll_baked *baked, const ll_baked_parts *par
     ll_entity_desc desc = {parts->items[first].entity, ll_baked_name(baked),
                            .components = components};
     for (uint32_t i = first + 1; i < parts->count && parts->items[i].type; i++)
-        if (desc.component_count < LL_ENTITY_COMPONENTS_MAX)
-            components[desc.component_count++] =
-                (ll_component){parts->items[i].type->id, parts->items[i].value};
+        components[desc.component_count++] =
+            (ll_component){parts->items[i].type->id, parts->items[i].value};
     return desc;
 }
 

@@ -183,7 +183,7 @@ static const ll_shape CHANGES[] = {
 static const ll_shape VERIFY_RESULT[] = {
     {LL_REQUIRED("equal", BOOL, "There are no differences.")},
     {LL_REQUIRED("differences", OBJECT, "From the kept bake to the fresh."), .members = CHANGES},
-    {LL_REQUIRED("stale", ARRAY, "Objects left out because a converter is failing on them."),
+    {LL_REQUIRED("stale", ARRAY, "Objects that keep the last good output of a failing converter."),
      .of = &ll__string_shape},
     {0},
 };

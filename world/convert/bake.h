@@ -16,6 +16,9 @@ typedef struct ll_bake_desc {
     const ll_scene *scene; /* All three must outlive the bake. */
     const ll_registry *registry;
     const ll_host *host;
+    /* Another bake of the same scene, or NULL. Where a converter is failing in both, the last good
+     * output is taken from there, so that the two can be compared. */
+    const ll_bake *history;
 } ll_bake_desc;
 
 /* Converts the whole scene. */
@@ -64,12 +67,13 @@ typedef struct ll_baked_part {
     ll_guid entity;
     const ll_type *type;
     const void *value;
+    bool repeatable; /* Not a converter's own work, so giving it again is no mistake. */
 } ll_baked_part;
 
 typedef LL_VEC(ll_baked_part) ll_baked_parts;
 
 /* Replaces `parts` with those of `baked`, which may be NULL. Entities are in ll_part_compare's
- * order. */
+ * order, and have at most LL_ENTITY_COMPONENTS_MAX components each. */
 void ll_baked_list(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts);
 int ll_part_compare(const ll_baked_part *a, const ll_baked_part *b);
 

@@ -1,4 +1,5 @@
-/* A converter's context: context_read.c records what it reads, context.c what it writes. */
+/* A converter's context. context_read.c records what it reads and context_write.c what it writes;
+ * execute.c runs it, and packs both into a run. */
 #ifndef LL_CONVERT_CONTEXT_H
 #define LL_CONVERT_CONTEXT_H
 
@@ -25,5 +26,9 @@ struct ll_convert {
 
 /* The file of an asset field's value, lent; NULL if it names none. */
 const ll_string *ll__asset_file(ll_convert *context, const ll_string *asset);
+/* Whether an earlier phase made this entity of the object's. It counts as a read. */
+bool ll__made_earlier(ll_convert *context, ll_guid entity);
+/* Returns room for the item's value; NULL if there are too many items. */
+void *ll__add_item(ll_convert *context, ll__item item, size_t size);
 
 #endif

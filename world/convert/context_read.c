@@ -1,3 +1,4 @@
+/* What a converter can read. Each read is recorded, with a hash of what it saw. */
 #include <string.h>
 
 #include "world/convert/context.h"
@@ -76,10 +77,10 @@ bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset) {
 const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset) {
     const ll_string *file = ll__asset_file(context, asset);
     ll_text content = {0};
-    const ll_blob *blob = NULL;
-    if (track(context, LL__ASSET_CONTENT, (ll_guid){0}, ll_string_text(file)) &&
-        ll__read_asset(context->bake, file, &content))
-        blob = ll_convert_blob(context, content.data, content.size);
+    /* First, so that the read records this very content, even if the file has changed unnoticed. */
+    bool readable = ll__asset_read(context->bake, file, &content) != 0;
+    track(context, LL__ASSET_CONTENT, (ll_guid){0}, ll_string_text(file));
+    const ll_blob *blob = readable ? ll_convert_blob(context, content.data, content.size) : NULL;
     ll_text_free(&content);
     return blob;
 }
@@ -99,4 +100,12 @@ uint32_t ll_convert_entities(ll_convert *context, ll_guid object, const ll_guid 
     *entities = ll_arena_copy(&context->lent, found.items, count * sizeof(ll_guid));
     ll_list_free(&found);
     return count;
+}
+
+bool ll__made_earlier(ll_convert *context, ll_guid entity) {
+    const ll_guid *entities = NULL;
+    uint32_t count = ll_convert_entities(context, ll_convert_self(context), &entities);
+    for (uint32_t i = 0; i < count; i++)
+        if (ll_guid_equal(entities[i], entity)) return true;
+    return false;
 }

@@ -18,18 +18,25 @@ static bool same_guids(const ll_list *a, const ll_list *b) {
            (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof(ll_guid)) == 0);
 }
 
-static void rebuild(ll_bake *bake, ll_guid guid) {
-    uint32_t change = ll__stage_object(bake, guid);
-    ll_baked *baked = bake->changes.items[change].after;
-    const ll_object *root = ll_scene_find(bake->scene, guid);
-    ll_list group = {0};
-    if (!root && wants_group(baked)) ll__baked_entities(baked, LL__EXPORT, &group);
-    for (const ll_object *each = wants_group(baked) ? root : NULL; each;) {
+static void list_members(ll_bake *bake, const ll_baked *baked, ll_list *group) {
+    if (baked->is_asset) {
+        ll__baked_entities(baked, LL__EXPORT, group);
+        return;
+    }
+    const ll_object *root = ll_scene_find(bake->scene, baked->guid);
+    for (const ll_object *each = root; each;) {
         const ll_baked *member = ll_bake_find(bake, ll_object_guid(each));
-        if (member) ll__baked_entities(member, LL__EXPORT, &group);
+        if (member) ll__baked_entities(member, LL__EXPORT, group);
         bake->objects_visited++;
         each = member ? ll_object_walk(each, root) : ll_object_skip(each, root);
     }
+}
+
+static void rebuild(ll_bake *bake, ll_guid guid) {
+    uint32_t change = ll__stage_object(bake, guid);
+    ll_baked *baked = bake->changes.items[change].after;
+    ll_list group = {0};
+    if (wants_group(baked)) list_members(bake, baked, &group);
     bool changed = !same_guids(&group, &baked->group);
     ll_list_free(&baked->group);
     baked->group = group;
@@ -65,7 +72,9 @@ void ll__update_groups(ll_bake *bake, const ll_scene_changes *changes) {
     ll_map done = {0};
     for (uint32_t i = 0, count = bake->changes.count; i < count; i++) {
         ll_bake_change change = bake->changes.items[i];
-        if (change.after && wants_group(change.after) != (change.after->group.count > 0))
+        const ll_baked *after = change.after;
+        /* An asset is in no tree, so rebuild_above would not find it. */
+        if (after && (after->is_asset || wants_group(after) != (after->group.count > 0)))
             rebuild(bake, change.guid);
         if (!bake->whole && entities_changed(&change)) rebuild_above(bake, change.guid, &done);
     }

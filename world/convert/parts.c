@@ -1,5 +1,6 @@
 /* An object's entities and their components, gathered from its runs. */
 #include "world/convert/store.h"
+#include "world/schema/value.h"
 
 ll__stage ll__stage_of(const ll_converter_desc *converter) {
     static const ll__stage STAGES[] = {
@@ -29,10 +30,6 @@ bool ll_baked_stale(const ll_baked *baked) {
     return false;
 }
 
-static bool is_entity(const ll__item *item) {
-    return item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY;
-}
-
 void ll__baked_entities(const ll_baked *baked, ll__stage before, ll_list *entities) {
     *(ll_guid *)ll_list_push(entities, sizeof(ll_guid)) = baked->guid;
     ll_map seen = {0};
@@ -40,7 +37,7 @@ void ll__baked_entities(const ll_baked *baked, ll__stage before, ll_list *entiti
         if (ll__stage_of((*run)->converter) >= before) break;
         for (uint32_t i = 0; i < (*run)->item_count; i++) {
             const ll__item *item = &ll__run_items(*run)[i];
-            if (is_entity(item) && ll_map_insert(&seen, item->member)->number++ == 0)
+            if (ll__item_is_entity(item) && ll_map_insert(&seen, item->member)->number++ == 0)
                 *(ll_guid *)ll_list_push(entities, sizeof(ll_guid)) =
                     (ll_guid){baked->guid.owner, item->member};
         }
@@ -55,9 +52,11 @@ int ll_part_compare(const ll_baked_part *a, const ll_baked_part *b) {
     return (first > second) - (first < second);
 }
 
+/* Adds what comes from the object, and not from a converter. A NULL value is the default. */
 static void add_part(ll_baked_parts *parts, ll_guid entity, const ll_type *type,
                      const void *value) {
-    ll_vec_push(parts, (ll_baked_part){entity, type, value || !type ? value : type->value.initial});
+    if (type && !value) value = type->value.initial;
+    ll_vec_push(parts, (ll_baked_part){entity, type, value, .repeatable = true});
 }
 
 static void add_entity(const ll_bake *bake, const ll_baked *baked, ll_guid entity,
@@ -75,10 +74,12 @@ static void add_run(const ll_bake *bake, const ll_baked *baked, const ll__run *r
         const ll__item *item = &ll__run_items(run)[i];
         ll_guid entity = {baked->guid.owner, item->member};
         const ll_type *type = ll_schema_type(bake->schema, item->type);
-        if (type && !(type->flags & LL_TYPE_BAKE_ONLY))
-            add_part(parts, entity, type,
-                     item->kind == LL__VALUE ? ll__item_value(run, item) : NULL);
-        if (is_entity(item)) add_entity(bake, baked, entity, parts);
+        if (type && !(type->flags & LL_TYPE_BAKE_ONLY)) {
+            bool stored = item->kind == LL__VALUE;
+            const void *value = stored ? ll__item_value(run, item) : type->value.initial;
+            ll_vec_push(parts, (ll_baked_part){entity, type, value, item->carried || !stored});
+        }
+        if (ll__item_is_entity(item)) add_entity(bake, baked, entity, parts);
         if (item->kind != LL__CHILD_ENTITY) continue;
         add_part(parts, entity, bake->parent_type, &baked->guid);
         add_part(parts, entity, bake->matrix_type, NULL);
@@ -100,10 +101,36 @@ static void sort_parts(ll_baked_part *parts, uint32_t count, ll_baked_part *spar
     }
 }
 
-ll_baked_part ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts) {
-    ll_baked_part clash = {0};
+static bool clashes(const ll_baked_part *first, const ll_baked_part *second) {
+    if (!first->type || first->type->id == LL_TYPE_DISABLED) return false;
+    return !first->repeatable || !second->repeatable ||
+           !ll_value_equal(&first->type->value, first->value, second->value);
+}
+
+/* Keeps the first of parts that are given twice, and as many components as an entity can have. */
+static ll__omissions drop_extra_parts(ll_baked_parts *parts) {
+    ll__omissions omitted = {0};
+    uint32_t kept = 1;
+    uint32_t entity_at = 0;
+    for (uint32_t i = 1; i < parts->count; i++) {
+        const ll_baked_part *last = &parts->items[kept - 1];
+        const ll_baked_part *part = &parts->items[i];
+        if (ll_part_compare(last, part) == 0) {
+            if (!omitted.clash.type && clashes(last, part)) omitted.clash = *part;
+        } else if (part->type && kept - entity_at > LL_ENTITY_COMPONENTS_MAX) {
+            if (ll_guid_is_null(omitted.overfull)) omitted.overfull = part->entity;
+        } else {
+            if (!part->type) entity_at = kept;
+            parts->items[kept++] = *part;
+        }
+    }
+    parts->count = kept;
+    return omitted;
+}
+
+ll__omissions ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts) {
     parts->count = 0;
-    if (!baked) return clash;
+    if (!baked) return (ll__omissions){0};
     add_entity(bake, baked, baked->guid, parts);
     if (baked->group.count > 0)
         add_part(parts, baked->guid, ll_schema_type(bake->schema, LL_TYPE_GROUP), &baked->group);
@@ -112,17 +139,7 @@ ll_baked_part ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_bake
 
     ll_vec_reserve(parts, parts->count + parts->count / 2);
     sort_parts(parts->items, parts->count, parts->items + parts->count);
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < parts->count; i++) {
-        const ll_baked_part *last = &parts->items[kept - 1];
-        const ll_baked_part *part = &parts->items[i];
-        if (ll_part_compare(last, part) != 0)
-            parts->items[kept++] = *part;
-        else if (last->value != part->value && !clash.type)
-            clash = *part;
-    }
-    parts->count = kept;
-    return clash;
+    return drop_extra_parts(parts);
 }
 
 void ll_baked_list(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts) {

@@ -4,12 +4,6 @@
 #include "world/convert/store.h"
 #include "world/schema/value.h"
 
-/* A file is looked at once, so that every converter sees the same, until it is forgotten. */
-typedef struct asset_state {
-    bool exists, hashed;
-    uint64_t content;
-} asset_state;
-
 uint64_t ll__read_key(ll__aspect aspect, uint64_t subject) {
     /* These are told of together. */
     if (aspect < LL__CHILDREN) aspect = LL__COMPONENT;
@@ -54,52 +48,6 @@ const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *
     return NULL;
 }
 
-static bool project_path(const ll_bake *bake, const ll_string *asset, ll_path *path) {
-    ll_error ignored;
-    return ll_path_resolve(path, ll_scene_folder(bake->scene), ll_string_text(asset), &ignored);
-}
-
-bool ll__read_asset(ll_bake *bake, const ll_string *asset, ll_text *content) {
-    ll_path path;
-    ll_error ignored;
-    return project_path(bake, asset, &path) &&
-           bake->host->read(bake->host->context, path.text, content, &ignored);
-}
-
-static uint64_t look_at_asset(ll_bake *bake, const ll__read *read) {
-    if (!read->name) return 0;
-    ll_map_entry *entry = ll_map_insert(&bake->assets, ll_blob_hash(read->name));
-    asset_state *state = entry->pointer;
-    if (!state) {
-        ll_path path;
-        entry->pointer = state = ll_alloc(sizeof *state);
-        state->exists = project_path(bake, read->name, &path) &&
-                        bake->host->exists(bake->host->context, path.text);
-    }
-    if (read->aspect == LL__ASSET_EXISTS) return state->exists;
-    if (!state->hashed) {
-        ll_text content = {0};
-        if (ll__read_asset(bake, read->name, &content))
-            state->content = ll_hash_bytes(ll_text_string(&content), content.size);
-        state->hashed = true;
-        ll_text_free(&content);
-    }
-    return state->content;
-}
-
-void ll_bake_forget_asset(ll_bake *bake, const char *path) {
-    uint64_t hash = ll_hash_text(path);
-    ll_free(ll_map_get(&bake->assets, hash));
-    if (ll_map_remove(&bake->assets, hash)) ll_vec_push(&bake->forgotten_assets, hash);
-}
-
-void ll__assets_free(ll_bake *bake) {
-    LL_MAP_EACH (entry, &bake->assets)
-        ll_free(entry->pointer);
-    ll_map_free(&bake->assets);
-    ll_vec_free(&bake->forgotten_assets);
-}
-
 static uint64_t look_at_object(const ll_bake *bake, const ll__read *read) {
     const ll_object *object = ll_scene_find(bake->scene, read->object);
     if (!object) return 0;
@@ -116,7 +64,8 @@ static uint64_t look_at_object(const ll_bake *bake, const ll__read *read) {
 }
 
 static uint64_t look_at_entities(const ll_bake *bake, ll_guid object, ll__stage stage) {
-    const ll_baked *baked = ll_bake_find(bake, object);
+    /* In the first phase, which objects have an entity is still being settled. */
+    const ll_baked *baked = stage == LL__DECLARE ? NULL : ll_bake_find(bake, object);
     ll_list entities = {0};
     if (baked) ll__baked_entities(baked, stage, &entities);
     uint64_t hash = baked ? ll_hash_bytes(entities.items, entities.count * sizeof(ll_guid)) : 0;
@@ -140,8 +89,8 @@ uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage) {
         return hash_found(type, ll__find_output(bake, read->object, type, stage));
     }
     case LL__ENTITIES: return look_at_entities(bake, read->object, stage);
-    case LL__ASSET_EXISTS:
-    case LL__ASSET_CONTENT: return look_at_asset(bake, read);
+    case LL__ASSET_EXISTS: return ll__asset_exists(bake, read->name);
+    case LL__ASSET_CONTENT: return ll__asset_hash(bake, read->name);
     default: return look_at_object(bake, read);
     }
 }

@@ -5,11 +5,12 @@
 #include "world/base/json_write.h"
 #include "world/convert/store.h"
 
+/* `key` is the component at fault, or NULL for all of them. */
 static void pin(const ll_bake *bake, const ll_baked *baked, const ll_string *key,
                 ll_severity severity, ll_error *error, ll_diagnostics *problems) {
     char id[LL_GUID_BYTES_MAX];
     const ll_object *object = ll_scene_find(bake->scene, baked->guid);
-    ll_error_in_key(error, ll_string_text(key));
+    if (key) ll_error_in_key(error, ll_string_text(key));
     ll_error_in_key(error, "components");
     /* Once the list is full the place would not be shown, and finding it is the costly part. */
     if (object && problems->list.count < LL_DIAGNOSTICS_MAX)
@@ -25,13 +26,11 @@ static bool gives(const ll__run *run, const ll_baked_part *part) {
     return false;
 }
 
-static void report_clash(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems) {
-    ll_baked_parts parts = {0};
-    ll_baked_part clash = ll__list_parts(bake, baked, &parts);
-    ll_vec_free(&parts);
+static void report_clash(const ll_bake *bake, const ll_baked *baked, ll_baked_part clash,
+                         ll_diagnostics *problems) {
     const ll__run *first = NULL;
     const ll__run *last = NULL;
-    for (uint32_t i = 0; clash.type && i < baked->runs.count; i++) {
+    for (uint32_t i = 0; i < baked->runs.count; i++) {
         if (!gives(baked->runs.items[i], &clash)) continue;
         last = baked->runs.items[i];
         if (!first) first = last;
@@ -44,6 +43,19 @@ static void report_clash(const ll_bake *bake, const ll_baked *baked, ll_diagnost
             ll_guid_spell(bake->pool, clash.entity, id),
             first == last ? "its object" : ll_string_text(first->key));
     pin(bake, baked, last->key, LL_ERROR, &error, problems);
+}
+
+static void report_omissions(const ll_bake *bake, const ll_baked *baked, ll_diagnostics *problems) {
+    ll_baked_parts parts = {0};
+    ll__omissions omitted = ll__list_parts(bake, baked, &parts);
+    ll_vec_free(&parts);
+    if (omitted.clash.type) report_clash(bake, baked, omitted.clash, problems);
+    if (ll_guid_is_null(omitted.overfull)) return;
+    char id[LL_GUID_BYTES_MAX];
+    ll_error error;
+    ll_fail(&error, LL_ERROR_LIMIT, "\"%s\" has more than %d components; the rest are left out",
+            ll_guid_spell(bake->pool, omitted.overfull, id), LL_ENTITY_COMPONENTS_MAX);
+    pin(bake, baked, NULL, LL_ERROR, &error, problems);
 }
 
 bool ll_baked_has_problems(const ll_bake *bake, const ll_baked *baked) {
@@ -65,12 +77,17 @@ void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostic
             pin(bake, baked, run->key, LL_WARNING, &error, problems);
         }
     }
-    report_clash(bake, baked, problems);
+    report_omissions(bake, baked, problems);
 }
 
 void ll_bake_problems(const ll_bake *bake, ll_diagnostics *problems) {
     LL_MAP_EACH (entry, &bake->troubled)
         ll_baked_problems(bake, entry->pointer, problems);
+}
+
+static const char *cause_of(const ll__run *run) {
+    if (run->cause) return ll_string_text(run->cause);
+    return run->revision ? "it was converted anew" : "the scene was opened";
 }
 
 static void explain_run(const ll_bake *bake, const ll__run *run, ll_text *out) {
@@ -80,9 +97,7 @@ static void explain_run(const ll_bake *bake, const ll__run *run, ll_text *out) {
     ll_write_string(ll_write_key(out, "component"), ll_string_text(run->key));
     ll_write_string(ll_write_key(out, "phase"), PHASES[ll__stage_of(run->converter)]);
     if (run->revision) ll_write_uint(ll_write_key(out, "revision"), run->revision);
-    ll_write_string(ll_write_key(out, "because"), run->cause      ? ll_string_text(run->cause)
-                                                  : run->revision ? "it was converted anew"
-                                                                  : "the scene was opened");
+    ll_write_string(ll_write_key(out, "because"), cause_of(run));
     ll_write_begin_array(ll_write_key(out, "reads"));
     for (uint32_t i = 0; i < run->read_count && i < READS_LISTED_MAX; i++) {
         ll_text read = {0};

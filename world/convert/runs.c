@@ -4,6 +4,7 @@
 #include "world/convert/store.h"
 #include "world/schema/value.h"
 
+/* One object, in one stage. */
 typedef struct update {
     ll_bake *bake;
     ll_baked *baked;
@@ -19,6 +20,18 @@ static ll__run *find_old(const update *work, const ll_authored *component,
     for (uint32_t i = 0; i < work->old_count; i++)
         if (work->old[i]->key == component->key && work->old[i]->converter == converter)
             return work->old[i];
+    return NULL;
+}
+
+/* The same converter's run in the other bake, if it is failing there too. */
+static const ll__run *find_in_history(const update *work, const ll_authored *component,
+                                      const ll_converter_desc *converter) {
+    const ll_bake *history = work->bake->history;
+    const ll_baked *baked = history ? ll_bake_find(history, work->baked->guid) : NULL;
+    for (uint32_t i = 0; baked && i < baked->runs.count; i++) {
+        const ll__run *run = baked->runs.items[i];
+        if (run->error && run->key == component->key && run->converter == converter) return run;
+    }
     return NULL;
 }
 
@@ -45,12 +58,12 @@ static bool find_cause(const update *work, const ll__run *old, const ll_authored
 static void update_run(update *work, const ll_authored *component,
                        const ll_converter_desc *converter) {
     if (ll__stage_of(converter) != work->stage) return;
-    if (!component->enabled && !converter->when_switched_off) return;
     ll__run *run = find_old(work, component, converter);
     uint64_t input = ll_value_hash(&component->type->value, component->value, component->enabled);
     ll_text cause = {0};
     if (find_cause(work, run, component, input, &cause)) {
-        run = ll__execute(work->bake, &(ll__job){work->baked, component, converter, run});
+        const ll__run *previous = run ? run : find_in_history(work, component, converter);
+        run = ll__execute(work->bake, &(ll__job){work->baked, component, converter, previous});
         run->input = input;
         run->revision = work->bake->revision;
         run->cause = ll_blob_make(work->bake->pool, cause.data, cause.size);
@@ -70,7 +83,7 @@ static bool holds_prefab(const ll_field *field) {
     return false;
 }
 
-/* A companion is on the entity already. */
+/* Whether the component's own converter has put that very type on the entity. */
 static bool has_given(const update *work, const ll_authored *component) {
     LL_VEC_EACH (ll__run *const, run, &work->runs) {
         for (uint32_t i = 0; (*run)->key == component->key && i < (*run)->item_count; i++)
@@ -82,15 +95,19 @@ static bool has_given(const update *work, const ll_authored *component) {
 static void update_component(update *work, const ll_authored *component) {
     const ll_type *type = component->type;
     if (!type) return;
-    if (work->stage == LL__DECLARE && holds_prefab(&type->value))
-        update_run(work, component, &ll__declare_prefabs);
-
     bool has_converter = false;
+    bool in_use = component->enabled;
     LL_VEC_EACH (const ll_converter_desc, converter, &work->bake->registry->converters) {
         if (converter->type != type->name) continue; /* The registry keeps the schema's own. */
         has_converter |= converter->phase == LL_PHASE_CONVERT;
+        if (!component->enabled && !converter->when_switched_off) continue;
+        in_use = true;
         update_run(work, component, converter);
     }
+    if (in_use && work->stage == LL__DECLARE && holds_prefab(&type->value))
+        update_run(work, component, &ll__declare_prefabs);
+
+    if (!component->enabled) return;
     bool as_it_is = !has_converter && ll_type_on_side(type, LL_SIDE_RUNTIME);
     if (as_it_is || ((work->injects || work->baked->is_asset) && !has_given(work, component)))
         update_run(work, component, &ll__carry_over);
@@ -151,9 +168,12 @@ bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage) {
         first += ll__stage_of((*run)->converter) < stage;
         end += ll__stage_of((*run)->converter) <= stage;
     }
-    update work = {bake,        baked,
-                   stage,       end > first ? baked->runs.items + first : NULL,
-                   end - first, .is_new = !bake->changes.items[baked->staged - 1].before};
+    update work = {.bake = bake,
+                   .baked = baked,
+                   .stage = stage,
+                   .old = end > first ? baked->runs.items + first : NULL,
+                   .old_count = end - first,
+                   .is_new = !bake->changes.items[baked->staged - 1].before};
     update_components(&work);
 
     bool changed = work.changed || work.runs.count != work.old_count;

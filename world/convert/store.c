@@ -14,7 +14,7 @@ void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object) {
         if (item->kind == LL__VALUE)
             ll_value_free(&ll_schema_type(bake->schema, item->type)->value,
                           ll__item_value(run, item));
-        else if (item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY)
+        else if (ll__item_is_entity(item))
             ll_guid_release(bake->pool, (ll_guid){object.owner, item->member});
         else if (item->kind == LL__DECLARATION)
             ll_guid_release(bake->pool, *(ll_guid *)ll__item_value(run, item));
@@ -84,21 +84,24 @@ static void index_reference(void *context, const ll_field *field, void *part) {
         index_pair(work, &work->bake->referrers, target);
 }
 
-static bool index_reads(const indexing *work, const ll__run *run) {
+/* Its reads of itself need no entry, since an object that changes is looked at anyway. */
+static void index_reads(const indexing *work, const ll__run *run) {
     for (uint32_t i = 0; i < run->read_count; i++) {
         const ll__read *read = &ll__run_reads(run)[i];
         bool own = read->aspect < LL__CHILDREN && ll_guid_equal(read->object, work->baked->guid);
         if (!own) index_pair(work, &work->bake->readers, ll__key_of_read(read));
     }
-    return run->error || run->warning;
 }
 
 static void index_object(ll_bake *bake, const ll_baked *baked, bool add) {
     if (!baked) return;
     indexing work = {bake, baked, ll_guid_key(baked->guid), add};
-    bool troubled = ll__list_parts(bake, baked, &bake->parts).type != NULL;
-    LL_VEC_EACH (ll__run *const, run, &baked->runs)
-        troubled |= index_reads(&work, *run);
+    ll__omissions omitted = ll__list_parts(bake, baked, &bake->parts);
+    bool troubled = omitted.clash.type || !ll_guid_is_null(omitted.overfull);
+    LL_VEC_EACH (ll__run *const, run, &baked->runs) {
+        index_reads(&work, *run);
+        troubled |= (*run)->error || (*run)->warning;
+    }
     if (troubled) index_entry(&work, &bake->troubled, work.key);
 
     LL_VEC_EACH (const ll_baked_part, part, &bake->parts) {
@@ -175,6 +178,7 @@ static void end_update(ll_bake *bake) {
     ll_vec_free(&bake->changes);
     ll_map_free(&bake->absent);
     bake->whole = false;
+    bake->history = NULL;
 }
 
 void ll_bake_commit(ll_bake *bake) {

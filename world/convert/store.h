@@ -44,8 +44,13 @@ typedef struct ll__item {
     uint64_t member; /* Of the entity's GUID; the owner is the object's. */
     uint32_t offset; /* Into the run's values. */
     uint16_t type;
-    uint16_t kind;
+    uint8_t kind;
+    bool carried; /* An authoring component, as it is. */
 } ll__item;
+
+static inline bool ll__item_is_entity(const ll__item *item) {
+    return item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY;
+}
 
 /* One allocation: this, then its reads, items and values. */
 typedef struct ll__run {
@@ -99,7 +104,7 @@ struct ll_bake {
     ll_index referrers; /* Entity -> objects. */
 
     ll_index declarations; /* Realm -> the templates and assets that its objects declare. */
-    ll_map declared;       /* Each of those -> its ll__declared. */
+    ll_map declared;       /* Each of those -> whether the scene reaches it. */
     bool declarations_changed;
 
     ll_map assets; /* A path's hash -> what the file was like when it was last looked at. */
@@ -108,7 +113,8 @@ struct ll_bake {
     LL_VEC(ll_bake_change) changes;
     ll_map absent; /* Changes that have no `after` -> their index. */
     uint64_t revision;
-    bool whole; /* The open update is the first, and has every object. */
+    bool whole;             /* The open update is the first, and has every object. */
+    const ll_bake *history; /* During that update only; see ll_bake_desc. */
 
     struct ll_convert *context;
     ll_baked_parts parts; /* Scratch. */
@@ -136,7 +142,13 @@ void ll__describe_read(const ll_bake *bake, const ll__read *read, ll_text *out);
 const ll_authored *ll__find_component(const ll_bake *bake, ll_guid object, const char *key);
 const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
                             ll__stage before);
-bool ll__read_asset(ll_bake *bake, const ll_string *path, ll_text *content);
+
+/* --- assets.c. Paths are from the main scene's folder; NULL names no file. --- */
+
+bool ll__asset_exists(ll_bake *bake, const ll_string *path);
+uint64_t ll__asset_hash(ll_bake *bake, const ll_string *path); /* 0 if it cannot be read. */
+/* Reads the file as it is now, and returns that content's hash. */
+uint64_t ll__asset_read(ll_bake *bake, const ll_string *path, ll_text *content);
 void ll__assets_free(ll_bake *bake);
 
 /* --- parts.c --- */
@@ -144,10 +156,17 @@ void ll__assets_free(ll_bake *bake);
 ll__stage ll__stage_of(const ll_converter_desc *converter);
 /* Appends, as ll_guid, the entities that the stages before `before` made. */
 void ll__baked_entities(const ll_baked *baked, ll__stage before, ll_list *entities);
-/* As ll_baked_list. Returns a part that two converters both gave, or one without a type. */
-ll_baked_part ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts);
 
-/* --- context.c --- */
+/* What had to be left out of an object's parts: the first case of each kind. */
+typedef struct ll__omissions {
+    ll_baked_part clash; /* Given twice. It has no type if nothing was. */
+    ll_guid overfull;    /* An entity with too many components, or null. */
+} ll__omissions;
+
+/* As ll_baked_list. */
+ll__omissions ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_baked_parts *parts);
+
+/* --- execute.c and context_write.c --- */
 
 typedef struct ll__job {
     const ll_baked *baked;

@@ -136,6 +136,7 @@ ll_bake *ll_bake_create(const ll_bake_desc *desc) {
     bake->matrix_type = ll_schema_find(bake->schema, "LocalToWorld");
 
     bake->whole = true;
+    bake->history = desc->history;
     ll_map_reserve(&bake->objects, ll_scene_object_count(desc->scene));
     for (const ll_object *each = ll_scene_first_child(desc->scene, NULL); each;
          each = ll_object_walk(each, NULL))

@@ -56,7 +56,8 @@ bool ll_convert_active(ll_convert *context, ll_guid object);
 ll_mat4 ll_convert_world_matrix(ll_convert *context, ll_guid object);
 /* For the file that an asset field names, whatever its "#part". */
 bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset);
-const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset); /* NULL: unread. */
+/* Its content; NULL if it is empty, or cannot be read. */
+const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset);
 
 /* What earlier phases gave to an object's primary entity; NULL if they gave it no such type. */
 const void *ll_convert_output(ll_convert *context, ll_guid object, const char *type);

@@ -1,14 +1,16 @@
-/* Running one converter, and packing what it read and wrote into a run. */
-#include "world/convert/context.h"
-
+/* What a converter can write: components, entities, declarations and diagnostics. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/convert/context.h"
 #include "world/schema/value.h"
 
 enum { ITEMS_SEARCHED_MAX = 16 };
+
+/* The member in an item that is about no entity; 0 would be a primary one. */
+#define NO_ENTITY UINT64_MAX
 
 static void keep_first(ll_convert *context, const ll_string **slot, const char *format,
                        va_list arguments) LL_PRINTF(3, 0);
@@ -56,18 +58,22 @@ static bool has_written(ll_convert *context, uint64_t member, ll_type_id type) {
     return false;
 }
 
-/* Returns room for its value; NULL if there are too many. */
-static void *add_item(ll_convert *context, ll__item item, size_t size) {
+/* All of them the first time, and then the newest. */
+static void index_items(ll_convert *context) {
+    const ll__item *items = context->items.items;
+    uint32_t count = context->items.count;
+    for (uint32_t i = context->written.count > 0 ? count - 1 : 0; i < count; i++)
+        ll_map_insert(&context->written, item_key(items[i].member, items[i].type));
+}
+
+void *ll__add_item(ll_convert *context, ll__item item, size_t size) {
     if (context->items.count == LL__RUN_ITEMS_MAX) {
         ll_convert_fail(context, "a converter may add at most %d things", LL__RUN_ITEMS_MAX);
         return NULL;
     }
     item.offset = (uint32_t)context->values.size;
     ll_vec_push(&context->items, item);
-    for (uint32_t i = context->written.count > 0 ? context->items.count - 1 : 0;
-         context->items.count > ITEMS_SEARCHED_MAX && i < context->items.count; i++)
-        ll_map_insert(&context->written,
-                      item_key(context->items.items[i].member, context->items.items[i].type));
+    if (context->items.count > ITEMS_SEARCHED_MAX) index_items(context);
     return ll_text_extend(&context->values, (size + 7) / 8 * 8);
 }
 
@@ -83,11 +89,11 @@ static ll_guid add_entity(ll_convert *context, const char *key, ll__item_kind ki
     snprintf(id + length, sizeof id - length, "#%s", key);
     ll_guid entity = ll_guid_parse(id);
     if (has_written(context, entity.member, 0)) return entity;
-    if (context->stage == LL__EXPORT)
+    if (context->stage == LL__EXPORT && !ll__made_earlier(context, entity))
         ll_convert_fail(context, "%s comes too late: entities are final in the export phase", id);
     else if (ll_guid_is_null(entity))
         ll_convert_fail(context, "%s cannot be an entity's GUID", id);
-    else if (add_item(context, (ll__item){entity.member, .kind = kind}, 0))
+    else if (ll__add_item(context, (ll__item){entity.member, .kind = kind}, 0))
         return ll_guid_intern(pool, id);
     return (ll_guid){0};
 }
@@ -96,7 +102,14 @@ ll_guid ll_convert_entity(ll_convert *context, const char *key) {
     return add_entity(context, key, LL__ENTITY);
 }
 
-static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, const void *value) {
+static bool may_change_groups(ll_convert *context) {
+    return context->stage != LL__EXPORT ||
+           ll_convert_fail(context,
+                           "a group is declared too late: they are final in the export phase");
+}
+
+static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, const void *value,
+                      bool carried) {
     char id[LL_GUID_BYTES_MAX];
     ll_guid self = ll_convert_self(context);
     const char *key = strchr(ll_string_text(context->job->component->key), '#');
@@ -109,13 +122,11 @@ static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, 
     } else if (has_written(context, entity.member, type->id)) {
         ll_convert_fail(context, "%s is added to \"%s\" twice", type->name,
                         ll_guid_spell(context->bake->pool, entity, id));
-    } else {
-        /* A derived value is the live world's business. Even a tag takes room, so that no two
-         * converters' values have the same address. */
-        bool stored = !(type->flags & LL_TYPE_DERIVED);
+    } else if (type->id != LL_TYPE_GROUP || may_change_groups(context)) {
+        bool stored = !(type->flags & LL_TYPE_DERIVED); /* That is the live world's business. */
         ll__item item = {entity.member, .type = (uint16_t)type->id,
-                         .kind = stored ? LL__VALUE : LL__DEFAULT_VALUE};
-        void *room = add_item(context, item, stored ? type->value.size + !type->value.size : 0);
+                         .kind = stored ? LL__VALUE : LL__DEFAULT_VALUE, .carried = carried};
+        void *room = ll__add_item(context, item, stored ? type->value.size : 0);
         if (room && stored) ll_value_copy(&type->value, room, value);
     }
 }
@@ -124,7 +135,7 @@ void ll_convert_add(ll_convert *context, ll_guid entity, const char *name, const
     ll_error error;
     const ll_type *type = ll_schema_require(context->bake->schema, name, LL_SIDE_RUNTIME, &error);
     if (type)
-        add_value(context, entity, type, value);
+        add_value(context, entity, type, value, false);
     else
         ll_convert_fail(context, "%s", error.message);
 }
@@ -139,12 +150,12 @@ void ll_convert_companion(ll_convert *context, const char *name) {
     }
     ll_guid self = ll_convert_self(context);
     const void *value = type == own->type ? own->value : ll_convert_read(context, self, name);
-    if (value) add_value(context, self, type, value);
+    if (value) add_value(context, self, type, value, true);
 }
 
 static void declare(ll_convert *context, ll_guid target) {
     ll_guid *room =
-        add_item(context, (ll__item){UINT64_MAX, .kind = LL__DECLARATION}, sizeof *room);
+        ll__add_item(context, (ll__item){NO_ENTITY, .kind = LL__DECLARATION}, sizeof *room);
     if (room) *room = ll_guid_retain(context->bake->pool, target);
 }
 
@@ -176,15 +187,14 @@ ll_guid ll_convert_declare_asset(ll_convert *context, const ll_string *asset) {
 }
 
 void ll_convert_declare_group(ll_convert *context) {
-    if (context->stage == LL__EXPORT)
-        ll_convert_fail(context,
-                        "a group is declared too late: they are final in the export phase");
-    else
-        add_item(context, (ll__item){UINT64_MAX, .kind = LL__GROUP}, 0);
+    if (may_change_groups(context))
+        ll__add_item(context, (ll__item){NO_ENTITY, .kind = LL__GROUP}, 0);
 }
 
+/* --- The converters that every type gets for free --- */
+
 static bool carry_over(ll_convert *context, const void *value) {
-    add_value(context, ll_convert_self(context), context->job->component->type, value);
+    add_value(context, ll_convert_self(context), context->job->component->type, value, true);
     return true;
 }
 
@@ -202,82 +212,3 @@ static bool declare_prefabs(ll_convert *context, const void *value) {
 const ll_converter_desc ll__carry_over = {.convert = carry_over};
 const ll_converter_desc ll__declare_prefabs = {.convert = declare_prefabs,
                                                .phase = LL_PHASE_DECLARE};
-
-static void copy_bytes(void *to, const void *from, size_t size) {
-    if (size > 0) memcpy(to, from, size);
-}
-
-/* Moves the context's reads and writes into a run. */
-static ll__run *pack(ll_convert *context) {
-    size_t reads = context->reads.count * sizeof(ll__read);
-    size_t items = context->items.count * sizeof(ll__item);
-    ll__run *run = ll_realloc(NULL, sizeof *run + reads + items + context->values.size);
-    *run = (ll__run){
-        .holders = 1, .read_count = context->reads.count, .item_count = context->items.count};
-    copy_bytes(ll__run_reads(run), context->reads.items, reads);
-    copy_bytes(ll__run_items(run), context->items.items, items);
-    copy_bytes(ll__run_items(run) + run->item_count, context->values.data, context->values.size);
-    context->reads.count = context->items.count = 0;
-    ll_text_truncate(&context->values, 0);
-    ll_map_free(&context->written);
-    return run;
-}
-
-/* Drops what a failed converter wrote, for what it wrote last time. Its reads stay, so that it runs
- * again when the cause is put right. */
-static void restore_output(ll_convert *context, const ll__run *previous) {
-    ll_bake *bake = context->bake;
-    ll_guid self = ll_convert_self(context);
-    uint32_t read_count = context->reads.count;
-    context->reads.count = 0;
-    ll__run_release(bake, pack(context), self);
-    context->reads.count = read_count;
-
-    for (uint32_t i = 0; previous && i < previous->item_count; i++) {
-        const ll__item *item = &ll__run_items(previous)[i];
-        const ll_field *field =
-            item->kind == LL__VALUE ? &ll_schema_type(bake->schema, item->type)->value : NULL;
-        if (item->kind == LL__DECLARATION)
-            declare(context, *(ll_guid *)ll__item_value(previous, item));
-        else if (field)
-            ll_value_copy(field, add_item(context, *item, field->size + !field->size),
-                          ll__item_value(previous, item));
-        else
-            add_item(context, *item, 0);
-        if (item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY)
-            ll_guid_retain(bake->pool, (ll_guid){self.owner, item->member});
-    }
-}
-
-ll__run *ll__execute(ll_bake *bake, const ll__job *job) {
-    if (!bake->context) bake->context = ll_alloc(sizeof *bake->context);
-    ll_convert *context = bake->context;
-    context->bake = bake;
-    context->job = job;
-    context->stage = ll__stage_of(job->converter);
-    context->error = context->warning = NULL;
-
-    if (!job->converter->convert(context, job->component->value))
-        ll_convert_fail(context, "it failed without giving a reason");
-    if (context->error) restore_output(context, job->previous);
-    ll__run *run = pack(context);
-    run->converter = job->converter;
-    run->key = ll_blob_retain(job->component->key);
-    run->error = context->error;
-    run->warning = context->warning;
-
-    while (context->blobs.count > 0)
-        ll_blob_release(context->blobs.items[--context->blobs.count]);
-    ll_arena_reset(&context->lent);
-    return run;
-}
-
-void ll__context_destroy(ll_convert *context) {
-    if (!context) return;
-    ll_vec_free(&context->reads);
-    ll_vec_free(&context->items);
-    ll_vec_free(&context->blobs);
-    ll_text_free(&context->values);
-    ll_arena_free(&context->lent);
-    ll_free(context);
-}
