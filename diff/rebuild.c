@@ -19,12 +19,26 @@ typedef struct listing {
 
 static void list_object(void *context, const ll_baked *baked) {
     listing *list = context;
+    ll_vec_push(&list->objects, (named){.baked = baked});
+}
+
+static void name_object(listing *list, named *object) {
     char id[LL_GUID_BYTES_MAX];
-    ll_guid_spell(list->pool, ll_baked_guid(baked), id);
-    named object = {0, ll_arena_text(&list->ids, id), baked};
+    ll_guid_spell(list->pool, ll_baked_guid(object->baked), id);
+    object->id = ll_arena_text(&list->ids, id);
     for (int i = 0; i < 8 && id[i]; i++)
-        object.prefix |= (uint64_t)(unsigned char)id[i] << (56 - 8 * i);
-    ll_vec_push(&list->objects, object);
+        object->prefix |= (uint64_t)(unsigned char)id[i] << (56 - 8 * i);
+}
+
+/* The list's order is not memory's, so each object would otherwise wait for a chain of misses. */
+static void look_ahead(const ll_bake *bake, const listing *list, const named *object) {
+    enum { OBJECTS_APART = 4 };
+    size_t ahead = (size_t)(object - list->objects.items);
+    for (int step = LL_PREFETCH_OUTPUT; step >= LL_PREFETCH_OBJECT; step--) {
+        ahead += OBJECTS_APART;
+        if (ahead < list->objects.count)
+            ll_baked_prefetch(bake, list->objects.items[ahead].baked, step);
+    }
 }
 
 static int compare_named(const void *first, const void *second) {
@@ -47,6 +61,10 @@ ll_entity_desc ll__baked_entity(const ll_baked *baked, const ll_baked_parts *par
 void ll_patch_rebuild(ll_world *world, const ll_bake *bake) {
     listing list = {.pool = ll_world_pool(world)};
     ll_bake_each(bake, list_object, &list);
+    LL_VEC_EACH (named, object, &list.objects) {
+        look_ahead(bake, &list, object);
+        name_object(&list, object);
+    }
     if (list.objects.count > 0)
         qsort(list.objects.items, list.objects.count, sizeof(named), compare_named);
 
@@ -54,6 +72,7 @@ void ll_patch_rebuild(ll_world *world, const ll_bake *bake) {
     ll_baked_parts parts = {0};
     ll_component components[LL_ENTITY_COMPONENTS_MAX];
     LL_VEC_EACH (const named, object, &list.objects) {
+        look_ahead(bake, &list, object);
         ll_baked_list(bake, object->baked, &parts);
         for (uint32_t i = 0; i < parts.count; i++) {
             if (parts.items[i].type) continue;

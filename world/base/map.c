@@ -33,7 +33,8 @@ static void ask_for_huge_pages(void *table, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)table % HUGE_PAGE_BYTES;
     if (bytes < lead + HUGE_PAGE_BYTES) return;
-    madvise((char *)table + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    madvise((char *)table + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+            MADV_HUGEPAGE);
 #else
     (void)table, (void)bytes;
 #endif
@@ -60,6 +61,10 @@ ll_map_entry *ll_map_find(const ll_map *map, uint64_t key) {
     if (!map->count) return NULL;
     ll_map_entry *entry = probe(map, key);
     return entry->key ? entry : NULL;
+}
+
+void ll_map_prefetch(const ll_map *map, uint64_t key) {
+    if (map->capacity) __builtin_prefetch(&map->entries[home_of(map, key)]);
 }
 
 ll_map_entry *ll_map_insert(ll_map *map, uint64_t key) {

@@ -23,6 +23,7 @@ ll_map_entry *ll_map_insert(ll_map *map, uint64_t key);     /* A new entry's val
 void *ll_map_get(const ll_map *map, uint64_t key);          /* The pointer, or NULL. */
 void ll_map_put(ll_map *map, uint64_t key, void *pointer);
 bool ll_map_remove(ll_map *map, uint64_t key);
+void ll_map_prefetch(const ll_map *map, uint64_t key); /* A hint: the key will be wanted soon. */
 void ll_map_reserve(ll_map *map, size_t count);
 void ll_map_free(ll_map *map); /* Leaves it empty and usable. */
 

@@ -42,6 +42,10 @@ const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash) {
     return ll_map_get(&pool->chains, hash);
 }
 
+void ll_pool_prefetch(const ll_pool *pool, uint64_t hash) {
+    ll_map_prefetch(&pool->chains, hash);
+}
+
 const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash) {
     assert(size > 0 && size <= UINT32_MAX);
     ll_map_entry *chain = ll_map_insert(&pool->chains, hash);

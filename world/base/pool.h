@@ -10,6 +10,8 @@ void ll_pool_destroy(ll_pool *pool);
 uint32_t ll_pool_count(const ll_pool *pool);
 /* By ll_blob_hash, without retaining; NULL if there is none. */
 const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash);
+void ll_pool_prefetch(const ll_pool *pool,
+                      uint64_t hash); /* A hint that ll_pool_find will follow. */
 
 void ll_blob_retain_many(const ll_blob *blob, uint32_t count);
 /* Retains `blob` into *slot, and releases what was there. */

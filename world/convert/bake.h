@@ -62,6 +62,15 @@ const ll_string *ll_baked_name(const ll_baked *baked);
 ll_guid ll_baked_template(const ll_baked *baked); /* The root of its template; null if in none. */
 bool ll_baked_stale(const ll_baked *baked);       /* A converter is failing on it. */
 
+/* A hint for loops over many objects. Each step starts loading what the one before points to, so
+ * take them in order, some objects apart. */
+typedef enum ll_prefetch_step {
+    LL_PREFETCH_OBJECT,
+    LL_PREFETCH_LISTS,
+    LL_PREFETCH_OUTPUT
+} ll_prefetch_step;
+void ll_baked_prefetch(const ll_bake *bake, const ll_baked *baked, ll_prefetch_step step);
+
 /* An entity opens with a part that has no type; its components follow, by type number. */
 typedef struct ll_baked_part {
     ll_guid entity;
