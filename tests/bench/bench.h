@@ -4,7 +4,7 @@
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
-#include "livelink/base.h"
+#include "world/base/text.h"
 
 typedef enum bench_side { BENCH_WORK, BENCH_BASELINE, BENCH_SIDES } bench_side;
 
@@ -12,7 +12,7 @@ typedef struct bench_row {
     const char *name;
     const char *work, *baseline; /* For the table. */
     double target;               /* The highest ratio that will do. */
-    uint32_t rounds;             /* Each samples both sides, after one more to warm up. */
+    uint32_t rounds;             /* Each samples both sides. */
     /* Does one side's work, and returns the seconds that its timed part took. It leaves the fixture
      * as large as it found it. */
     double (*sample)(void *fixture, bench_side side, int variant);
@@ -28,7 +28,8 @@ typedef struct bench_suite {
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
     bench_prefab_edits, bench_growth;
 
-double bench_now(void); /* In seconds. */
+double bench_now(void);     /* In seconds. */
+ll_text *bench_notes(void); /* Lines to print below the table, for figures that have no target. */
 /* For work that went wrong: its time would mean nothing. */
 _Noreturn void bench_fail(const char *format, ...) LL_PRINTF(1, 2);
 

@@ -73,6 +73,12 @@ static void *start_servers(void) {
     editor *editors = ll_alloc(BENCH_SIDES * sizeof *editors);
     for (bench_side side = 0; side < BENCH_SIDES; side++)
         editors[side].remote = remote_start(&LEVELS[side]);
+    const remote *large = editors[BENCH_WORK].remote;
+    ll_text_printf(
+        bench_notes(),
+        "The server opened 1,000,000 objects in %.1f s, and held %.0f resident bytes for each.\n",
+        remote_starting_seconds(large),
+        (double)remote_resident_bytes(large) / LEVELS[BENCH_WORK].objects);
     return editors;
 }
 

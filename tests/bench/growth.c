@@ -4,7 +4,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/stage.h"
 
-enum { ROUNDS = 3, STEPS_MAX = 8, RATIO_MAX = 20 };
+enum { ROUNDS = 3, STEPS_MAX = 8, RATIO_MAX = 15 };
 
 /* Text with ' for ". In `each`, which is written once for every object, @ is the object's number, ^
  * is the one before, and ? is the number of some object, each of them once, in scattered order. */

@@ -13,6 +13,11 @@ static const bench_suite *const SUITES[] = {
     &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
 };
 
+ll_text *bench_notes(void) {
+    static ll_text notes;
+    return &notes;
+}
+
 double bench_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -42,10 +47,8 @@ static double median(double *times, uint32_t count) {
 /* The sides swap places each round, so that neither always inherits the other's caches. */
 static void measure(const bench_row *row, void *fixture, double medians[BENCH_SIDES]) {
     double *times[BENCH_SIDES];
-    for (bench_side side = 0; side < BENCH_SIDES; side++) {
+    for (bench_side side = 0; side < BENCH_SIDES; side++)
         times[side] = ll_alloc(row->rounds * sizeof(double));
-        row->sample(fixture, side, row->variant);
-    }
     for (uint32_t round = 0; round < row->rounds; round++) {
         for (uint32_t turn = 0; turn < BENCH_SIDES; turn++) {
             bench_side side = (round + turn) % BENCH_SIDES;
@@ -131,5 +134,6 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < LL_COUNT(SUITES); i++)
         met += run_suite(SUITES[i], arguments + 1);
     printf("\nTargets met: %u of %u.\n", met, count_all_chosen(arguments + 1));
+    fputs(ll_text_string(bench_notes()), stdout);
     return 0;
 }

@@ -18,6 +18,7 @@
 #include "tests/bench/bench.h"
 
 #define LISTENING "listening on http://127.0.0.1:"
+#define RESIDENT "VmRSS:"
 #define CONTENT_LENGTH "Content-Length:"
 
 enum { REPLY_BYTES_MAX = 4096, FOLDER_DEPTH_MAX = 8 };
@@ -26,6 +27,7 @@ struct remote {
     ll_text folder, scene_path;
     pid_t process;
     FILE *output;
+    double starting_seconds;
     uint16_t port;
     int socket;
     ll_text body, request;
@@ -88,8 +90,25 @@ static void connect_to_server(remote *remote) {
 remote *remote_start(const level *level) {
     remote *remote = ll_alloc(sizeof *remote);
     write_scene(remote, level);
+    double start = bench_now();
     start_server(remote);
+    remote->starting_seconds = bench_now() - start;
     return remote;
+}
+
+double remote_starting_seconds(const remote *remote) {
+    return remote->starting_seconds;
+}
+
+uint64_t remote_resident_bytes(const remote *remote) {
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%ld/status", (long)remote->process);
+    FILE *status = fopen(path, "r");
+    uint64_t kibibytes = 0;
+    while (status && fgets(line, sizeof line, status))
+        if (strstr(line, RESIDENT) == line) kibibytes = strtoull(line + strlen(RESIDENT), NULL, 10);
+    if (status) fclose(status);
+    return kibibytes * 1024;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
