@@ -118,6 +118,7 @@ bool ll__check_value(ll_scene *scene, ll_document *document, const ll_field *fie
                      const cJSON *json, ll_error *error) {
     reading read = {.scene = scene, .document = document};
     ll_value_reader reader = value_reader(&read);
+    reader.confine_from = ll_scene_folder(scene);
     ll_value_buffer value;
     ll_value_copy(field, value.bytes, NULL);
     bool valid = ll_value_read(&reader, field, value.bytes, json, error);

@@ -222,6 +222,11 @@ void ll__recheck_overrides(ll_scene *scene, ll_document *prefab, bool only_lost)
 /* What in the prefab an override's key stands for, even if the instance removes it; or NULL. */
 ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key);
 
+/* --- nesting.c --- */
+
+/* Makes an object an instance of the prefab at `path`, reading that if need be. */
+bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll_error *error);
+
 /* --- document.c and populate.c --- */
 
 ll_document *ll__document_open_main(ll_scene *scene, const char *path, ll_error *error);

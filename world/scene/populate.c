@@ -5,71 +5,13 @@
 #include "world/base/error.h"
 #include "world/scene/transaction.h"
 
-static bool fail_cycle(const ll_text *chain, ll_error *error) {
-    return ll_fail(error, LL_ERROR_INVALID, "a prefab cannot contain itself: %s", chain->data);
-}
-
-/* Adds the files from `inner` down to `wanted`, if one holds the other. `clear` has the prefabs
- * that are known not to. */
-static bool find_chain(const ll_document *inner, const ll_document *wanted, ll_text *chain,
-                       ll_map *clear) {
-    if (ll_map_insert(clear, (uintptr_t)inner)->number++ > 0) return false;
-    size_t mark = chain->size;
-    ll_text_printf(chain, " -> %s", inner->name.text);
-    if (strcmp(inner->path.text, wanted->path.text) == 0) return true;
-    for (const ll_object *object = inner->first; object; object = object->record.next)
-        if (object->source && find_chain(object->source->document, wanted, chain, clear))
-            return true;
-    ll_text_truncate(chain, mark);
-    return false;
-}
-
-/* While files are being read, a loop shows among them; in an edit, among the prefabs held. */
-static bool check_not_within(const ll_scene *scene, const ll_document *holder,
-                             const ll_document *prefab, ll_error *error) {
-    ll_text chain = {0};
-    LL_VEC_EACH (ll_document *const, open, &scene->populating) {
-        if (chain.size > 0 || strcmp((*open)->path.text, prefab->path.text) == 0)
-            ll_text_printf(&chain, "%s -> ", (*open)->name.text);
-    }
-    bool loops = chain.size > 0;
-    if (loops) {
-        ll_text_add(&chain, prefab->name.text);
-    } else if (scene->populating.count == 0 && holder->is_prefab) {
-        ll_map clear = {0};
-        ll_text_add(&chain, holder->name.text);
-        loops = find_chain(prefab, holder, &chain, &clear);
-        ll_map_free(&clear);
-    }
-    if (loops) fail_cycle(&chain, error);
-    ll_text_free(&chain);
-    return !loops;
-}
-
-static bool follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll_error *error) {
-    if (!cJSON_IsString(path)) return ll_json_expected(error, "a path in a string", path);
-    ll_document *holder = object->document;
-    ll_document *prefab = ll__prefab_open(scene, holder->folder.text, path->valuestring, error);
-    if (!prefab) return false;
-    if (object->source && object->source->document == prefab) return true;
-    if (strcmp(prefab->path.text, ll_scene_path(scene)) == 0 && !holder->is_prefab)
-        return ll_fail(error, LL_ERROR_INVALID, "a prefab cannot contain itself: %s -> %s",
-                       holder->name.text, prefab->name.text);
-    if (!check_not_within(scene, holder, prefab, error) ||
-        !ll__document_populate(scene, prefab, error) ||
-        !check_not_within(scene, holder, prefab, error))
-        return false;
-    ll__follow(object, prefab->top.first_child);
-    return true;
-}
-
 static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
     const cJSON *path = ll_json_member(record, "prefab");
     const cJSON *overrides = ll_json_member(record, "overrides");
     if (overrides && !ll__check_overrides(overrides, error))
         return ll_error_in_key(error, "overrides");
     if (path && !cJSON_IsNull(path))
-        return follow_prefab(scene, object, path, error) ||
+        return ll__follow_prefab(scene, object, path, error) ||
                (!error->file[0] && ll_error_in_key(error, "prefab"));
 
     if (object->source) ll__instance_clear(scene, object);
@@ -268,10 +210,6 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
         *error = document->fault;
         return false;
     }
-    if (scene->populating.count > LL_PREFAB_DEPTH_MAX)
-        return ll_fail(error, LL_ERROR_LIMIT, "prefabs may nest at most %d deep",
-                       LL_PREFAB_DEPTH_MAX);
-
     population work = {scene, document, &document->fault, false};
     document->state = LL__POPULATING;
     ll_vec_push(&scene->populating, document);

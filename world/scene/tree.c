@@ -31,8 +31,9 @@ static void set_stray(ll_scene *scene, ll_object *object, bool stray) {
 }
 
 static bool fail_taken(const ll_object *taken, const char *local_id, ll_error *error) {
-    ll_fail(error, LL_ERROR_INVALID, "the id \"%s\" is taken by the object named \"%s\"", local_id,
-            ll_string_text(taken->name));
+    const char *name = ll_string_text(taken->name);
+    ll_fail(error, LL_ERROR_INVALID, "duplicate id: \"%s\" is taken", local_id);
+    if (name[0] && strcmp(name, local_id) != 0) ll_error_append(error, " by \"%s\"", name);
     if (taken->record.line) ll_error_append(error, ", on line %u", taken->record.line);
     return false;
 }

@@ -13,6 +13,8 @@ typedef struct ll_value_reader {
                       ll_error *error);
     /* The folder, from the main scene's, that asset paths start in. NULL: that one. */
     const char *folder;
+    /* The main scene's folder, from the project root. If set, an asset may not leave the root. */
+    const char *confine_from;
     /* Told of an unknown field, which is then skipped. NULL: an unknown field is an error. */
     void (*unknown)(void *context, const ll_error *warning);
     /* The text of a path to put before those of warnings, if `unknown` is set. */

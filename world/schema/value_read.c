@@ -118,6 +118,8 @@ static bool read_asset(const ll_value_reader *reader, const ll_field *field, voi
     const char *part = ll_asset_file(text, &file);
     if (!ll_path_join(&joined, reader->folder ? reader->folder : "", file.text, error))
         return false;
+    if (reader->confine_from && !ll_path_resolve(&file, reader->confine_from, joined.text, error))
+        return false;
     ll_text whole = {0};
     ll_text_add(&whole, joined.text);
     ll_text_add(&whole, part);
