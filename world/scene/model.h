@@ -224,6 +224,9 @@ ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance,
 
 /* --- nesting.c --- */
 
+/* As ll__prefab_open, for an instance in `holder`. */
+ll_document *ll__prefab_open_within(ll_scene *scene, const ll_document *holder,
+                                    const char *relative, ll_error *error);
 /* Makes an object an instance of the prefab at `path`, reading that if need be. */
 bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll_error *error);
 

@@ -83,11 +83,16 @@ static bool check_fits(const ll_document *holder, const ll_document *prefab, ll_
     return levels <= LL_PREFAB_DEPTH_MAX || fail_nesting(error);
 }
 
+ll_document *ll__prefab_open_within(ll_scene *scene, const ll_document *holder,
+                                    const char *relative, ll_error *error) {
+    if (!check_not_being_read(scene, holder, relative, error)) return NULL;
+    return ll__prefab_open(scene, holder->folder.text, relative, error);
+}
+
 bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll_error *error) {
     if (!cJSON_IsString(path)) return ll_json_expected(error, "a path in a string", path);
     const ll_document *holder = object->document;
-    if (!check_not_being_read(scene, holder, path->valuestring, error)) return false;
-    ll_document *prefab = ll__prefab_open(scene, holder->folder.text, path->valuestring, error);
+    ll_document *prefab = ll__prefab_open_within(scene, holder, path->valuestring, error);
     if (!prefab) return false;
     if (object->source && object->source->document == prefab) return true;
     if (!ll__document_populate(scene, prefab, error) || !check_fits(holder, prefab, error))

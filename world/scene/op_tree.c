@@ -49,7 +49,7 @@ static bool check_components(ll_scene *scene, ll_document *document, const cJSON
                              ll_error *error) {
     /* The prefab may be what declares a component's type. */
     const char *prefab = ll_json_text(record, "prefab");
-    if (prefab && !(ll__prefab_open(scene, document->folder.text, prefab, error) &&
+    if (prefab && !(ll__prefab_open_within(scene, document, prefab, error) &&
                     ll__finish_loading(scene, error)))
         return ll_error_at(error, "/prefab");
 
