@@ -15,11 +15,6 @@ const live = async (server, entity = "cube") =>
   (await server.call("world.get", { entity })).components;
 const near = (value, wanted, margin) => Math.abs(value - wanted) < margin;
 
-/** How many pixels apart two points of the world are, from left to right. */
-async function across(tab, from, to) {
-  return (await tab.pointAt(to)).x - (await tab.pointAt(from)).x;
-}
-
 test("a drag during play moves the object for everyone, and its bounce and spin carry on", async () => {
   const moving = { Spin: { speed: 45 }, Bounce: { height: 0.3, speed: 0.1 } };
   const objects = [CAMERA, cube({ position: [-1, 0.5, 0] }, moving)];
@@ -31,9 +26,9 @@ test("a drag during play moves the object for everyone, and its bounce and spin 
   await other.select("cube");
 
   const drag = await tab.grab("X", [-1, 0.65, 0], [70, 0]);
-  await drag.moveBy(await across(tab, [-1, 0.65, 0], [1, 0.65, 0]), 0);
+  await drag.moveBy(await tab.across([-1, 0.65, 0], [1, 0.65, 0]), 0);
   await until(async () => near((await live(server)).Translation.value[0], 1, 0.1), "a move");
-  await drag.moveBy(await across(tab, [-1, 0.65, 0], [2, 0.65, 0]), 0);
+  await drag.moveBy(await tab.across([-1, 0.65, 0], [2, 0.65, 0]), 0);
   await drag.release();
   await until(async () => near((await authored(server)).position[0], 2, 0.1), "the last move");
 
@@ -75,7 +70,7 @@ test("a move is made in the parent's space, and Escape takes it back", async () 
   const position = async () => (await authored(server))?.position ?? [0, 0, 0];
 
   const drag = await tab.grab("X", [0, 0, 0], [70, 0]);
-  await drag.moveBy(await across(tab, [0, 0, 0], [2, 0, 0]), 0);
+  await drag.moveBy(await tab.across([0, 0, 0], [2, 0, 0]), 0);
   await until(async () => near((await position())[2], 1, 0.05), "a move along the parent's z");
   assert.deepEqual((await position()).slice(0, 2), [0, 0]);
   await tab.page.keyboard.press("Escape");
@@ -122,7 +117,7 @@ test("dragging a spawned entity edits the live world, not the scene", async () =
   await tab.page.getByText("Made at run time").waitFor();
 
   const drag = await tab.grab("X", [0, 1, 0], [70, 0]);
-  await drag.moveBy(await across(tab, [0, 1, 0], [-2, 1, 0]), 0);
+  await drag.moveBy(await tab.across([0, 1, 0], [-2, 1, 0]), 0);
   await drag.release();
   await until(async () => near((await live(server, created[0])).Translation.value[0], -2, 0.1));
   assert.equal((await server.call("scene.info")).unsaved, false);

@@ -184,7 +184,7 @@ test("after a restart the page reconnects, keeps the selection and shows no ghos
   await tab.page.getByRole("alert").getByText("not connected").waitFor();
   await tab.page.keyboard.press("Escape");
 
-  const second = await serve({
+  await serve({
     objects: [{ id: "ball", components: { Bounce: { height: 2 } } }, { id: "new" }],
     args: ["--port", `${first.port}`],
   });

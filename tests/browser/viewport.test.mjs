@@ -106,6 +106,23 @@ test("a glTF mesh is drawn in its material, mirrored or not, under a physical su
   await tab.showing("mirrored");
 });
 
+test("a click while a model loads does not keep it from being framed", async () => {
+  const objects = [at("far", [500, 0, 0], { MeshRenderer: { mesh: "art/tri angle.gltf" } })];
+  const tab = await open(await serve({ objects, files: TRIANGLE_FILES }));
+  await eventually(() => tab.drawn("triangles"), 1);
+  let request;
+  await tab.page.route("**/*.gltf", (held) => {
+    request = held;
+  });
+  await tab.page.reload();
+  await until(() => request, "the model to be asked for");
+  await tab.canvas.click();
+  await request.continue();
+  await eventually(() => tab.drawn("triangles"), 1);
+  await tab.canvas.click();
+  await tab.showing("far");
+});
+
 test("an imported file is drawn, and saving it asks for a path", async () => {
   const server = await serve({ files: TRIANGLE_FILES, path: "art/tri angle.gltf" });
   const tab = await open(server);

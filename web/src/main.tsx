@@ -17,9 +17,9 @@ function App(): JSX.Element {
         <Hierarchy />
         <Viewport />
         <Properties />
+        <Notices />
       </main>
       <StatusBar />
-      <Notices />
     </>
   );
 }

@@ -1,7 +1,9 @@
 // The keys that work anywhere on the page.
+
+import { isSpawned } from "./lib/guids";
 import { attempt } from "./state/notices";
 import { deleteObject, duplicateObject } from "./state/objects";
-import { isSpawned, save } from "./state/scene";
+import { save } from "./state/scene";
 import { select, selected } from "./state/selection";
 import { requestFrame, type Tool, tool } from "./state/tools";
 import { isTyping } from "./ui/keys";

@@ -26,7 +26,10 @@ export async function eventually(read, expected) {
     last = await read();
     return isDeepStrictEqual(last, expected);
   };
-  await until(matches).catch((error) => assert.deepEqual(last, expected, error));
+  await until(matches).catch((error) => {
+    if (last !== undefined) assert.deepEqual(last, expected);
+    throw error;
+  });
 }
 
 /**
@@ -107,7 +110,7 @@ class Tab {
     await this.labelled(label).press("Enter");
   }
 
-  /** What the last frame took: `draws` so far, and its `calls`, `triangles` and `instances`. */
+  /** What the last frame took: `draws` so far, `calls`, `triangles`, `instances`, `particles`. */
   async drawn(figure) {
     return Number(await this.canvas.getAttribute(`data-${figure}`));
   }
@@ -139,6 +142,21 @@ class Tab {
       },
       [...(await this.page.screenshot({ clip }))],
     );
+  }
+
+  /** Waits for a point of the world to show a colour that is mostly "red", "green" or "blue". */
+  sees(hue, position) {
+    return eventually(async () => {
+      const color = await this.colorAt(position);
+      const [first, second] = [...color].sort((a, b) => b - a);
+      const strong = first > 100 && second < first * 0.7;
+      return strong ? ["red", "green", "blue"][color.indexOf(first)] : "nothing";
+    }, hue);
+  }
+
+  /** How many pixels apart two points of the world are, from left to right. */
+  async across(from, to) {
+    return (await this.pointAt(to)).x - (await this.pointAt(from)).x;
   }
 
   /** Presses the gizmo's `handle`, expected at `[right, down]` pixels from `position`. */

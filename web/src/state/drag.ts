@@ -4,12 +4,13 @@
 import type { Json, Operation } from "@livelink/client";
 import { Matrix3, Matrix4, Quaternion, type Vector3 } from "three";
 import { coalesce } from "../lib/coalesce";
+import { isSpawned } from "../lib/guids";
 import { round, tidy } from "../lib/numbers";
 import { nearestEuler, toQuaternion } from "../lib/rotation";
 import { randomToken } from "../lib/text";
 import { client } from "./connection";
 import { attempt } from "./notices";
-import { edit, isSpawned } from "./scene";
+import { edit } from "./scene";
 import type { Tool } from "./tools";
 
 /** Since the drag began: a move or a turn (in radians) in world space, or a factor for each axis. */

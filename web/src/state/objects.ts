@@ -15,6 +15,7 @@ export const PRESETS: Record<string, Components> = {
   Plane: shape("plane"),
   Light: { Transform: { position: [0, 3, 0] }, Light: { intensity: 20 } },
   Camera: { Transform: { position: [0, 2, 6] }, Camera: {} },
+  Particles: { ParticleEmitter: {} },
 };
 
 async function editAndSelect(op: Operation): Promise<void> {

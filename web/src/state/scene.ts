@@ -2,6 +2,7 @@
 import type { ComponentType, Operation, Problem, SceneInfo } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
+import { isSpawned } from "../lib/guids";
 import { author, client } from "./connection";
 import { notify, reportRead } from "./notices";
 
@@ -19,11 +20,6 @@ const listeners = new Set<(event: SceneEvent) => void>();
 export function onScene(listener: (event: SceneEvent) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
-}
-
-/** Made by the running game, so not in the scene. */
-export function isSpawned(guid: string): boolean {
-  return guid.startsWith("~");
 }
 
 /** Edits the scene, or the live world for what is only there. Returns the ids created. */
@@ -53,7 +49,8 @@ export async function save(path?: string): Promise<void> {
 }
 
 export const refreshInfo = coalesce(async () => {
-  const next = await client.call("scene.info", {});
+  // An edit that names a prefab may bring in its types.
+  const [next] = await Promise.all([client.call("scene.info", {}), loadTypes()]);
   info.value = next;
   const found =
     next.errors + next.warnings > 0 ? (await client.call("scene.problems", {})).problems : [];
@@ -63,12 +60,12 @@ export const refreshInfo = coalesce(async () => {
 
 async function loadTypes(): Promise<void> {
   const result = await client.call("schema.list", {});
+  if (JSON.stringify(result.types) === JSON.stringify([...types.peek().values()])) return;
   types.value = new Map(result.types.map((type) => [type.name, type]));
 }
 
 function announce(event: SceneEvent): void {
   refreshInfo().catch(reportRead);
-  if (event.kind !== "edited") loadTypes().catch(reportRead);
   for (const listener of listeners) listener(event);
 }
 

@@ -2,9 +2,10 @@
 import { type Entity, ErrorCode, type SceneObject, WorldMirror } from "@livelink/client";
 import { batch, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
+import { isSpawned } from "../lib/guids";
 import { client } from "./connection";
 import { hasCode, reportRead } from "./notices";
-import { isSpawned, onScene } from "./scene";
+import { onScene } from "./scene";
 
 const LIVE_UPDATES_PER_SECOND = 12;
 

@@ -11,12 +11,19 @@ export interface Entity {
   components: Components;
 }
 
+/** An object without a mode is converted. */
+export type Mode = "stop" | "inject";
+
 /** As in a scene file: whatever has its default is left out. */
 export interface SceneObject {
   id: string;
   name?: string;
   parent?: string | null;
   active?: boolean;
+  mode?: Mode;
+  /** On an instance, the prefab's path. */
+  prefab?: string;
+  overrides?: JsonObject;
   components?: Components;
 }
 
@@ -29,6 +36,29 @@ export interface Row {
   children: number;
   components: string[];
   problems: boolean;
+  mode?: Mode;
+  /** On an instance, the prefab's path. */
+  prefab?: string;
+  member?: true;
+  /** The object in a prefab that an instance or a member follows. */
+  source?: string;
+}
+
+export interface Explanation {
+  id: string;
+  /** The object in a prefab that it follows. */
+  source: string | null;
+  entities: string[];
+  converters: {
+    component: string;
+    phase: string;
+    revision?: number;
+    because: string;
+    reads: string[];
+    error?: string;
+  }[];
+  /** Why it has no entities. */
+  unconverted?: string;
 }
 
 export type FieldType =
@@ -88,7 +118,14 @@ export interface PlayStatus {
 export type Operation =
   | { op: "set"; id: string; path: string; value: Json }
   | { op: "unset"; id: string; path: string }
-  | { op: "create"; id?: string; name?: string; parent?: string; components?: Components }
+  | {
+      op: "create";
+      id?: string;
+      name?: string;
+      parent?: string;
+      prefab?: string;
+      components?: Components;
+    }
   | { op: "delete" | "duplicate"; id: string }
   | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
 
@@ -144,6 +181,7 @@ export interface Methods {
     { objects: (Row & { ancestors: string[] })[]; cursor: Cursor | null },
   ];
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
+  "scene.explain": [{ id: string }, Explanation];
   "scene.edit": [Edit, EditResult];
   "scene.save": [{ path?: string }, { written: string[] }];
   "world.get": [{ entity: string }, Entity];

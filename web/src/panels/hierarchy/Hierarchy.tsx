@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { isSpawned } from "../../lib/guids";
 import { createObject, deleteObject, duplicateObject, PRESETS } from "../../state/objects";
-import { isSpawned } from "../../state/scene";
 import { query } from "../../state/search";
 import { selected } from "../../state/selection";
 import { Icon, IconButton } from "../../ui/Icon";

@@ -2,9 +2,10 @@
 import { ErrorCode } from "@livelink/client";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { isSpawned, prefabFileOf } from "../../lib/guids";
 import { reveal, showLines } from "../../state/hierarchy";
 import { hasCode, reportRead } from "../../state/notices";
-import { info, isSpawned } from "../../state/scene";
+import { info } from "../../state/scene";
 import { matches } from "../../state/search";
 import { selected } from "../../state/selection";
 import { listed, listedCount, navigate, placeOf, ROW_PIXELS } from "./listing";
@@ -31,7 +32,8 @@ export function Tree(): JSX.Element {
     if (!searching) showLines(first, count);
   }, [first, count, searching]);
   useEffect(() => {
-    if (id !== null && !isSpawned(id) && tree.current) void scrollTo(tree.current, id);
+    if (id === null || isSpawned(id) || prefabFileOf(id) !== undefined) return;
+    if (tree.current) void scrollTo(tree.current, id);
   }, [id, searching]);
 
   return (

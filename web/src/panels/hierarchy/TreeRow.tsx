@@ -1,6 +1,7 @@
 import type { Row } from "@livelink/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { prefabFileOf } from "../../lib/guids";
 import { expanded, type Line, setExpanded } from "../../state/hierarchy";
 import { notify } from "../../state/notices";
 import { setActive } from "../../state/objects";
@@ -15,6 +16,10 @@ import { dragged, dropOn, type Zone, zoneOf } from "./reparent";
 
 const INDENT_PIXELS = 14;
 const INDENT_LEVELS_MAX = 10;
+const MODES = {
+  stop: "It and its children stay in the scene, and have no entities",
+  inject: "Its entity also carries its authoring components; its children have no entities",
+};
 
 interface TreeRowProps {
   line: Line;
@@ -38,6 +43,9 @@ export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
       aria-level={line.depth + 1}
       aria-selected={selected.value === row.id}
       aria-expanded={branch ? open : undefined}
+      aria-description={describe(row)}
+      title={describe(row)}
+      data-prefab={row.source !== undefined || undefined}
       data-drop={zone}
       style={{ top: `${place * ROW_PIXELS}px`, paddingLeft: `${indent}px` }}
       draggable={renaming.value !== row.id}
@@ -76,6 +84,11 @@ export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
         <Rename row={row} />
       ) : (
         <span class="tree-name clip">{row.name || row.id}</span>
+      )}
+      {row.mode && (
+        <span class="tag muted" title={MODES[row.mode]}>
+          {row.mode}
+        </span>
       )}
       {row.problems && (
         <span class="warning" title="Has problems">
@@ -116,9 +129,16 @@ function Rename({ row }: { row: Row }): JSX.Element {
   );
 }
 
-function iconOf({ components, children }: Row): IconName {
+function describe({ prefab, member, source = "" }: Row): string | undefined {
+  if (member) return `Part of ${prefabFileOf(source)}`;
+  return prefab && `An instance of ${prefab}`;
+}
+
+function iconOf({ components, children, prefab }: Row): IconName {
+  if (prefab !== undefined) return "prefab";
   if (components.includes("Camera")) return "camera";
   if (components.includes("Light")) return "light";
   if (components.includes("MeshRenderer")) return "mesh";
+  if (components.includes("ParticleEmitter")) return "emitter";
   return children > 0 ? "group" : "object";
 }

@@ -2,6 +2,7 @@ import type { Field, Json } from "@livelink/client";
 import type { JSX } from "preact";
 import { brief } from "../../lib/numbers";
 import { nearestEuler, toQuaternion } from "../../lib/rotation";
+import { EditPrefab } from "./PrefabNote";
 import { toHex } from "./widgets/color";
 import { memberOf } from "./widgets/containers";
 
@@ -16,6 +17,7 @@ interface LiveValueProps {
 }
 
 export function LiveValue({ field, value, authored = value }: LiveValueProps): JSX.Element {
+  if (field?.type === "prefab" && typeof value === "string") return <EditPrefab guid={value} />;
   if (field && NUMBER_ROWS.has(field.type)) {
     const [now, then] = comparable(field, value as number[], authored as number[]);
     return (
@@ -56,7 +58,10 @@ function comparable(field: Field, live: number[], authored: number[]): [number[]
 
 function describe(value: Json): string {
   if (value === null) return "none";
-  if (typeof value === "number") return Number.isInteger(value) ? String(value) : brief(value);
+  if (typeof value === "number") {
+    if (Number.isInteger(value)) return String(value);
+    return Math.abs(value) < 1 ? String(Number(value.toPrecision(3))) : brief(value);
+  }
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return `[${value.map(describe).join(", ")}]`;
   const members = Object.entries(value).map(([name, member]) => `${name}: ${describe(member)}`);

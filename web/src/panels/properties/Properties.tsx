@@ -1,9 +1,10 @@
 import type { Components, SceneObject } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { isSpawned } from "../../lib/guids";
 import { attempt } from "../../state/notices";
 import { setActive } from "../../state/objects";
-import { isSpawned, problems, types } from "../../state/scene";
+import { problems, types } from "../../state/scene";
 import { authored, live, selected } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
@@ -11,6 +12,7 @@ import { TextField } from "../../ui/TextField";
 import { AuthoredComponent, RuntimeComponent } from "./components";
 import { counterparts } from "./counterparts";
 import { Refusal, setValue } from "./FieldRow";
+import { FollowsPrefab, InPrefab } from "./PrefabNote";
 import "./properties.css";
 
 export function Properties(): JSX.Element {
@@ -51,6 +53,8 @@ function AuthoredObject({ object }: { object: SceneObject }): JSX.Element {
         </code>
         <Refusal reason={refusal} />
       </header>
+      <InPrefab object={object} />
+      <FollowsPrefab id={id} />
       {problems.value
         .filter((problem) => problem.id === id)
         .map(({ severity, message, path }) => (
@@ -82,6 +86,7 @@ function SpawnedEntity({ id }: { id: string }): JSX.Element {
         <code class="muted clip">{id}</code>
       </header>
       <p class="object-note muted">Made at run time. Edits last until Stop, and are not saved.</p>
+      <FollowsPrefab id={id} />
       <RuntimeComponents id={id} except={new Set()} />
       <AddComponent id={id} present={entity.components} />
     </>

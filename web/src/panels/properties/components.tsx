@@ -1,15 +1,18 @@
 // One component's section of the panel: authored, or found only in the live world.
 import type { Json, JsonObject } from "@livelink/client";
 import type { ComponentChildren, JSX } from "preact";
+import { isSpawned } from "../../lib/guids";
 import { pointer } from "../../lib/text";
 import { attempt } from "../../state/notices";
-import { edit, isSpawned, types } from "../../state/scene";
+import { edit, types } from "../../state/scene";
 import { live } from "../../state/selection";
 import { IconButton } from "../../ui/Icon";
 import { liveValue } from "./counterparts";
 import { FieldName, FieldRow, setValue } from "./FieldRow";
 import { LiveValue } from "./LiveValue";
 import { memberOf } from "./widgets/containers";
+
+const WIDE_TYPES = new Set<string | undefined>(["mat4", "list", "struct", "json"]);
 
 interface ComponentProps {
   id: string;
@@ -78,7 +81,7 @@ export function RuntimeComponent({ id, name, values }: ComponentProps): JSX.Elem
         ) : (
           <div key={key} class="field">
             <FieldName name={key} description={field?.description} />
-            <div class={field?.type === "mat4" ? "field-live wide" : "field-live"}>
+            <div class={WIDE_TYPES.has(field?.type) ? "field-live wide" : "field-live"}>
               <LiveValue field={field} value={value} />
             </div>
           </div>

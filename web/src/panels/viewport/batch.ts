@@ -1,6 +1,7 @@
 // Entities that can be drawn together: one draw call for each part of their mesh.
 import {
   Box3,
+  type BufferGeometry,
   Color,
   DynamicDrawUsage,
   Group,
@@ -10,11 +11,18 @@ import {
   Matrix4,
   type Raycaster,
 } from "three";
+import { Beads } from "./beads";
 import type { Part } from "./meshes";
 
 const CAPACITY_MIN = 8;
+/** Past this many in one draw call, a coarser shape is used if there is one. */
+const TRIANGLES_MAX = 500_000;
+
+/** Past this many, spheres are drawn as beads. */
+const SPHERES_MAX = 2000;
 
 export interface BatchStyle {
+  spheres: boolean;
   /** Mirroring turns triangles inside out, and the winding can only be set for a whole draw call. */
   mirrored: boolean;
   replaceColor: boolean;
@@ -28,6 +36,8 @@ export class Batch extends Group {
   readonly #style: BatchStyle;
   readonly #slots = new Map<string, number>();
   #meshes: InstancedMesh[] = [];
+  #beads: Beads | undefined;
+  #changed = false;
   #matrices = attribute(CAPACITY_MIN, 16);
   #colors = attribute(CAPACITY_MIN, 3);
 
@@ -40,10 +50,7 @@ export class Batch extends Group {
   }
 
   setParts(parts: Part[]): void {
-    this.parts = parts.map(({ geometry, material }) => ({
-      geometry,
-      material: restyle(material, this.#style),
-    }));
+    this.parts = parts.map((part) => ({ ...part, material: restyle(part.material, this.#style) }));
     this.#rebuild();
   }
 
@@ -55,7 +62,7 @@ export class Batch extends Group {
       for (let x = 0; x < 16; x += 4) matrices[slot * 16 + x] = -(pose[x] ?? 0);
     }
     this.#colors.setXYZ(slot, color[0] ?? 1, color[1] ?? 1, color[2] ?? 1);
-    this.#touch();
+    this.#changed = true;
   }
 
   drop(guid: string): void {
@@ -69,7 +76,27 @@ export class Batch extends Group {
       this.#matrices.copyAt(slot, this.#matrices, this.guids.length);
       this.#colors.copyAt(slot, this.#colors, this.guids.length);
     }
-    this.#touch();
+    this.#changed = true;
+  }
+
+  /** Readies the changes for drawing, in as much detail as this many can afford. */
+  update(): void {
+    if (!this.#changed) return;
+    this.#changed = false;
+    this.#matrices.needsUpdate = true;
+    this.#colors.needsUpdate = true;
+    const count = this.guids.length;
+    const crowded = this.#style.spheres && count > SPHERES_MAX;
+    this.#meshes.forEach((mesh, index) => {
+      const part = this.parts[index] as Part;
+      mesh.count = count;
+      mesh.geometry = affordable(part, count);
+      mesh.visible = !crowded;
+      if (!crowded || this.#beads) return;
+      this.#beads = new Beads(this.#matrices, this.#colors, part.material);
+      this.add(this.#beads);
+    });
+    this.#beads?.show(crowded ? count : 0);
   }
 
   pick(raycaster: Raycaster): { guid: string; distance: number } | undefined {
@@ -92,6 +119,7 @@ export class Batch extends Group {
 
   release(): void {
     this.removeFromParent();
+    this.#beads?.release();
     for (const mesh of this.#meshes) mesh.dispose();
     for (const { material } of this.parts) material.dispose();
   }
@@ -107,13 +135,9 @@ export class Batch extends Group {
     return slot;
   }
 
-  #touch(): void {
-    this.#matrices.needsUpdate = true;
-    this.#colors.needsUpdate = true;
-    for (const mesh of this.#meshes) mesh.count = this.guids.length;
-  }
-
   #rebuild(): void {
+    this.#beads?.release();
+    this.#beads = undefined;
     for (const mesh of this.#meshes) mesh.removeFromParent().dispose();
     this.#meshes = this.parts.map(({ geometry, material }) => {
       const mesh = new InstancedMesh(geometry, material, 0);
@@ -125,8 +149,16 @@ export class Batch extends Group {
       this.add(mesh);
       return mesh;
     });
-    this.#touch();
+    this.#changed = true;
   }
+}
+
+function affordable({ geometry, coarser = [] }: Part, count: number): BufferGeometry {
+  let chosen = geometry;
+  for (const next of coarser) {
+    if (((chosen.index?.count ?? 0) / 3) * count > TRIANGLES_MAX) chosen = next;
+  }
+  return chosen;
 }
 
 function attribute(capacity: number, size: number): InstancedBufferAttribute {

@@ -1,5 +1,5 @@
+import { isSpawned } from "../../lib/guids";
 import { client } from "../../state/connection";
-import { isSpawned } from "../../state/scene";
 
 const BRANCHES_MAX = 50;
 const CHILDREN_MAX = 100;

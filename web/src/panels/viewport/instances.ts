@@ -1,6 +1,7 @@
 // Every entity with a RenderMesh, sorted into batches.
 import { Box3, Group, Matrix4, type Raycaster, Vector3 } from "three";
 import { Batch } from "./batch";
+import { sizeClassOf } from "./beads";
 import type { MeshLibrary, Part } from "./meshes";
 
 /** Opacity belongs to a batch, so only this many levels are told apart. */
@@ -15,6 +16,7 @@ interface Instance {
   pose: Float32Array;
   look: RenderMesh;
   mirrored: boolean;
+  sizeClass: number;
 }
 
 const scratch = new Matrix4();
@@ -42,15 +44,20 @@ export class Instances extends Group {
       return;
     }
     const mirrored = scratch.fromArray(pose).determinant() < 0;
-    if (old?.look === look && old.mirrored === mirrored) {
+    const sizeClass = look.mesh === "sphere" ? sizeClassOf(pose) : 0;
+    if (old?.look === look && old.mirrored === mirrored && old.sizeClass === sizeClass) {
       old.pose = pose;
       old.batch.put(guid, pose, look.color);
       return;
     }
-    const batch = this.#batchFor(look, mirrored);
+    const batch = this.#batchFor(look, mirrored, sizeClass);
     batch.put(guid, pose, look.color);
     if (old && old.batch !== batch) this.#leave(old.batch, guid);
-    this.#instances.set(guid, { batch, pose, look, mirrored });
+    this.#instances.set(guid, { batch, pose, look, mirrored, sizeClass });
+  }
+
+  update(): void {
+    for (const batch of this.#batches.values()) batch.update();
   }
 
   /** The same paths may now name other files. */
@@ -99,13 +106,18 @@ export class Instances extends Group {
     return hits.sort((a, b) => a.distance - b.distance)[0];
   }
 
-  #batchFor({ mesh, color, colorMode }: RenderMesh, mirrored: boolean): Batch {
+  #batchFor({ mesh, color, colorMode }: RenderMesh, mirrored: boolean, sizeClass: number): Batch {
     const opacity = Math.min(1, Math.round((color[3] ?? 1) * OPACITY_LEVELS) / OPACITY_LEVELS);
-    const key = `${mirrored} ${colorMode} ${opacity} ${mesh}`;
+    const key = `${mirrored} ${sizeClass} ${colorMode} ${opacity} ${mesh}`;
     const known = this.#batches.get(key);
     if (known) return known;
 
-    const batch = new Batch(key, { mirrored, opacity, replaceColor: colorMode === "replace" });
+    const batch = new Batch(key, {
+      mirrored,
+      spheres: mesh === "sphere",
+      opacity,
+      replaceColor: colorMode === "replace",
+    });
     this.#batches.set(key, batch);
     this.add(batch);
     const parts = this.#library.load(mesh ?? "");

@@ -1,4 +1,4 @@
-// Badges that make lights and cameras visible, and pickable.
+// Badges that make lights, cameras and emitters visible, and pickable.
 import {
   CanvasTexture,
   Group,
@@ -13,11 +13,15 @@ import { ICONS } from "../../ui/icons";
 const MARKERS_MAX = 200;
 const MARKER_PIXELS = 26;
 
-export type MarkerKind = "light" | "camera";
+export type MarkerKind = "light" | "camera" | "emitter";
 
 export class Markers extends Group {
   readonly #sprites = new Map<string, Sprite>();
-  readonly #materials = { light: badge("light", "#ffd98a"), camera: badge("camera", "#b9d4ff") };
+  readonly #materials = {
+    light: badge("light", "#ffd98a"),
+    camera: badge("camera", "#b9d4ff"),
+    emitter: badge("emitter", "#ffb3d1"),
+  };
 
   sync(guid: string, kind: MarkerKind | undefined, pose: Float32Array | undefined): void {
     let sprite = this.#sprites.get(guid);

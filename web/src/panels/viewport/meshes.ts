@@ -22,18 +22,23 @@ const METALNESS_MAX = 0.5;
 
 export interface Part {
   geometry: BufferGeometry;
+  /** Ever cheaper stand-ins, for drawing many at once. */
+  coarser?: BufferGeometry[];
   material: Material;
 }
 
 const solid = new MeshStandardMaterial({ roughness: 0.65 });
 const sheet = new MeshStandardMaterial({ roughness: 0.9, side: DoubleSide });
 const cube = new BoxGeometry();
+const cylinder = (sides: number): BufferGeometry => new CylinderGeometry(0.5, 0.5, 1, sides);
+const capsule = (rings: number, sides: number): BufferGeometry =>
+  new CapsuleGeometry(0.5, 1, rings, sides);
 const SHAPES = new Map<string, Part[]>([
   ["cube", [{ geometry: cube, material: solid }]],
-  ["sphere", [{ geometry: new SphereGeometry(0.5, 28, 16), material: solid }]],
+  ["sphere", rounded(new SphereGeometry(0.5, 28, 16), new SphereGeometry(0.5, 14, 9))],
   ["plane", [{ geometry: new PlaneGeometry().rotateX(-Math.PI / 2), material: sheet }]],
-  ["cylinder", [{ geometry: new CylinderGeometry(0.5, 0.5, 1, 48), material: solid }]],
-  ["capsule", [{ geometry: new CapsuleGeometry(0.5, 1, 8, 24), material: solid }]],
+  ["cylinder", rounded(cylinder(48), cylinder(16), cylinder(6))],
+  ["capsule", rounded(capsule(8, 24), capsule(3, 10), capsule(1, 6))],
 ]);
 const MISSING: Part[] = [
   { geometry: cube, material: new MeshBasicMaterial({ color: 0xff40c0, wireframe: true }) },
@@ -94,6 +99,10 @@ export class MeshLibrary {
     });
     return parts;
   }
+}
+
+function rounded(geometry: BufferGeometry, ...coarser: BufferGeometry[]): Part[] {
+  return [{ geometry, coarser, material: solid }];
 }
 
 function disposeParts(parts: Part[]): void {

@@ -5,11 +5,20 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 const FOV_DEGREES = 50;
 
 export class Orbit extends OrbitControls<PerspectiveCamera> {
+  /** Whether the user, and not the page, is making the present change. */
+  steered = false;
+
   constructor(canvas: HTMLCanvasElement) {
     super(new PerspectiveCamera(FOV_DEGREES), canvas);
     this.minDistance = 0.001;
     this.object.position.set(6, 5, 9);
     this.update();
+    this.addEventListener("start", () => {
+      this.steered = true;
+    });
+    this.addEventListener("end", () => {
+      this.steered = false;
+    });
   }
 
   /** Keeps the depth buffer's precision around what is being looked at. */

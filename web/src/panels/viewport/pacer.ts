@@ -1,7 +1,7 @@
 // Decides when to draw. A browser queues frames faster than a slow renderer finishes them, and the
-// whole page then lags; so after a slow frame, the next waits for it and for a rest as long again.
+// whole page then lags; so after a slow frame, the next waits for it and then rests half as long.
 const SLOW_MS = 50;
-const REST_MS_MAX = 500;
+const REST_MS_MAX = 250;
 
 export class Pacer {
   readonly #gl: WebGL2RenderingContext;
@@ -46,7 +46,7 @@ export class Pacer {
       gl.deleteSync(fence);
       this.#unfinished = undefined;
       this.#slow = taken > SLOW_MS;
-      if (this.#slow) this.#restUntil = now + Math.min(taken, REST_MS_MAX);
+      if (this.#slow) this.#restUntil = now + Math.min(taken / 2, REST_MS_MAX);
     }
     return now >= this.#restUntil;
   }

@@ -1,5 +1,4 @@
 // Draws the live world on a canvas, only when something has changed.
-import { PoseMirror, WorldMirror } from "@livelink/client";
 import { effect } from "@preact/signals";
 import {
   Color,
@@ -10,24 +9,20 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import { client } from "../../state/connection";
+import { worldSeconds } from "../../state/clock";
 import { reportRead } from "../../state/notices";
-import { playState } from "../../state/play";
-import { assetUrl, onScene } from "../../state/scene";
+import { playState, tick } from "../../state/play";
+import { onScene } from "../../state/scene";
 import { select, selected } from "../../state/selection";
 import { frameRequests, tool } from "../../state/tools";
 import { someDescendants } from "./descendants";
 import { Gizmo } from "./gizmo";
 import { Grid } from "./grid";
-import { Instances, type RenderMesh } from "./instances";
-import { type LightData, Lighting } from "./lighting";
-import { Markers } from "./markers";
-import { MeshLibrary } from "./meshes";
 import { Orbit } from "./orbit";
 import { Outline } from "./outline";
 import { Pacer } from "./pacer";
+import { Scenery } from "./scenery";
 
-const DRAWN_TYPES = ["RenderMesh", "Light", "Camera"];
 const BACKGROUND = new Color(0x1d212b);
 const PIXEL_RATIO_MAX = 2;
 const CLICK_PIXELS_MAX = 4;
@@ -40,19 +35,15 @@ export class Stage {
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
   readonly #size = new Vector2();
-  readonly #instances = new Instances(new MeshLibrary(assetUrl), () => this.#arrived());
-  readonly #lighting = new Lighting();
-  readonly #markers = new Markers();
+  readonly #scenery: Scenery;
   readonly #outline = new Outline();
   readonly #grid = new Grid(BACKGROUND);
   readonly #orbit: Orbit;
   readonly #gizmo: Gizmo;
-  readonly #looks: WorldMirror;
-  readonly #poses: PoseMirror;
   readonly #pacer: Pacer;
   #draws = 0;
   /** Present until the first view is final. */
-  #firstView: { due: boolean; arrivedAt?: number } | undefined = { due: false };
+  #firstView: { due: boolean; takenAt?: number } | undefined = { due: false };
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#canvas = canvas;
@@ -63,25 +54,27 @@ export class Stage {
     this.#orbit = new Orbit(canvas);
     this.#gizmo = new Gizmo(this.#orbit.object, canvas, () => this.#invalidate());
     this.#scene.background = BACKGROUND;
-    this.#scene.add(this.#grid, this.#instances, this.#lighting);
-    this.#scene.add(this.#markers, this.#outline, this.#gizmo);
-
-    const sync = (guids: string[]): void => this.#sync(guids);
-    const filter = { any: DRAWN_TYPES, components: DRAWN_TYPES };
-    this.#looks = new WorldMirror(client, filter, sync, reportRead);
-    this.#poses = new PoseMirror(client, {}, sync, reportRead);
+    this.#scenery = new Scenery(
+      () => this.#invalidate(),
+      () => {
+        if (this.#firstView) this.#firstView.due = true;
+      },
+    );
+    this.#scene.add(this.#grid, this.#scenery, this.#outline, this.#gizmo);
     this.#followState();
     this.#followPointer();
   }
 
   #followState(): void {
     for (const state of [selected, tool, playState]) state.subscribe(() => this.#invalidate());
+    tick.subscribe(() => this.#scenery.particles.animated && this.#invalidate());
     effect(() => {
       if (frameRequests.value > 0) this.#frame(selected.peek()).catch(reportRead);
     });
     onScene(({ kind }) => {
-      if (kind === "edited") this.#firstView = undefined;
-      else this.#instances.reloadModels();
+      if (kind !== "edited") this.#scenery.instances.reloadModels();
+      // An edit must not move the view; nor cancel it, in a tab that has only just opened.
+      else if (this.#firstView?.takenAt !== undefined) this.#firstView = undefined;
       if (kind === "opened") this.#firstView = { due: true };
       this.#invalidate();
     });
@@ -111,29 +104,10 @@ export class Stage {
       event.stopPropagation();
       this.#gizmo.cancel();
     });
-    this.#orbit.addEventListener("change", () => this.#invalidate());
-    this.#orbit.addEventListener("start", () => {
-      this.#firstView = undefined;
+    this.#orbit.addEventListener("change", () => {
+      if (this.#orbit.steered) this.#firstView = undefined;
+      this.#invalidate();
     });
-  }
-
-  #sync(guids: string[]): void {
-    const count = (): number => this.#instances.size + this.#markers.children.length;
-    const before = count();
-    for (const guid of guids) {
-      const { RenderMesh, Light, Camera } = this.#looks.entities.get(guid)?.components ?? {};
-      const pose = this.#poses.poses.get(guid);
-      this.#instances.sync(guid, RenderMesh as RenderMesh | undefined, pose);
-      this.#lighting.sync(guid, Light as LightData | undefined, pose);
-      this.#markers.sync(guid, Light ? "light" : Camera ? "camera" : undefined, pose);
-    }
-    if (count() !== before) this.#arrived();
-    else if (guids.length > 0) this.#invalidate();
-  }
-
-  #arrived(): void {
-    if (this.#firstView) this.#firstView.due = true;
-    this.#invalidate();
   }
 
   #takeFirstView(): void {
@@ -141,30 +115,25 @@ export class Stage {
     if (!view) return;
     const now = performance.now();
     if (!view.due) {
-      if (now - (view.arrivedAt ?? now) > SETTLE_MS && this.#instances.loading === 0) {
+      if (now - (view.takenAt ?? now) > SETTLE_MS && this.#scenery.instances.loading === 0) {
         this.#firstView = undefined;
       }
       return;
     }
-    this.#firstView = { due: false, arrivedAt: now };
-    this.#lighting.meterAgain();
-    const content = this.#instances.subject();
-    for (const { guid, components } of this.#looks.entities.values()) {
-      const pose = components.Camera && this.#poses.poses.get(guid);
-      if (!pose) continue;
-      const { projection, fov } = components.Camera as { projection: string; fov: number };
-      this.#orbit.lookFrom(pose, projection === "perspective" ? fov : undefined, content);
-      return;
-    }
-    this.#orbit.frame(content);
+    this.#firstView = { due: false, takenAt: now };
+    this.#scenery.lighting.meterAgain();
+    const content = this.#scenery.instances.subject();
+    const camera = this.#scenery.camera();
+    if (camera) this.#orbit.lookFrom(camera.pose, camera.fov, content);
+    else this.#orbit.frame(content);
   }
 
   /** Frames an object with what is under it, or everything. */
   async #frame(guid: string | null): Promise<void> {
     this.#firstView = undefined;
-    if (guid === null) return this.#orbit.frame(this.#instances.subject());
-    const box = this.#instances.bounds([guid, ...(await someDescendants(guid))]);
-    const pose = this.#poses.poses.get(guid);
+    if (guid === null) return this.#orbit.frame(this.#scenery.instances.subject());
+    const box = this.#scenery.instances.bounds([guid, ...(await someDescendants(guid))]);
+    const pose = this.#scenery.poseOf(guid);
     if (box.isEmpty() && pose) box.expandByPoint(new Vector3().fromArray(pose, 12));
     this.#orbit.frame(box.expandByScalar(box.getSize(new Vector3()).length() / 4 || 1.5));
   }
@@ -174,8 +143,8 @@ export class Stage {
     const point = new Vector2((2 * x) / this.#size.x - 1, 1 - (2 * y) / this.#size.y);
     const raycaster = new Raycaster();
     raycaster.setFromCamera(point, camera);
-    const marker = this.#markers.pick(point, camera, this.#size);
-    return marker ?? this.#instances.pick(raycaster)?.guid ?? null;
+    const marker = this.#scenery.markers.pick(point, camera, this.#size);
+    return marker ?? this.#scenery.instances.pick(raycaster)?.guid ?? null;
   }
 
   #invalidate(): void {
@@ -193,24 +162,28 @@ export class Stage {
   }
 
   #draw(): void {
+    const { instances, lighting, markers, particles } = this.#scenery;
     this.#resize();
+    this.#scenery.catchUp();
     this.#takeFirstView();
     const { object: camera, target: focus } = this.#orbit;
     const distance = this.#orbit.getDistance();
     const guid = selected.peek() ?? "";
-    const pose = this.#poses.poses.get(guid);
+    const pose = this.#scenery.poseOf(guid);
     const playing = playState.peek() === "playing";
     this.#orbit.fitDepth();
     this.#grid.update(focus, distance);
-    this.#lighting.update(() => this.#instances.subject(), focus, distance);
-    this.#markers.update(camera, this.#size);
-    this.#outline.update(this.#instances.partsOf(guid), pose, this.#size);
+    lighting.update(() => instances.subject(), focus, distance);
+    markers.update(camera, this.#size);
+    particles.update(worldSeconds());
+    this.#outline.update(instances.partsOf(guid), pose, this.#size);
     this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
     this.#renderer.render(this.#scene, camera);
+    if (playing && particles.animated) this.#invalidate();
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;
-    const instances = this.#instances.size;
-    Object.assign(this.#canvas.dataset, { draws: ++this.#draws, calls, triangles, instances });
+    const counts = { instances: instances.size, particles: particles.size };
+    Object.assign(this.#canvas.dataset, { draws: ++this.#draws, calls, triangles, ...counts });
   }
 }
