@@ -73,13 +73,12 @@ test("cubes of many colours share a draw call, and a still scene is not redrawn"
   await eventually(() => tab.drawn("triangles"), 1200);
   assert.equal(await tab.drawn("calls"), 2); // The grid is the other.
 
-  const frames = () =>
-    tab.page.evaluate(async () => {
-      for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame);
-    });
-  await frames();
+  await eventually(() => tab.canvas.getAttribute("data-due"), "false");
   const draws = await tab.drawn("draws");
-  await frames();
+  await tab.page.evaluate(async () => {
+    for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame);
+  });
+  assert.equal(await tab.canvas.getAttribute("data-due"), "false");
   assert.equal(await tab.drawn("draws"), draws);
 });
 

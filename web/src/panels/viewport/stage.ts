@@ -47,7 +47,10 @@ export class Stage {
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#canvas = canvas;
-    this.#pacer = new Pacer(context, () => this.#draw());
+    this.#pacer = new Pacer(context, () => {
+      canvas.dataset.due = "false";
+      this.#draw();
+    });
     this.#renderer = new WebGLRenderer({ canvas, context, stencil: true });
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
@@ -148,6 +151,7 @@ export class Stage {
   }
 
   #invalidate(): void {
+    this.#canvas.dataset.due = "true";
     this.#pacer.request();
   }
 
@@ -179,11 +183,11 @@ export class Stage {
     this.#outline.update(instances.partsOf(guid), pose, this.#size);
     this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
     this.#renderer.render(this.#scene, camera);
-    if (playing && particles.animated) this.#invalidate();
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;
     const counts = { instances: instances.size, particles: particles.size };
     Object.assign(this.#canvas.dataset, { draws: ++this.#draws, calls, triangles, ...counts });
+    if (playing && particles.animated) this.#invalidate();
   }
 }
