@@ -41,6 +41,26 @@ static void the_author_wins_a_leaf_and_is_told_what_it_held(void **state) {
     assert_missed(s, "[]");
 }
 
+#define SET_HP "{'ops': [{'op': 'set', 'id': 'a', 'path': '/components/Health/hp', 'value': %d}]}"
+
+static void a_disagreement_can_be_settled_either_way(void **state) {
+    (void)state;
+    rig *rig = rig_create("{'id': 'a', 'components': {'Health': {'hp': 80}}}");
+    peer *client = peer_open(rig, false);
+    peer_call(client, "world.edit", SET_HP, 7);
+    peer_call(client, "scene.edit", SET_HP, 50);
+    assert_reply(client, "/result/overwritten/0/runtime", "7");
+    peer_call(client, "world.edit", SET_HP, 7);
+    peer_call(client, "scene.keep", "{'entity': 'a'}");
+    peer_call(client, "scene.get", "{'id': 'a'}");
+    assert_reply(client, "/result/components/Health/hp", "7");
+    peer_call(client, "world.edit", SET_HP, 1);
+    peer_call(client, "world.reset", "{'entity': 'a'}");
+    peer_call(client, "world.get", "{'entity': 'a'}");
+    assert_reply(client, "/result/components/Health/hp", "7");
+    rig_destroy(rig);
+}
+
 static void a_rotation_is_overwritten_whole(void **state) {
     studio *s = *state;
     studio_open(s, SHIP);
@@ -171,6 +191,24 @@ static void an_edit_of_a_destroyed_entity_is_reported_and_it_stays_dead(void **s
     assert_live(s, "a", "Health/hp", "5");
 }
 
+static void a_destroyed_entity_is_shown_as_such_and_can_be_brought_back(void **state) {
+    (void)state;
+    rig *rig = rig_create("{'id': 'a', 'components': {'Health': {}}},"
+                          "{'id': 'b', 'components': {'Health': {'guard': 'a'}}}");
+    peer *client = peer_open(rig, false);
+    peer_call(client, "world.edit", "{'ops': [{'op': 'delete', 'id': 'a'}]}");
+    peer_call(client, "scene.edit", SET_HP, 5);
+    assert_reply(client, "/result/missed", "[{'guid': 'a'}]");
+    peer_call(client, "world.differences", "{}");
+    assert_reply(client, "/result/destroyed", "['a']");
+    peer_call(client, "world.reset", "{'entity': 'a'}");
+    peer_call(client, "world.get", "{'entity': 'a'}");
+    assert_reply(client, "/result/components/Health/hp", "5");
+    peer_call(client, "world.get", "{'entity': 'b'}");
+    assert_reply(client, "/result/components/Health/guard", "'a'");
+    rig_destroy(rig);
+}
+
 static void deleting_a_destroyed_entity_is_fine_and_restoring_makes_it_afresh(void **state) {
     studio *s = *state;
     studio_open(s, SHIP);
@@ -242,6 +280,7 @@ int main(void) {
         studio_test(an_edit_leaves_other_components_as_the_game_has_them),
         studio_test(an_edit_leaves_other_fields_and_axes_as_the_game_has_them),
         studio_test(the_author_wins_a_leaf_and_is_told_what_it_held),
+        studio_test(a_disagreement_can_be_settled_either_way),
         studio_test(a_rotation_is_overwritten_whole),
         studio_test(a_name_that_the_game_gave_is_reported_when_overwritten),
         studio_test(a_reconversion_with_an_equal_result_writes_nothing),
@@ -252,6 +291,7 @@ int main(void) {
         studio_test(an_absent_scale_diffs_as_one),
         studio_test(a_scale_of_one_leaves_no_component),
         studio_test(an_edit_of_a_destroyed_entity_is_reported_and_it_stays_dead),
+        studio_test(a_destroyed_entity_is_shown_as_such_and_can_be_brought_back),
         studio_test(deleting_a_destroyed_entity_is_fine_and_restoring_makes_it_afresh),
         studio_test(a_component_that_the_game_removed_stays_absent_and_is_reported),
         studio_test(a_component_that_the_game_added_stays),

@@ -200,6 +200,11 @@ const char *author_refused(studio *s, const char *ops) {
     return keep(s, message);
 }
 
+bool author_try(studio *s, const char *ops, bool dry_run) {
+    ll_error error;
+    return try_edit(s, (ll_edit){.ops = parse_ops(ops), .dry_run = dry_run}, &error);
+}
+
 #define SET_OP "{'op': 'set', 'id': '%s', 'path': '%s%s', 'value': %s}"
 #define UNSET_OP "{'op': 'unset', 'id': '%s', 'path': '%s%s'}"
 #define DELETE_OP "{'op': 'delete', 'id': '%s'}"

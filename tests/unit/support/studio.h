@@ -38,7 +38,8 @@ void studio_save_and_reopen(studio *s);
 
 void author_edit(studio *s, const char *ops, ...) LL_PRINTF(2, 3);
 void author_dry_run(studio *s, const char *ops);
-const char *author_refused(studio *s, const char *ops); /* Returns the error's message. */
+const char *author_refused(studio *s, const char *ops);    /* Returns the error's message. */
+bool author_try(studio *s, const char *ops, bool dry_run); /* False if it is refused. */
 void author_set(studio *s, const char *id, const char *path, const char *json);
 void author_unset(studio *s, const char *id, const char *path);
 void author_create(studio *s, const char *members); /* "'id': 'a', 'parent': 'b'" */
