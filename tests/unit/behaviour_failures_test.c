@@ -56,6 +56,16 @@ static void a_first_run_that_fails_gives_nothing_and_remembers_its_reads(void **
     assert_string_equal(studio_problems(s), "");
 }
 
+static void a_warning_stands_beside_the_output_until_its_cause_goes(void **state) {
+    studio *s = *state;
+    studio_open(s, "{'id': 'a', 'components': {'MeshRenderer': {'mesh': 'ship.glb'}}}");
+    assert_contains(studio_problems(s), "warning on a: the file of the mesh \"ship.glb\" is");
+    assert_live(s, "a", "RenderMesh/mesh", "'ship.glb'");
+    assert_json(studio_stale(s), "[]");
+    author_write_asset(s, "ship.glb", "");
+    assert_string_equal(studio_problems(s), "");
+}
+
 static void a_dry_run_reports_a_failure_without_leaving_it(void **state) {
     studio *s = *state;
     studio_open(s, FRAGILE);
@@ -95,6 +105,16 @@ static bool fail_silently(ll_convert *context, const void *value) {
     return false;
 }
 
+static bool add_without_end(ll_convert *context, const void *value) {
+    (void)value;
+    char key[16];
+    int count = 0;
+    do
+        (void)snprintf(key, sizeof key, "k%d", count++);
+    while (!ll_guid_is_null(ll_convert_entity(context, key)));
+    return true;
+}
+
 enum { TAGS = LL_ENTITY_COMPONENTS_MAX };
 
 static bool add_every_tag(ll_convert *context, const void *value) {
@@ -113,6 +133,7 @@ static void offenders_module(ll_module *module) {
     probes_add_tag(module, &(ll_converter_desc){.type = "Meddler", .convert = add_to_parent});
     probes_add_tag(module, &(ll_converter_desc){.type = "Typo", .convert = add_unknown});
     probes_add_tag(module, &(ll_converter_desc){.type = "Mute", .convert = fail_silently});
+    probes_add_tag(module, &(ll_converter_desc){.type = "Endless", .convert = add_without_end});
     probes_add_tag(module, &(ll_converter_desc){.type = "Hoarder", .convert = add_every_tag});
     for (int i = 0; i < TAGS; i++) {
         char name[16];
@@ -158,6 +179,7 @@ static void other_mistakes_say_what_they_are(void **state) {
     studio *s = *state;
     assert_contains(offend(s, "Typo"), "did you mean \"Mark\"");
     assert_contains(offend(s, "Mute"), "cannot convert Mute: it failed without giving a reason");
+    assert_contains(offend(s, "Endless"), "a converter may add at most 65536 things");
     author_set(s, "top", "Maker", "{'keys': ['no spaces']}");
     assert_contains(studio_problems(s), "unlike \"no spaces\"");
 }
@@ -175,6 +197,7 @@ int main(void) {
         studio_test(a_failure_is_pinned_on_its_object_and_component),
         studio_test(what_builds_on_a_kept_output_still_verifies),
         studio_test(a_first_run_that_fails_gives_nothing_and_remembers_its_reads),
+        studio_test(a_warning_stands_beside_the_output_until_its_cause_goes),
         studio_test(a_dry_run_reports_a_failure_without_leaving_it),
         studio_test(adding_a_type_twice_names_the_offender),
         studio_test(adding_another_converters_type_names_both_and_keeps_the_first),

@@ -59,6 +59,20 @@ static void a_spinning_object_moved_under_a_spinning_one_does_not_jump(void **st
     assert_live(s, "a", "Parent/value", "'b'");
 }
 
+static void several_moves_in_one_edit_each_keep_their_live_pose(void **state) {
+    studio *s = *state;
+    studio_open(s, BRANCH);
+    game_set(s, "mid", "Translation/value/0", "20");
+    game_set(s, "far", "NonUniformScale", "{'value': [2, 2, 2]}");
+    author_edit(s, "{'op': 'move', 'id': 'leaf', 'parent': 'far'},"
+                   "{'op': 'move', 'id': 'top', 'parent': 'leaf'}");
+    assert_live(s, "leaf", "NonUniformScale/value", "[0.5, 0.5, 0.5]");
+    assert_lacks(s, "top", "NonUniformScale");
+    assert_world_x(s, "leaf", 121);
+    assert_world_x(s, "top", 100);
+    assert_world_x(s, "mid", 120);
+}
+
 static void a_move_in_an_unplayed_world_gives_exactly_the_bake(void **state) {
     studio *s = *state;
     studio_open(s, BRANCH);
@@ -211,6 +225,7 @@ int main(void) {
         studio_test(reparenting_reaches_through_an_entity_with_no_pose),
         studio_test(a_move_that_keeps_the_world_pose_keeps_the_live_one),
         studio_test(a_spinning_object_moved_under_a_spinning_one_does_not_jump),
+        studio_test(several_moves_in_one_edit_each_keep_their_live_pose),
         studio_test(a_move_in_an_unplayed_world_gives_exactly_the_bake),
         studio_test(deactivating_disables_a_branch_and_reactivating_restores_it),
         studio_test(only_the_top_of_an_inactive_branch_has_a_group),

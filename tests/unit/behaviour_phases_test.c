@@ -221,8 +221,9 @@ static void a_further_component_of_a_type_goes_to_a_child_entity(void **state) {
 /* --- Assets --- */
 
 static bool declare_file(ll_convert *context, const void *value) {
-    ll_convert_declare_asset(context, *(const ll_string *const *)value);
-    return true;
+    const ll_string *file = *(const ll_string *const *)value;
+    ll_convert_declare_asset(context, file);
+    return strstr(ll_string_text(file), ".wav") || ll_convert_fail(context, "that is no sound");
 }
 
 static bool refer_to_file(ll_convert *context, const void *value) {
@@ -267,7 +268,7 @@ static void a_declared_asset_has_one_entity_while_anything_declares_it(void **st
     studio *s = open_sounds(state);
     assert_ran(s, "Asset@hum.wav:");
     assert_live(s, "hum.wav:", "/name", "'hum.wav'");
-    assert_has(s, "hum.wav:", "Asset");
+    assert_live(s, "hum.wav:", "Asset/path", "'hum.wav'");
     assert_lacks(s, "hum.wav:", "Prefab");
     assert_live(s, "a", "Uses/value", "'hum.wav:'");
     assert_live(s, "b", "Uses/value", "'hum.wav:'");
@@ -285,6 +286,15 @@ static void an_assets_entities_follow_its_file(void **state) {
     author_write_asset(s, "hum.wav", "high");
     assert_ran(s, "Asset@hum.wav:");
     assert_group(s, "hum.wav:", "['hum.wav:', 'hum.wav:#high']");
+}
+
+static void a_failing_converter_keeps_what_it_declared(void **state) {
+    studio *s = open_sounds(state);
+    author_delete(s, "b");
+    author_set(s, "a", "Sound/file", "'notes.txt'");
+    assert_json(studio_stale(s), "['a']");
+    assert_alive(s, "hum.wav:");
+    assert_gone(s, "notes.txt:");
 }
 
 static void declaring_an_asset_after_the_first_phase_says_it_is_too_late(void **state) {
@@ -358,6 +368,7 @@ int main(void) {
         studio_test(a_further_component_of_a_type_goes_to_a_child_entity),
         studio_test(a_declared_asset_has_one_entity_while_anything_declares_it),
         studio_test(an_assets_entities_follow_its_file),
+        studio_test(a_failing_converter_keeps_what_it_declared),
         studio_test(declaring_an_asset_after_the_first_phase_says_it_is_too_late),
         studio_test(a_companion_is_carried_unconverted_and_follows_edits),
         studio_test(several_may_carry_the_same_companion),

@@ -17,6 +17,20 @@ static void an_edit_reruns_only_that_components_converters_and_its_readers(void 
     assert_seen(s, "5");
 }
 
+static void a_converter_can_say_why_it_ran(void **state) {
+    studio *s = *state;
+    studio_open(s, PROBE("'target': 'a'") ", {'id': 'a', 'components': {'Health': {}}}");
+    author_set(s, "a", "Health/hp", "5");
+    const ll_bake *bake = ll_link_bake(s->link);
+    ll_text why = {0};
+    ll_baked_explain(bake, ll_bake_find(bake, ll_guid_parse("p")), &why);
+    assert_json(studio_pick(s, why.data, "/0/because"), "'the scene was opened'");
+    assert_json(studio_pick(s, why.data, "/1"),
+                "{'component': 'Probe', 'phase': 'convert', 'revision': 1,"
+                "'because': 'the Health of a changed', 'reads': ['the Health of a']}");
+    ll_text_free(&why);
+}
+
 static void a_read_that_found_nothing_is_a_dependency(void **state) {
     studio *s = *state;
     studio_open(s, PROBE("'reads': 'health', 'target': 'a'"));
@@ -265,6 +279,7 @@ static void an_edit_costs_the_same_in_a_scene_of_any_size(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(an_edit_reruns_only_that_components_converters_and_its_readers),
+        studio_test(a_converter_can_say_why_it_ran),
         studio_test(a_read_that_found_nothing_is_a_dependency),
         studio_test(a_read_that_is_no_longer_made_is_forgotten),
         studio_test(reading_children_follows_their_number_and_order_alone),

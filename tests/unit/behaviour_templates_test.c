@@ -49,6 +49,18 @@ static void a_template_survives_being_handed_between_referrers(void **state) {
     assert_true(ll_entity_alive(s->world, root));
 }
 
+static void a_template_survives_being_handed_to_a_new_template(void **state) {
+    studio *s = open_with_two_instances(state);
+    ll_entity root = studio_entity(s, P "root");
+    studio_put_scene(s, "q.scene.json", "{'id': 'root', " LAUNCHES("p") "}");
+    author_edit(s, "{'op': 'set', 'id': 'l', 'path': '/components/Launcher/prefab',"
+                   "'value': 'q.scene.json'},"
+                   "{'op': 'set', 'id': '" P "root', 'path': '/components/Health/hp', 'value': 5}");
+    assert_changes(s, "/destroyed", "[]");
+    assert_true(ll_entity_alive(s->world, root));
+    assert_live(s, "~1", "Health/hp", "5");
+}
+
 static void a_switched_off_or_unconverted_field_declares_nothing(void **state) {
     studio *s = open_template(state);
     author_set(s, "l", "Launcher/$enabled", "false");
@@ -164,7 +176,7 @@ static void values_and_components_reach_present_and_future_instances(void **stat
     author_set(s, P "gun", "Enemy", "{}");
     author_set(s, P "gun", "/name", "'Cannon'");
     game_instantiate(s, P "root", 1);
-    const char *guns[] = {P "gun", "~1/gun", "~2/gun", "~3/gun", "~4/gun"};
+    const char *guns[] = {"p.scene.json:gun", "~1/gun", "~2/gun", "~3/gun", "~4/gun"};
     for (size_t i = 0; i < LL_COUNT(guns); i++) {
         assert_live(s, guns[i], "RenderMesh/color", "[1, 0, 0, 1]");
         assert_live(s, guns[i], "/name", "'Cannon'");
@@ -279,6 +291,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(one_hidden_template_lasts_until_its_last_referrer_lets_go),
         studio_test(a_template_survives_being_handed_between_referrers),
+        studio_test(a_template_survives_being_handed_to_a_new_template),
         studio_test(a_switched_off_or_unconverted_field_declares_nothing),
         studio_test(a_templates_group_is_depth_first_with_additional_entities),
         studio_test(prefabs_that_name_each_other_come_and_go_together),

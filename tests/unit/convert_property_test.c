@@ -111,7 +111,8 @@ static void write_op(test_random *random, ll_text *op) {
     ll_text_char(op, '}');
 }
 
-static void edit_randomly(studio *s, uint64_t seed) {
+/* Returns how many edits were accepted. */
+static uint64_t edit_randomly(studio *s, uint64_t seed) {
     static const char *const CONTENTS[] = {"one", "two", NULL};
     static const char TREE[] =
         "{'id': 'a'}, {'id': 'b', 'parent': 'a'}, {'id': 'c', 'parent': 'b'}";
@@ -120,7 +121,7 @@ static void edit_randomly(studio *s, uint64_t seed) {
     studio_put_scene(s, "q.scene.json", TREE);
     studio_open(s, TREE);
     author_create(s, "'id': 'e', 'parent': 'b', 'prefab': 'p.scene.json'");
-    int applied = 0;
+    uint64_t applied = 0;
     for (int i = 0; i < EDITS; i++) {
         ll_text ops = {0};
         for (uint32_t left = 1 + test_below(&random, 3) / 2; left > 0; left--) {
@@ -132,10 +133,10 @@ static void edit_randomly(studio *s, uint64_t seed) {
         const char *asset = PICK(&random, ASSETS);
         if (i % 10 == 0) author_write_asset(s, asset, PICK(&random, CONTENTS));
     }
-    assert_true(applied > EDITS / 8);
     uint64_t patched = ll_world_hash(s->world);
     ll_link_set_state(s->link, LL_STOPPED);
     assert_int_equal(ll_world_hash(s->world), patched);
+    return applied;
 }
 
 /* LIVELINK_SEEDS asks for a longer search. */
@@ -144,8 +145,10 @@ static void tracked_reads_keep_every_phase_equal_to_a_fresh_conversion(void **st
     s->module = phases_module;
     const char *wanted = getenv("LIVELINK_SEEDS");
     uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : SEEDS;
+    uint64_t applied = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++)
-        edit_randomly(s, seed);
+        applied += edit_randomly(s, seed);
+    assert_true(applied > seeds * EDITS / 4);
 }
 
 int main(void) {

@@ -59,7 +59,8 @@ bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset);
 /* Its content; NULL if it is empty, or cannot be read. */
 const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset);
 
-/* What earlier phases gave to an object's primary entity; NULL if they gave it no such type. */
+/* What earlier phases gave to an object's primary entity; NULL if they gave it no such type. A
+ * derived type, such as LocalToWorld, has only its default here. */
 const void *ll_convert_output(ll_convert *context, ll_guid object, const char *type);
 /* The entities that earlier phases made of an object, the primary one first. Returns how many. */
 uint32_t ll_convert_entities(ll_convert *context, ll_guid object, const ll_guid **entities);
