@@ -23,6 +23,7 @@ typedef struct bench_suite {
     void *(*open)(void); /* Both may be NULL. */
     void (*close)(void *fixture);
     const bench_row *rows; /* Ended by one without a name. */
+    bool on_request;       /* It is slow, so its rows run only when they are named. */
 } bench_suite;
 
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,

@@ -112,5 +112,5 @@ static const bench_row SOCKET_ROWS[] = {
     {0},
 };
 
-const bench_suite bench_link_edits = {open_links, close_editors, LINK_ROWS};
-const bench_suite bench_socket_edits = {start_servers, close_editors, SOCKET_ROWS};
+const bench_suite bench_link_edits = {open_links, close_editors, .rows = LINK_ROWS};
+const bench_suite bench_socket_edits = {start_servers, close_editors, .rows = SOCKET_ROWS};

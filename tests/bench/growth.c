@@ -116,4 +116,4 @@ static const bench_row ROWS[] = {
     {0},
 };
 
-const bench_suite bench_growth = {NULL, NULL, ROWS};
+const bench_suite bench_growth = {.rows = ROWS, .on_request = true};

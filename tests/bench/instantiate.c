@@ -143,4 +143,4 @@ static const bench_row ROWS[] = {
     {0},
 };
 
-const bench_suite bench_instantiate = {open_foundry, close_foundry, ROWS};
+const bench_suite bench_instantiate = {open_foundry, close_foundry, .rows = ROWS};

@@ -1,5 +1,5 @@
-/* Runs the rows whose names start with any of the arguments, or all of them, and prints a Markdown
- * table. A missed target is a result, not a failure: the exit status is still 0. */
+/* Runs the rows whose names start with any of the arguments, or the usual ones, and prints a
+ * Markdown table. A missed target is a result, not a failure: the exit status is still 0. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +91,7 @@ static bool chosen(const bench_row *row, char *const *prefixes) {
 }
 
 static uint32_t count_chosen(const bench_suite *suite, char *const *prefixes) {
+    if (suite->on_request && !*prefixes) return 0;
     uint32_t count = 0;
     for (const bench_row *row = suite->rows; row->name; row++)
         count += chosen(row, prefixes);

@@ -22,6 +22,16 @@ typedef struct stages {
     uint32_t height; /* Rises with each edit. */
 } stages;
 
+/* Each is opened when a row first needs it. */
+static const stage *stage_of(stages *stages, int level) {
+    stage *stage = &stages->of_level[level];
+    if (!stage->link) {
+        *stage = stage_open(&LEVELS[level]);
+        stage_spawn(stage, LEVELS[level].instances);
+    }
+    return stage;
+}
+
 static void check_lamp(const stage *stage, const char *guid, uint32_t height) {
     ll_world *world = ll_link_world(stage->link);
     const ll_translation *lamp =
@@ -32,7 +42,7 @@ static void check_lamp(const stage *stage, const char *guid, uint32_t height) {
 static double sample(void *fixture, bench_side side, int variant) {
     stages *stages = fixture;
     bool spawned = variant & SPAWNED;
-    const stage *stage = &stages->of_level[side == BENCH_WORK ? variant & ~SPAWNED : USUAL];
+    const stage *stage = stage_of(stages, side == BENCH_WORK ? variant & ~SPAWNED : USUAL);
     double seconds = 0;
     for (uint32_t i = 0; i < RUN_EDITS; i++) {
         char ops[256];
@@ -47,18 +57,13 @@ static double sample(void *fixture, bench_side side, int variant) {
 }
 
 static void *open_stages(void) {
-    stages *stages = ll_alloc(sizeof *stages);
-    for (int i = 0; i < LEVEL_COUNT; i++) {
-        stages->of_level[i] = stage_open(&LEVELS[i]);
-        stage_spawn(&stages->of_level[i], LEVELS[i].instances);
-    }
-    return stages;
+    return ll_alloc(sizeof(stages));
 }
 
 static void close_stages(void *fixture) {
     stages *stages = fixture;
     for (int i = 0; i < LEVEL_COUNT; i++)
-        stage_close(&stages->of_level[i]);
+        if (stages->of_level[i].link) stage_close(&stages->of_level[i]);
     ll_free(stages);
 }
 
@@ -74,4 +79,4 @@ static const bench_row ROWS[] = {
     {0},
 };
 
-const bench_suite bench_prefab_edits = {open_stages, close_stages, ROWS};
+const bench_suite bench_prefab_edits = {open_stages, close_stages, .rows = ROWS};

@@ -3,10 +3,9 @@
 #include "world/base/guid.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "world/base/number.h"
 #include "world/base/pool.h"
 #include "world/base/utf8.h"
 
@@ -136,8 +135,8 @@ static const char *join(char text[LL_GUID_BYTES_MAX], const char *a, const char 
 
 static const char *join_serial(char text[LL_GUID_BYTES_MAX], const char *prefix, ll_guid guid,
                                const char *member) {
-    char serial[24];
-    (void)snprintf(serial, sizeof serial, "%" PRIu64, guid.owner & ~LL_GUID_SPAWNED);
+    char serial[LL_NUMBER_BYTES_MAX];
+    serial[ll_format_uint(serial, guid.owner & ~LL_GUID_SPAWNED)] = '\0';
     return join(text, prefix, serial, member);
 }
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "world/base/number.h"
 #include "world/base/utf8.h"
 
 bool ll_pointer_parse(ll_pointer *pointer, const char *text, ll_error *error) {
@@ -61,7 +62,8 @@ void ll_pointer_add_key(ll_text *pointer, const char *key) {
 }
 
 void ll_pointer_add_index(ll_text *pointer, size_t index) {
-    ll_text_printf(pointer, "/%zu", index);
+    char step[1 + LL_NUMBER_BYTES_MAX] = "/";
+    ll_text_append(pointer, step, 1 + ll_format_uint(step + 1, index));
 }
 
 bool ll_pointer_within(const char *pointer, const char *prefix) {

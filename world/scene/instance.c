@@ -1,4 +1,5 @@
 /* Keeping an instance's members in step with its prefab. */
+#include <assert.h>
 #include <string.h>
 
 #include "world/base/error.h"
@@ -147,6 +148,7 @@ static ll_object *find_in(const ll_scene *scene, const ll_document *document, co
 
 ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key) {
     ll_object *root = instance->source;
+    assert(root);
     if (!key[0] || strchr(key, ':')) return key[0] ? NULL : root;
     ll_object *found = find_in(scene, root->document, key);
     if (found && ll__holder(found) != root) return found;
