@@ -75,6 +75,9 @@ static void cast(ll_world *world, const mould *mould, uint32_t count, const ll_e
     if (mould->member->suffix) ll_blob_retain_many(mould->member->suffix, count);
     for (uint32_t done = 0; done < count;) {
         ll__rows rows = ll__rows_add(world, mould->family, count - done);
+        /* The index is written at random; its lines load while the rows are filled. */
+        for (uint32_t i = 0; i < rows.count; i++)
+            ll_map_prefetch(&world->by_guid, ll_guid_key((ll_guid){guid.owner + i, guid.member}));
         ll__rows_fill(rows, mould->name, mould->image);
         bind_references(rows, guid.owner);
         for (uint32_t i = 0; i < rows.count; i++, done++, guid.owner++)
