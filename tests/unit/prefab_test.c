@@ -156,7 +156,12 @@ static void a_variant_is_its_base_with_changes(void **state) {
     assert_entity(editor, "b/gun", "/components/Spin", "{'speed': 50, 'axis': [1, 0, 0]}");
     assert_entity(editor, "b/crown", "/components/Health/guard", "'b/gun'");
     editor_refused(editor, "{'op': 'create', 'id': 'crown', 'parent': 'enemy.scene.json:body'}",
-                   -32602, "/ops/0", "two members would be \"b/crown\"");
+                   -32602, "/ops/0",
+                   "the variant boss.scene.json and its base prefab both have a \"crown\"");
+    editor_refused(editor,
+                   "{'op': 'delete', 'id': 'b'}, {'op': 'create', 'id': 'gun', 'parent': "
+                   "'boss.scene.json:boss'}",
+                   -32602, "/ops/1/id", "both have a \"gun\"");
 }
 
 static void a_prefab_that_contains_itself_is_refused_with_the_chain(void **state) {

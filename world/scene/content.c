@@ -242,7 +242,8 @@ static bool read_object(reading *read, content *into, const cJSON *json, ll_erro
     into->mode = LL_MODE_CONVERT;
     into->count = 1;
     into->components[0] = authored_retain(read->scene->default_transform);
-    for (const cJSON *member = json->child; member; member = member->next)
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, json)
         if (!read_member(read, into, member, error)) return ll_error_in_key(error, member->string);
     return true;
 }

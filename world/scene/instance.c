@@ -79,13 +79,6 @@ static ll_object *find_or_create_member(sync *work, ll_error *error) {
     ll_guid guid = {0};
     ll_object *member =
         ll__guid_in(document, work->id.data, &guid, error) ? ll__find(work->scene, guid) : NULL;
-    if (member && member->stamp == work->stamp) {
-        ll_fail(error, LL_ERROR_INVALID,
-                "two members would be \"%s\": a variant's own objects need ids that its base "
-                "prefab does not use",
-                work->id.data);
-        return NULL;
-    }
     if (!member) member = ll__object_create(work->scene, document, work->id.data, error);
     if (!member) return NULL;
     member->instance = work->instance;
@@ -149,7 +142,8 @@ static ll_object *find_in(const ll_scene *scene, const ll_document *document, co
 ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key) {
     ll_object *root = instance->source;
     assert(root);
-    if (!key[0] || strchr(key, ':')) return key[0] ? NULL : root;
+    if (!root || strchr(key, ':')) return NULL;
+    if (!key[0]) return root;
     ll_object *found = find_in(scene, root->document, key);
     if (found && ll__holder(found) != root) return found;
 

@@ -11,7 +11,7 @@ static void remove_item(cJSON *holder, cJSON *item) {
 }
 
 static void drop_if_empty(cJSON *holder, cJSON *item) {
-    if (cJSON_IsObject(item) && !item->child) remove_item(holder, item);
+    if (item && cJSON_IsObject(item) && !item->child) remove_item(holder, item);
 }
 
 void ll__layer_tidy(cJSON *record) {

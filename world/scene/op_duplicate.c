@@ -67,8 +67,7 @@ static ll_object *insert_copy(const duplication *work, const ll_object *original
 
 /* The copy is the original's next sibling, so it may follow the original's subtree in the file
  * only as far as the sibling that follows now. */
-static ll__position position_after(const duplication *work) {
-    ll_object *root = work->originals.items[0];
+static ll__position position_after(const duplication *work, ll_object *root) {
     ll_object *last = root;
     LL_VEC_EACH (ll_object *const, each, &work->originals) {
         uint64_t order = (*each)->record.order;
@@ -78,8 +77,8 @@ static ll__position position_after(const duplication *work) {
     return (ll__position){last, root->next};
 }
 
-static bool insert_copies(const duplication *work, ll_error *error) {
-    ll__position position = position_after(work);
+static bool insert_copies(const duplication *work, ll_object *root, ll_error *error) {
+    ll__position position = position_after(work, root);
     const cJSON *id = work->ids->child;
     for (uint32_t i = 0; i < work->originals.count; i++, id = id->next) {
         ll_object *copy =
@@ -92,13 +91,13 @@ static bool insert_copies(const duplication *work, ll_error *error) {
 }
 
 bool ll__op_duplicate(ll__op *op, ll_error *error) {
-    const ll_object *root = ll__op_object(op, "id", error);
+    ll_object *root = ll__op_object(op, "id", error);
     if (!root || !ll__op_check_free(root, "duplicated", error)) return false;
     duplication work = {.op = op, .ids = cJSON_CreateObject()};
     bool done = take_given_ids(&work, error) || ll_error_in_key(error, "ids");
     if (done) {
         choose_ids(&work, root);
-        done = insert_copies(&work, error) ||
+        done = insert_copies(&work, root, error) ||
                ll_error_at(error, ll_json_member(op->json, "ids") ? "/ids" : "/id");
     }
     ll__op_choose(op, "ids", work.ids);

@@ -250,12 +250,12 @@ bool ll__op_apply(ll__op *op, ll_error *error) {
     subject who;
     if (!find_subject(op, &who, &key, error)) return false;
     ll_scene *scene = op->scene;
-    if (!who.instance->source) {
+    if (who.object && !who.object->source) {
         if (!who.object->parent->source || ll_json_member(op->json, "path"))
             return fail_not_in_instance(op, error);
         return ll__apply_added_child(scene, who.object, error) || ll_error_at(error, "/id");
     }
-    if (!ll_json_member(op->json, "path"))
+    if (!who.object || !ll_json_member(op->json, "path"))
         return (who.key[0] ? apply_member : apply_instance)(scene, &who, error) ||
                ll_error_at(error, "/id");
     ll__target target;

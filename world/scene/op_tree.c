@@ -133,6 +133,7 @@ bool ll__op_delete(ll__op *op, ll_error *error) {
 
 static bool check_new_parent(const ll__op *op, const ll_object *object, const ll_object *parent,
                              ll_error *error) {
+    bool same_file = parent->document == object->document;
     const ll_object *above = parent;
     while (above && above != object)
         above = above->parent;
@@ -140,7 +141,7 @@ static bool check_new_parent(const ll__op *op, const ll_object *object, const ll
         ll_fail(error, LL_ERROR_INVALID, "that would be a cycle: \"%s\" is %s \"%s\"",
                 ll_json_text(op->json, "parent"), parent == object ? "the same as" : "inside",
                 ll_json_text(op->json, "id"));
-    else if (parent->document != object->document)
+    else if (!same_file)
         ll_fail(error, LL_ERROR_INVALID, "an object's parent must be in the same file");
     else
         return true;
@@ -173,7 +174,7 @@ static bool write_pose(const ll__op *op, const ll_object *object, cJSON *record,
     const float scale[] = {pose->scale.x, pose->scale.y, pose->scale.z};
     const float quat[] = {pose->rotation.x, pose->rotation.y, pose->rotation.z, pose->rotation.w};
     const float angles[] = {euler.x, euler.y, euler.z};
-    uint32_t parts = authored->rotation.count;
+    uint32_t parts = authored->rotation.count == 4 ? 4 : 3;
 
     return (!differ(position, (float[]){old.position.x, old.position.y, old.position.z}, 3) ||
             write_floats(op, object, record, "/components/Transform/position", position, 3,

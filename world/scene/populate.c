@@ -93,8 +93,8 @@ static bool add_record(population *work, ll__record place, ll_span gap) {
         ll_document *document = work->document;
         object->record = place;
         object->record.text = memcpy(ll_alloc(place.size + 1), place.text, place.size);
-        if (gap.size != document->usual_gap.size ||
-            memcmp(gap.data, document->usual_gap.data, gap.size) != 0)
+        if (gap.data && (gap.size != document->usual_gap.size ||
+                         memcmp(gap.data, document->usual_gap.data, gap.size) != 0))
             object->record.gap = ll_blob_make(work->scene->pool, gap.data, gap.size);
         ll__file_insert(object, document->last);
         if (!ll__record_apply(work->scene, object, record, &fault))

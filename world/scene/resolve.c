@@ -49,7 +49,8 @@ static void merge_components(cJSON *components, const cJSON *own) {
 }
 
 static void merge_record(cJSON *resolved, const cJSON *record) {
-    for (const cJSON *member = record->child; member; member = member->next) {
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, record) {
         if (strcmp(member->string, "components") == 0 && cJSON_IsObject(member))
             merge_components(ll__json_object_at(resolved, "components"), member);
         else if (strcmp(member->string, "overrides") != 0)

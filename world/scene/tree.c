@@ -38,6 +38,25 @@ static bool fail_taken(const ll_object *taken, const char *local_id, ll_error *e
     return false;
 }
 
+/* In a variant's instances, its own "crown" and its base's "crown" would be one member. */
+static bool check_variant(const ll_scene *scene, const ll_document *prefab, const char *local_id,
+                          ll_error *error) {
+    size_t first = strcspn(local_id, "/");
+    bool of_root = local_id[first] && first == strlen(prefab->root_id) &&
+                   strncmp(local_id, prefab->root_id, first) == 0;
+    const char *id = of_root ? local_id + first + 1 : local_id;
+    if (strchr(id, '/') || strcmp(id, prefab->root_id) == 0) return true;
+
+    ll_text other = {0};
+    ll_text_printf(&other, "%s%s%s", of_root ? "" : prefab->root_id, of_root ? "" : "/", id);
+    ll_guid guid;
+    bool taken = ll__guid_in(prefab, other.data, &guid, error) && ll__find(scene, guid);
+    ll_text_free(&other);
+    return !taken || ll_fail(error, LL_ERROR_INVALID,
+                             "duplicate id: the variant %s and its base prefab both have a \"%s\"",
+                             prefab->name.text, id);
+}
+
 ll_object *ll__object_create(ll_scene *scene, ll_document *document, const char *local_id,
                              ll_error *error) {
     ll__id id;
@@ -52,6 +71,7 @@ ll_object *ll__object_create(ll_scene *scene, ll_document *document, const char 
         ll_fail(error, LL_ERROR_LIMIT, "the full id of \"%s\" is too long", local_id);
         return NULL;
     }
+    if (document->is_prefab && !check_variant(scene, document, local_id, error)) return NULL;
     ll_guid guid = ll_guid_intern(scene->pool, id.text);
     ll_map_entry *entry = ll_map_insert(&scene->objects, ll_guid_key(guid));
     if (entry->pointer) {

@@ -86,7 +86,8 @@ static bool describe_field(ll_arena *arena, ll_field_desc *desc, const cJSON *js
 
 bool ll__fields_describe(ll_arena *arena, ll_field_desc *desc, const cJSON *fields,
                          ll_error *error) {
-    if (!cJSON_IsObject(fields)) return ll_json_expected(error, "an object of fields", fields);
+    if (!fields || !cJSON_IsObject(fields))
+        return ll_json_expected(error, "an object of fields", fields);
     size_t count = (size_t)cJSON_GetArraySize(fields);
     ll_field_desc *member = ll_arena_alloc(arena, (count + 1) * sizeof *member);
     desc->kind = LL_STRUCT;
