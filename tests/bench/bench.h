@@ -29,6 +29,9 @@ typedef struct bench_suite {
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
     bench_prefab_edits, bench_growth;
 
+/* This thread's processor time: for work that never waits, and so that other programs' turns on
+ * the processor do not count. */
+double bench_cpu_now(void);
 double bench_now(void);     /* In seconds. */
 ll_text *bench_notes(void); /* Lines to print below the table, for figures that have no target. */
 /* For work that went wrong: its time would mean nothing. */

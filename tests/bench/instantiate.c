@@ -86,14 +86,14 @@ static void copy_member(plain_world *world, const pattern *patterns, uint32_t me
 static double time_plain_loop(foundry *foundry) {
     plain_world *world = &foundry->plain;
     memset(world->index, 0, sizeof world->index);
-    double start = bench_now();
+    double start = bench_cpu_now();
     for (uint32_t member = 0; member < MEMBERS; member++)
         copy_member(world, foundry->patterns, member);
     for (uint32_t row = 0; row < COPIES; row++) {
         world->gravities[row] = foundry->gravity;
         world->spins[row] = foundry->spin;
     }
-    return bench_now() - start;
+    return bench_cpu_now() - start;
 }
 
 static double sample(void *fixture, bench_side side, int variant) {

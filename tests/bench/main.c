@@ -18,10 +18,18 @@ ll_text *bench_notes(void) {
     return &notes;
 }
 
-double bench_now(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double bench_now(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double bench_cpu_now(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void bench_fail(const char *format, ...) {
