@@ -203,7 +203,7 @@ export async function reveal(id: string): Promise<void> {
 
 /** Whether rows may look different after these operations. A field's value never shows in one. */
 export function changesRows(ops: Operation[]): boolean {
-  return ops.some((op) => !("path" in op) || !/^\/components\/[^/]+\//.test(op.path));
+  return ops.some((op) => !("path" in op) || !/^\/components\/[^/]+\//.test(op.path ?? ""));
 }
 
 function reload(): void {

@@ -127,6 +127,8 @@ export type Operation =
       components?: Components;
     }
   | { op: "delete" | "duplicate"; id: string }
+  | { op: "revert" | "apply"; id: string; path?: string }
+  | { op: "makePrefab"; id: string; prefab: string }
   | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
 
 export interface Edit {
@@ -138,10 +140,22 @@ export interface Edit {
   dryRun?: boolean;
 }
 
+/** A value on which the bake and the live world disagree. */
+export interface Difference {
+  guid: string;
+  path: string;
+  authored?: Json;
+  runtime?: Json;
+}
+
 export interface EditResult {
   revision: number;
   created: string[];
   converted: number;
+  /** The game's values that the edit replaced. */
+  overwritten?: Difference[];
+  /** What the edit changed, but the game had removed. */
+  missed?: { guid: string; path?: string }[];
   problems?: Problem[];
 }
 
@@ -183,12 +197,25 @@ export interface Methods {
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
   "scene.explain": [{ id: string }, Explanation];
   "scene.edit": [Edit, EditResult];
+  "scene.keep": [
+    Omit<Edit, "ops"> & { entity: string; paths?: string[] },
+    EditResult & { ops: Operation[]; skipped?: { path: string; reason: string }[] },
+  ];
+  "asset.reload": [{ path: string; author?: string }, EditResult];
   "scene.save": [{ path?: string }, { written: string[] }];
   "world.get": [{ entity: string }, Entity];
   "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
   "world.edit": [{ ops: Operation[]; author?: string }, { created: string[] }];
+  "world.differences": [
+    Page & { entities?: string[] },
+    { changed: Difference[]; spawned: string[]; destroyed: string[]; cursor: Cursor | null },
+  ];
+  "world.reset": [
+    { entity: string; paths?: string[]; descendants?: boolean; author?: string },
+    null,
+  ];
   "world.hash": [None, { hash: string; tick: number }];
-  "world.verify": [None, { equal: boolean; differences: ChangeSet }];
+  "world.verify": [None, { equal: boolean; differences: ChangeSet; stale: string[] }];
   "play.start": [None, PlayStatus];
   "play.pause": [None, PlayStatus];
   "play.stop": [None, PlayStatus];
