@@ -38,9 +38,16 @@ export function InPrefab({ object }: { object: SceneObject }): JSX.Element | nul
   return (
     <nav class="prefab-note inside" aria-label="Prefab">
       <Icon name="prefab" />
-      <p>
-        Editing <b>{file}</b>. Changes reach every copy, apart from what a copy has changed itself.
-      </p>
+      {file.endsWith(".json") ? (
+        <p>
+          Editing <b>{file}</b>. Changes reach every copy, apart from what a copy has changed
+          itself.
+        </p>
+      ) : (
+        <p>
+          <b>{file}</b> is imported, so it can only be viewed. Edit an instance of it.
+        </p>
+      )}
       <div>
         {back !== null && <Jump id={back} name="‹ Back" />}
         {parent && <Jump id={parent} name="↑ Parent" />}

@@ -69,7 +69,13 @@ export class Stage {
   }
 
   #followState(): void {
-    for (const state of [selected, tool, playState]) state.subscribe(() => this.#invalidate());
+    // The gizmo cannot wait for a frame: a drag begun before then would use the last tool.
+    for (const state of [selected, tool, playState]) {
+      state.subscribe(() => {
+        this.#placeGizmo();
+        this.#invalidate();
+      });
+    }
     tick.subscribe(() => this.#scenery.particles.animated && this.#invalidate());
     effect(() => {
       if (frameRequests.value > 0) this.#frame(selected.peek()).catch(reportRead);
@@ -165,6 +171,14 @@ export class Stage {
     this.#orbit.object.aspect = size.x / size.y;
   }
 
+  #placeGizmo(): void {
+    const guid = selected.peek() ?? "";
+    const pose = this.#scenery.poseOf(guid);
+    const playing = playState.peek() === "playing";
+    this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
+    this.#gizmo.updateMatrixWorld();
+  }
+
   #draw(): void {
     const { instances, lighting, markers, particles } = this.#scenery;
     this.#resize();
@@ -181,7 +195,7 @@ export class Stage {
     markers.update(camera, this.#size);
     particles.update(worldSeconds());
     this.#outline.update(instances.partsOf(guid), pose, this.#size);
-    this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
+    this.#placeGizmo();
     this.#renderer.render(this.#scene, camera);
 
     // What a frame cost can be read off the page, by people and by tests.
