@@ -1,5 +1,5 @@
-/* Runs the rows whose names start with any of the arguments, or all of them, and prints a Markdown
- * table. A missed target is a result, not a failure: the exit status is still 0. */
+/* Runs the rows whose names start with any of the arguments, or the usual ones, and prints a
+ * Markdown table. A missed target is a result, not a failure: the exit status is still 0. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,10 +14,23 @@ static const bench_suite *const SUITES[] = {
     &bench_prefab_edits, &bench_growth,       &bench_seek,
 };
 
-double bench_now(void) {
+ll_text *bench_notes(void) {
+    static ll_text notes;
+    return &notes;
+}
+
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double bench_now(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double bench_cpu_now(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void bench_fail(const char *format, ...) {
@@ -43,10 +56,8 @@ static double median(double *times, uint32_t count) {
 /* The sides swap places each round, so that neither always inherits the other's caches. */
 static void measure(const bench_row *row, void *fixture, double medians[BENCH_SIDES]) {
     double *times[BENCH_SIDES];
-    for (bench_side side = 0; side < BENCH_SIDES; side++) {
+    for (bench_side side = 0; side < BENCH_SIDES; side++)
         times[side] = ll_alloc(row->rounds * sizeof(double));
-        row->sample(fixture, side, row->variant);
-    }
     for (uint32_t round = 0; round < row->rounds; round++) {
         for (uint32_t turn = 0; turn < BENCH_SIDES; turn++) {
             bench_side side = (round + turn) % BENCH_SIDES;
@@ -89,6 +100,7 @@ static bool chosen(const bench_row *row, char *const *prefixes) {
 }
 
 static uint32_t count_chosen(const bench_suite *suite, char *const *prefixes) {
+    if (suite->on_request && !*prefixes) return 0;
     uint32_t count = 0;
     for (const bench_row *row = suite->rows; row->name; row++)
         count += chosen(row, prefixes);
@@ -132,5 +144,6 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < LL_COUNT(SUITES); i++)
         met += run_suite(SUITES[i], arguments + 1);
     printf("\nTargets met: %u of %u.\n", met, count_all_chosen(arguments + 1));
+    fputs(ll_text_string(bench_notes()), stdout);
     return 0;
 }

@@ -73,13 +73,12 @@ test("cubes of many colours share a draw call, and a still scene is not redrawn"
   await eventually(() => tab.drawn("triangles"), 1200);
   assert.equal(await tab.drawn("calls"), 2); // The grid is the other.
 
-  const frames = () =>
-    tab.page.evaluate(async () => {
-      for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame);
-    });
-  await frames();
+  await eventually(() => tab.canvas.getAttribute("data-due"), "false");
   const draws = await tab.drawn("draws");
-  await frames();
+  await tab.page.evaluate(async () => {
+    for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame);
+  });
+  assert.equal(await tab.canvas.getAttribute("data-due"), "false");
   assert.equal(await tab.drawn("draws"), draws);
 });
 
@@ -104,6 +103,23 @@ test("a glTF mesh is drawn in its material, mirrored or not, under a physical su
   await seeGreen(tab, [2, 0.7, 0]);
   await tab.clickAt([2, 0.7, 0]);
   await tab.showing("mirrored");
+});
+
+test("a click while a model loads does not keep it from being framed", async () => {
+  const objects = [at("far", [500, 0, 0], { MeshRenderer: { mesh: "art/tri angle.gltf" } })];
+  const tab = await open(await serve({ objects, files: TRIANGLE_FILES }));
+  await eventually(() => tab.drawn("triangles"), 1);
+  let request;
+  await tab.page.route("**/*.gltf", (held) => {
+    request = held;
+  });
+  await tab.page.reload();
+  await until(() => request, "the model to be asked for");
+  await tab.canvas.click();
+  await request.continue();
+  await eventually(() => tab.drawn("triangles"), 1);
+  await tab.canvas.click();
+  await tab.showing("far");
 });
 
 test("an imported file is drawn, and saving it asks for a path", async () => {

@@ -118,6 +118,7 @@ bool ll__check_value(ll_scene *scene, ll_document *document, const ll_field *fie
                      const cJSON *json, ll_error *error) {
     reading read = {.scene = scene, .document = document};
     ll_value_reader reader = value_reader(&read);
+    reader.confine_from = ll_scene_folder(scene);
     ll_value_buffer value;
     ll_value_copy(field, value.bytes, NULL);
     bool valid = ll_value_read(&reader, field, value.bytes, json, error);
@@ -241,7 +242,8 @@ static bool read_object(reading *read, content *into, const cJSON *json, ll_erro
     into->mode = LL_MODE_CONVERT;
     into->count = 1;
     into->components[0] = authored_retain(read->scene->default_transform);
-    for (const cJSON *member = json->child; member; member = member->next)
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, json)
         if (!read_member(read, into, member, error)) return ll_error_in_key(error, member->string);
     return true;
 }

@@ -11,12 +11,19 @@ export interface Entity {
   components: Components;
 }
 
+/** An object without a mode is converted. */
+export type Mode = "stop" | "inject";
+
 /** As in a scene file: whatever has its default is left out. */
 export interface SceneObject {
   id: string;
   name?: string;
   parent?: string | null;
   active?: boolean;
+  mode?: Mode;
+  /** On an instance, the prefab's path. */
+  prefab?: string;
+  overrides?: JsonObject;
   components?: Components;
 }
 
@@ -29,6 +36,29 @@ export interface Row {
   children: number;
   components: string[];
   problems: boolean;
+  mode?: Mode;
+  /** On an instance, the prefab's path. */
+  prefab?: string;
+  member?: true;
+  /** The object in a prefab that an instance or a member follows. */
+  source?: string;
+}
+
+export interface Explanation {
+  id: string;
+  /** The object in a prefab that it follows. */
+  source: string | null;
+  entities: string[];
+  converters: {
+    component: string;
+    phase: string;
+    revision?: number;
+    because: string;
+    reads: string[];
+    error?: string;
+  }[];
+  /** Why it has no entities. */
+  unconverted?: string;
 }
 
 export type FieldType =
@@ -88,8 +118,17 @@ export interface PlayStatus {
 export type Operation =
   | { op: "set"; id: string; path: string; value: Json }
   | { op: "unset"; id: string; path: string }
-  | { op: "create"; id?: string; name?: string; parent?: string; components?: Components }
+  | {
+      op: "create";
+      id?: string;
+      name?: string;
+      parent?: string;
+      prefab?: string;
+      components?: Components;
+    }
   | { op: "delete" | "duplicate"; id: string }
+  | { op: "revert" | "apply"; id: string; path?: string }
+  | { op: "makePrefab"; id: string; prefab: string }
   | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
 
 export interface Edit {
@@ -101,10 +140,22 @@ export interface Edit {
   dryRun?: boolean;
 }
 
+/** A value on which the bake and the live world disagree. */
+export interface Difference {
+  guid: string;
+  path: string;
+  authored?: Json;
+  runtime?: Json;
+}
+
 export interface EditResult {
   revision: number;
   created: string[];
   converted: number;
+  /** The game's values that the edit replaced. */
+  overwritten?: Difference[];
+  /** What the edit changed, but the game had removed. */
+  missed?: { guid: string; path?: string }[];
   problems?: Problem[];
 }
 
@@ -154,6 +205,13 @@ export interface Methods {
     { objects: (Row & { ancestors: string[] })[]; cursor: Cursor | null },
   ];
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];
+  "scene.explain": [{ id: string }, Explanation];
+  "scene.edit": [Edit, EditResult];
+  "scene.keep": [
+    Omit<Edit, "ops"> & { entity: string; paths?: string[] },
+    EditResult & { ops: Operation[]; skipped?: { path: string; reason: string }[] },
+  ];
+  "asset.reload": [{ path: string; author?: string }, EditResult];
   "scene.conflicts": [
     { after?: number; limit?: number },
     { conflicts: Conflict[]; total: number; dropped: number },
@@ -162,7 +220,6 @@ export interface Methods {
     { conflict: number; take: "lost" | "won"; author?: string },
     { revision: number; remaining: number },
   ];
-  "scene.edit": [Edit, EditResult];
   "scene.undo": [Pick<Edit, "author" | "ifRevision" | "dryRun">, EditResult];
   "scene.redo": Methods["scene.undo"];
   "scene.skipUndo": [{ author?: string }, null];
@@ -170,8 +227,16 @@ export interface Methods {
   "world.get": [{ entity: string }, Entity];
   "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
   "world.edit": [{ ops: Operation[]; author?: string }, { created: string[] }];
+  "world.differences": [
+    Page & { entities?: string[] },
+    { changed: Difference[]; spawned: string[]; destroyed: string[]; cursor: Cursor | null },
+  ];
+  "world.reset": [
+    { entity: string; paths?: string[]; descendants?: boolean; author?: string },
+    null,
+  ];
   "world.hash": [None, { hash: string; tick: number }];
-  "world.verify": [None, { equal: boolean; differences: ChangeSet }];
+  "world.verify": [None, { equal: boolean; differences: ChangeSet; stale: string[] }];
   "play.start": [None, PlayStatus];
   "play.pause": [None, PlayStatus];
   "play.stop": [None, PlayStatus];
