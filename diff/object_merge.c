@@ -59,7 +59,7 @@ static bool has_unit_length(const cJSON *array) {
 /* Whether two values are arrays whose items stand alone. Without a schema, a quaternion is four
  * numbers that are called "rotation", or that have length 1 before and after. */
 static bool pair_by_item(const walk *at, const cJSON *a, const cJSON *b) {
-    if (!cJSON_IsArray(a) || !cJSON_IsArray(b)) return false;
+    if (!a || !b || !cJSON_IsArray(a) || !cJSON_IsArray(b)) return false;
     int size = cJSON_GetArraySize(a);
     if (size != cJSON_GetArraySize(b)) return false;
     if (size != 4) return true;
@@ -191,7 +191,8 @@ static cJSON *merge_changed(walk *at, sides written, sides meant) {
     if (meant.ours && meant.theirs && cJSON_IsObject(meant.ours) && cJSON_IsObject(meant.theirs) &&
         (!meant.base || cJSON_IsObject(meant.base)))
         return merge_members(at, meant);
-    if (pair_by_item(at, meant.base, meant.ours) && pair_by_item(at, meant.base, meant.theirs))
+    if (meant.base && meant.ours && meant.theirs && pair_by_item(at, meant.base, meant.ours) &&
+        pair_by_item(at, meant.base, meant.theirs))
         return merge_items(at, meant);
     if (ll_json_equal(meant.base, meant.theirs)) return copy(written.ours);
     if (!ll_json_equal(meant.base, meant.ours) && !ll_json_equal(meant.ours, meant.theirs))
