@@ -134,7 +134,7 @@ static void a_whole_reconversion_keeps_what_the_game_changed(void **state) {
 
 #define SET_HP "{'ops': [{'op': 'set', 'id': 'a', 'path': '/components/Health/hp', 'value': %d}]}"
 
-static void every_subscriber_gets_numbered_change_sets_and_is_told_of_a_gap(void **state) {
+static void every_subscriber_gets_numbered_change_sets_and_catches_up_after_a_gap(void **state) {
     (void)state;
     rig *rig = rig_create("{'id': 'a', 'components': {'Health': {}}}");
     peer *games[] = {peer_open(rig, true), peer_open(rig, true)};
@@ -152,9 +152,10 @@ static void every_subscriber_gets_numbered_change_sets_and_is_told_of_a_gap(void
     }
     peer *late = peer_open(rig, true);
     peer_call(late, "scene.subscribe", "{'since': 1}");
+    assert_int_equal(peer_heard(late), 1);
+    assert_heard(late, "/0/params/revision", "2");
+    peer_call(late, "scene.subscribe", "{'since': 7}");
     assert_reply(late, "/result/snapshotNeeded", "true");
-    peer_call(late, "scene.subscribe", "{'since': 2}");
-    assert_string_not_equal(peer_reply_at(late, "/result/snapshotNeeded"), "true");
     rig_destroy(rig);
 }
 
@@ -163,7 +164,7 @@ int main(void) {
         studio_test(the_inverse_of_an_edit_is_a_forward_edit),
         studio_test(a_reversed_change_set_leads_back_to_the_old_bake),
         studio_test(a_whole_reconversion_keeps_what_the_game_changed),
-        studio_test(every_subscriber_gets_numbered_change_sets_and_is_told_of_a_gap),
+        studio_test(every_subscriber_gets_numbered_change_sets_and_catches_up_after_a_gap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
