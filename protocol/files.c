@@ -8,8 +8,13 @@ static bool edit(void *context, const ll_edit *change, ll_edit_result *result, l
     return ll__service_edit(context, change, result, error);
 }
 
+static void adopted(void *context, uint32_t number, bool clashed) {
+    const ll_service *service = context;
+    ll_journal_file_changed(service->journal, number, clashed);
+}
+
 static ll_sync sync_of(ll_service *service) {
-    return (ll_sync){service->link, &service->conflicts, service, edit};
+    return (ll_sync){service->link, &service->conflicts, service, edit, adopted};
 }
 
 bool ll_service_files_changed(ll_service *service, const char *const *paths, uint32_t count) {

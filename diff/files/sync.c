@@ -130,6 +130,8 @@ static bool bring_in(intake *work, ll_error *error) {
     if (applied) {
         ll_scene_file_adopt(work->scene, work->number, work->disk.source, wanted->source,
                             &work->warnings);
+        if (work->sync->adopted)
+            work->sync->adopted(work->sync->context, work->number, work->conflicts.list.count > 0);
         ll_conflicts_take(work->sync->conflicts, &work->conflicts);
     } else {
         blame_file(work, ops, error);

@@ -26,6 +26,10 @@ void ll_journal_attach(ll_journal *journal, ll_link *link, ll_conflicts *conflic
 void ll_journal_saving(ll_journal *journal, const ll_save *save);
 void ll_journal_saved(ll_journal *journal, const ll_save *save, uint32_t written);
 
+/* Call it when one of the scene's files has adopted a text from the disk. If unsaved values lost to
+ * that, a copy of the journal that has them is kept. */
+void ll_journal_file_changed(ll_journal *journal, uint32_t number, bool clashed);
+
 /* A running total of the records written, to give to ll_journal_progress. */
 uint64_t ll_journal_position(const ll_journal *journal);
 /* Notices a failed sync, and tries to make up for it. */

@@ -96,6 +96,7 @@ static void decide(ll__move *move, bool readable) {
 }
 
 static bool read_sheet(ll__plan *plan, const ll_host *host, const char *scene, ll_error *error) {
+    if (plan->known.size) return ll__sheet_parse(&plan->sheet, plan->known, error);
     ll_path path;
     if (!ll__format_locate(scene, plan->file->name, &path, error)) return false;
     const char *outline = plan->file->outline;

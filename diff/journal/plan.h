@@ -23,6 +23,7 @@ typedef struct ll__move {
 typedef struct ll__plan {
     const ll__net_file *file;
     const char *name; /* As clients know the file. */
+    ll_span known;    /* The text that the scene read, if it has read this file. */
     ll_conflicts *conflicts;
     ll__sheet sheet;
     bool is_new;  /* It has no file, and starts from its outline. */
@@ -33,7 +34,7 @@ typedef struct ll__plan {
     ll_error fault;
 } ll__plan;
 
-/* Set `file`, `name` and `conflicts` first. The plan must then stay where it is. */
+/* Set `file`, `name`, `known` and `conflicts` first. The plan must then stay where it is. */
 void ll__plan_make(ll__plan *plan, const ll_host *host, const char *scene);
 /* Gives up what has no parent, spares what still has children, and sets depths and rounds. */
 void ll__plan_settle(ll__plan *plan);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "diff/journal/plan.h"
+#include "world/scene/files.h"
 
 enum { ATTEMPTS_MAX = 256, ROUNDS_MAX = 3 };
 
@@ -153,6 +154,14 @@ static void add_up(const ll__plan *plan, ll__restored *restored) {
     restored->lost += plan->lost;
 }
 
+static ll_span known_text(const ll_scene *scene, const char *name) {
+    for (uint32_t i = 0; i < ll_scene_file_count(scene); i++) {
+        ll_scene_file file = ll_scene_get_file(scene, i);
+        if (strcmp(file.prefab ? file.prefab : "", name) == 0) return file.known;
+    }
+    return (ll_span){0};
+}
+
 void ll__restore(ll_link *link, const ll_host *host, const ll__net *net, ll_conflicts *conflicts,
                  ll__restored *restored) {
     const char *scene = ll_scene_path(ll_link_scene(link));
@@ -160,7 +169,10 @@ void ll__restore(ll_link *link, const ll_host *host, const ll__net *net, ll_conf
     LL_VEC_EACH (ll__net_file *const, file, &net->files) {
         const char *name = *(*file)->name ? (*file)->name : ll_path_name(scene);
         if (ll__net_file_is_empty(*file)) continue;
-        ll_vec_push(&work.plans, (ll__plan){.file = *file, .name = name, .conflicts = conflicts});
+        ll_vec_push(&work.plans, (ll__plan){.file = *file,
+                                            .name = name,
+                                            .known = known_text(ll_link_scene(link), (*file)->name),
+                                            .conflicts = conflicts});
     }
     LL_VEC_EACH (ll__plan, plan, &work.plans)
         ll__plan_make(plan, host, scene);

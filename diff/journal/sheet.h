@@ -21,7 +21,6 @@ typedef struct ll__sheet {
 } ll__sheet;
 
 bool ll__sheet_parse(ll__sheet *sheet, ll_span content, ll_error *error);
-/* A scene file, or one that can be imported. */
 bool ll__sheet_read(ll__sheet *sheet, const ll_host *host, const char *path, ll_error *error);
 const ll__sheet_entry *ll__sheet_find(const ll__sheet *sheet, const char *id);
 void ll__sheet_free(ll__sheet *sheet);

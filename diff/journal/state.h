@@ -42,6 +42,8 @@ const char *ll__journal_name(const ll_journal *journal, const char *name, ll_pat
 /* Starts `record`, with its array `key` open; ll__journal_append ends and writes it. */
 size_t ll__journal_begin(ll_journal *journal, const ll_transaction *transaction, const char *key);
 bool ll__journal_append(ll_journal *journal, size_t start, ll_error *error);
+/* Has the net change, as it is now, set aside by the next mending. */
+void ll__journal_keep_copy(ll_journal *journal);
 /* If it is broken, tries to write it afresh. False if it still is. */
 bool ll__journal_mend(ll_journal *journal);
 /* Brings outdated records up to date, and compacts a journal that has grown. */

@@ -5,6 +5,7 @@
 #include "diff/journal/sheet.h"
 #include "diff/journal/state.h"
 #include "world/base/error.h"
+#include "world/scene/files.h"
 #include "world/scene/listing.h"
 
 static const ll_scene *scene_of(const ll_journal *journal) {
@@ -141,43 +142,33 @@ static void compare_afresh(ll_journal *journal, ll__net_file *file, const ll_obj
     journal->outdated = true;
 }
 
-static bool has_steps_in(const ll_transaction *transaction, const char *name) {
-    for (uint32_t i = 0; i < transaction->step_count; i++) {
-        ll_path file;
-        name_file(transaction->steps[i].id, &file);
-        if (strcmp(file.text, name) == 0) return true;
-    }
-    return false;
+static void follow_file(ll_journal *journal, ll_listing listing, ll_span content) {
+    ll__sheet sheet = {0};
+    ll_error ignored; /* It is a text that the scene has read or written. */
+    if (ll__sheet_parse(&sheet, content, &ignored))
+        compare_afresh(journal, ll__net_file_of(&journal->net, listing.name), listing.first,
+                       &sheet);
+    ll__sheet_free(&sheet);
 }
 
-/* Its steps lead to what was merged, which says too little about the file itself. */
-static void follow_files(ll_journal *journal, const ll_transaction *transaction) {
-    const ll_scene *scene = scene_of(journal);
-    for (uint32_t i = 0; i < ll_listing_count(scene); i++) {
-        ll_listing listing = ll_listing_at(scene, i);
-        ll__net_file *file = ll_map_get(&journal->net.by_name, ll_hash_text(listing.name));
-        if (!file || ll__net_file_is_empty(file) || !has_steps_in(transaction, file->name))
-            continue;
-        ll_path name;
-        ll_path path;
-        ll_error ignored;
-        ll__sheet sheet = {0};
-        if (ll__format_locate(journal->scene.text, ll__journal_name(journal, file->name, &name),
-                              &path, &ignored) &&
-            ll__sheet_read(&sheet, journal->host, path.text, &ignored))
-            compare_afresh(journal, file, listing.first, &sheet);
-        ll__sheet_free(&sheet);
-    }
+void ll_journal_file_changed(ll_journal *journal, uint32_t number, bool clashed) {
+    if (!journal->file) return;
+    ll_listing listing = ll_listing_at(scene_of(journal), number);
+    if (ll__net_file_is_empty(ll__net_file_of(&journal->net, listing.name))) return;
+    if (clashed) ll__journal_keep_copy(journal);
+    follow_file(journal, listing, ll_scene_get_file(scene_of(journal), number).known);
+    ll__journal_tidy(journal);
 }
+
+/* --- Listening --- */
 
 static void applied(void *context, const ll_transaction *transaction) {
     ll_journal *journal = context;
-    if (transaction->edit->origin == LL_FROM_FILE)
-        follow_files(journal, transaction);
-    else
-        add_to_net(journal, transaction);
+    ll_edit_origin origin = transaction->edit->origin;
+    if (origin == LL_FROM_FILE) return; /* Its steps say too little: see ll_journal_file_changed. */
+    add_to_net(journal, transaction);
     follow_outlines(journal);
-    if (transaction->edit->origin != LL_FROM_JOURNAL) ll__journal_tidy(journal);
+    if (origin != LL_FROM_JOURNAL) ll__journal_tidy(journal);
 }
 
 void ll__journal_listen(ll_journal *journal) {
@@ -216,14 +207,10 @@ void ll_journal_saving(ll_journal *journal, const ll_save *save) {
 static void follow_save(ll_journal *journal, const ll_save_file *saved) {
     ll_listing listing = ll_listing_of(scene_of(journal), saved->document);
     ll__net_file *file = ll__net_file_of(&journal->net, listing.name);
-    ll_span content = {ll_text_string(&saved->content), saved->content.size};
-    ll__sheet sheet = {0};
-    ll_error ignored;
-    if (!file->stepped)
+    if (file->stepped)
+        follow_file(journal, listing, (ll_span){saved->content.data, saved->content.size});
+    else
         ll__net_forget(file);
-    else if (ll__sheet_parse(&sheet, content, &ignored))
-        compare_afresh(journal, file, listing.first, &sheet);
-    ll__sheet_free(&sheet);
     journal->outdated = true;
 }
 

@@ -116,12 +116,19 @@ static void note_afresh(ll_journal *journal, size_t size) {
     journal->outdated = journal->broken = false;
 }
 
+void ll__journal_keep_copy(ll_journal *journal) {
+    ll_text content = write_afresh(journal);
+    ll_text_append(&journal->unkept, ll_text_string(&content), content.size);
+    ll_text_free(&content);
+    journal->broken = true;
+}
+
 static bool set_aside(ll_journal *journal) {
     if (journal->unkept.size == 0) return true;
     ll_path path;
     if (!journal->store->keep(journal->file, &journal->unkept, &path, &journal->fault))
         return false;
-    ll__journal_say(journal, "the journal as it was found is kept in %s", path.text);
+    ll__journal_say(journal, "the journal as it was is kept in %s", path.text);
     ll_text_free(&journal->unkept);
     return true;
 }

@@ -150,6 +150,19 @@ test("an undone makePrefab leaves nothing to restore, and a redone one does", as
   assert.deepEqual((await third.call("scene.save")).written, ["a.scene.json", MAIN_SCENE]);
 });
 
+test("a change on the disk, merged while running, is not fought over after a crash", async (t) => {
+  const server = await serve(t, { objects });
+  await rename(server, "a", "same");
+  await rename(server, "b", "unsaved");
+  const changed = scene([{ id: "a", name: "same" }, { id: "b" }, { id: "c" }]);
+  fs.writeFileSync(join(server.folder, MAIN_SCENE), JSON.stringify(changed));
+  await until(async () => (await server.call("scene.info")).objects === 3);
+  await rename(server, "a", "later");
+  const next = await crash(t, server);
+  assert.deepEqual([await nameOf(next, "a"), await nameOf(next, "b")], ["later", "unsaved"]);
+  assert.equal((await next.call("scene.conflicts")).total, 0);
+});
+
 test("an imported scene keeps its edits, before and after it is saved elsewhere", async (t) => {
   const model = { asset: { version: "2.0" }, scenes: [{ nodes: [0] }], nodes: [{ name: "Box" }] };
   const files = { "m.gltf": model, "p.scene.json": scene([{ id: "root" }]) };

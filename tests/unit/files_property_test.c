@@ -230,7 +230,7 @@ static void a_running_link_reaches_the_merge(void **state) {
 
         ll_conflicts conflicts = {0};
         memory_host_put(host, path, run.winner.bytes.data);
-        ll_sync_paths(&(ll_sync){link, &conflicts, link, edit_link}, &path, 1);
+        ll_sync_paths(&(ll_sync){link, &conflicts, link, edit_link, NULL}, &path, 1);
         check_link(link, &run.merged);
         assert_int_equal(conflicts.list.count, run.losses);
         assert_in_range(ll_link_revision(link), 1, 2);

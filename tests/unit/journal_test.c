@@ -1,10 +1,12 @@
 /* The journal over a store in memory. A crash is a second run that starts from the same bytes. */
+#include "diff/files/sync.h"
 #include "diff/journal/journal.h"
 #include "tests/unit/support/memory_host.h"
 #include "tests/unit/support/memory_store.h"
 #include "tests/unit/support/random_edits.h"
 #include "tests/unit/support/test.h"
 #include "world/base/error.h"
+#include "world/scene/files.h"
 #include "world/scene/listing.h"
 
 #define MAIN "main.scene.json"
@@ -133,7 +135,7 @@ static void assert_same_scene(const run *first, const run *second) {
             ll_text_free(&texts[1]);
             found = true;
         }
-        assert_true(found || !file.outline);
+        assert_true(found || !file.outline || first->host->exists(first->host->context, file.name));
     }
 }
 
@@ -283,20 +285,63 @@ static void keeps_what_no_longer_fits_and_restores_the_rest(void **state) {
     finish(first, second);
 }
 
+static bool edit_link(void *context, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+    return ll_link_edit(((run *)context)->link, edit, result, error);
+}
+
+static void adopted(void *context, uint32_t number, bool clashed) {
+    ll_journal_file_changed(((run *)context)->journal, number, clashed);
+}
+
+static void bring_in(run *run, const char *path) {
+    ll_sync_paths(&(ll_sync){run->link, &run->conflicts, run, edit_link, adopted}, &path, 1);
+}
+
 static void an_edit_to_a_field_that_came_from_the_disk_is_no_conflict(void **state) {
     (void)state;
     run *first = start_with("{'id': 'a', 'name': 'old'}, {'id': 'b'}");
     edit(first, "[{'op': 'set', 'id': 'a', 'path': '/active', 'value': false},"
                 "{'op': 'create', 'id': 'new', 'before': 'b'}]");
     put_scene(first->host, MAIN, "{'id': 'a', 'name': 'theirs'}");
-    ll_error error;
-    assert_true(apply(first,
-                      parse("[{'op': 'set', 'id': 'a', 'path': '/name', 'value': 'theirs'},"
-                            "{'op': 'delete', 'id': 'b'}]"),
-                      LL_FROM_FILE, &error));
+    bring_in(first, MAIN);
+    assert_contains(entry(first, "a"), "theirs");
     name(first, "a", 1);
     assert_survives(first);
+    assert_int_equal(first->store.kept.size, 0);
+
+    put_scene(first->host, MAIN, "{'id': 'a', 'name': 'again'}");
+    bring_in(first, MAIN);
+    assert_contains(first->store.kept.data, "n1");
+    assert_survives(first);
     finish(first, NULL);
+}
+
+/* The changes on the disk are another run's saves. */
+static void survives_random_changes_on_the_disk(void **state) {
+    (void)state;
+    for (uint64_t seed = 201; seed <= 220; seed++) {
+        test_random random = {seed};
+        run *ours = start_random_project();
+        run *theirs = start(ours->host, "", 0);
+        for (int round = 0; round < 4; round++) {
+            edit_at_random(ours, &random, 5);
+            edit_at_random(theirs, &random, 3);
+            ll_save save;
+            ll_error error;
+            assert_true(ll_save_prepare(ll_link_scene(theirs->link), MAIN, &save, &error));
+            ll_text before = {0};
+            assert_true(ours->host->read(ours->host->context, MAIN, &before, &error));
+            memory_host_put(ours->host, MAIN, save.files.items->content.data);
+            ll_save_finish(ll_link_scene(theirs->link), &save, 0);
+            bring_in(ours, MAIN);
+            if (ll_scene_get_file(ll_link_scene(ours->link), 0).fault)
+                memory_host_put(ours->host, MAIN, before.data);
+            ll_text_free(&before);
+            edit_at_random(ours, &random, 2);
+            assert_survives(ours);
+        }
+        finish(ours, theirs);
+    }
 }
 
 static void a_failed_write_refuses_the_edit(void **state) {
@@ -371,6 +416,7 @@ int main(void) {
         cmocka_unit_test(merges_by_field_with_a_file_that_changed_meanwhile),
         cmocka_unit_test(keeps_what_no_longer_fits_and_restores_the_rest),
         cmocka_unit_test(an_edit_to_a_field_that_came_from_the_disk_is_no_conflict),
+        cmocka_unit_test(survives_random_changes_on_the_disk),
         cmocka_unit_test(a_failed_write_refuses_the_edit),
         cmocka_unit_test(saving_empties_it_but_saving_a_copy_does_not),
         cmocka_unit_test(is_compacted_as_it_grows),
