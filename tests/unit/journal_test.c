@@ -201,6 +201,28 @@ static void survives_a_crash_at_each_point_of_a_save_under_edits(void **state) {
     assert_true(most_files >= 3);
 }
 
+static void survives_half_a_save_of_prefabs_that_changed_places(void **state) {
+    (void)state;
+    ll_host *host = memory_host_create();
+    put_scene(host, MAIN, "{'id': 'x', 'prefab': 'a.scene.json'}");
+    put_scene(host, "a.scene.json",
+              "{'id': 'a'}, {'id': 'in', 'parent': 'a', 'prefab': 'b.scene.json'}");
+    put_scene(host, "b.scene.json", "{'id': 'b'}");
+    run *run = start(host, "", 0);
+    edit(run, "[{'op': 'delete', 'id': 'a.scene.json:in'}, {'op': 'create', 'id': 'in', "
+              "'parent': 'b.scene.json:b', 'prefab': 'a.scene.json'}]");
+    assert_survives(run);
+    ll_save save;
+    ll_error error;
+    assert_true(ll_save_prepare(ll_link_scene(run->link), NULL, &save, &error));
+    assert_int_equal(save.files.count, 2);
+    ll_journal_saving(run->journal, &save);
+    memory_host_put(host, save.files.items->path.text, save.files.items->content.data);
+    assert_survives(run);
+    ll_save_finish(ll_link_scene(run->link), &save, 1);
+    finish(run, NULL);
+}
+
 static void cut_at_any_byte_it_restores_the_whole_records(void **state) {
     (void)state;
     run *first = start_with("{'id': 'a', 'name': 'n0'}");
@@ -411,6 +433,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(restores_random_edits_exactly),
         cmocka_unit_test(survives_a_crash_at_each_point_of_a_save_under_edits),
+        cmocka_unit_test(survives_half_a_save_of_prefabs_that_changed_places),
         cmocka_unit_test(cut_at_any_byte_it_restores_the_whole_records),
         cmocka_unit_test(damage_at_any_byte_is_reported_and_the_file_kept),
         cmocka_unit_test(merges_by_field_with_a_file_that_changed_meanwhile),

@@ -68,6 +68,26 @@ static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, l
     return true;
 }
 
+static bool is_new_prefab(const ll_document *document) {
+    return document->is_prefab && !document->on_disk;
+}
+
+static void add_if_edited(const ll_scene *scene, ll_document *document, ll_save *save) {
+    if (document->edits != document->saved_edits && !ll__document_vacant(scene, document))
+        add_file(scene, document, &document->save_path, save);
+}
+
+/* A prefab follows those that it holds. Else, where two have changed places, the new text of one
+ * and the old text of the other would hold each other. */
+static void add_from_inside_out(const ll_scene *scene, ll_document *document, ll_map *seen,
+                                ll_save *save) {
+    if (ll_map_insert(seen, (uintptr_t)document)->number++ > 0) return;
+    const ll_object *first = document->is_prefab ? document->first : NULL;
+    for (const ll_object *object = first; object; object = object->record.next)
+        if (object->source) add_from_inside_out(scene, object->source->document, seen, save);
+    if (!is_new_prefab(document)) add_if_edited(scene, document, save);
+}
+
 bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error *error) {
     *save = (ll_save){0};
     if (path) return prepare_copy(scene, path, save, error);
@@ -76,12 +96,16 @@ bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error 
                        "%s is never written; give a path ending in .scene.json to save to",
                        ll_path_name(ll_scene_path(scene)));
 
-    /* The scene goes last: a new prefab must be on the disk before a file that names it. */
+    /* The project must load wherever a crash cuts the save short: so new prefabs come before any
+     * file that names them, and the scene goes last. */
+    ll_map seen = {0};
     for (uint32_t i = scene->documents.count; i-- > 0;) {
         ll_document *document = scene->documents.items[i];
-        if (document->edits != document->saved_edits && !ll__document_vacant(scene, document))
-            add_file(scene, document, &document->save_path, save);
+        if (is_new_prefab(document)) add_if_edited(scene, document, save);
     }
+    for (uint32_t i = scene->documents.count; i-- > 0;)
+        add_from_inside_out(scene, scene->documents.items[i], &seen, save);
+    ll_map_free(&seen);
     return true;
 }
 
