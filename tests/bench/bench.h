@@ -8,6 +8,9 @@
 
 typedef enum bench_side { BENCH_WORK, BENCH_BASELINE, BENCH_SIDES } bench_side;
 
+/* A row whose name starts so samples bytes, not seconds. */
+#define BENCH_MEMORY "memory/"
+
 typedef struct bench_row {
     const char *name;
     const char *work, *baseline; /* For the table. */
@@ -27,7 +30,7 @@ typedef struct bench_suite {
 } bench_suite;
 
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
-    bench_prefab_edits, bench_growth, bench_seek;
+    bench_prefab_edits, bench_growth, bench_seek, bench_undo;
 
 /* This thread's processor time: for work that never waits, and so that other programs' turns on
  * the processor do not count. */

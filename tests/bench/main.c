@@ -10,8 +10,8 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits,   &bench_socket_edits, &bench_instantiate,
-    &bench_prefab_edits, &bench_growth,       &bench_seek,
+    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
+    &bench_growth,     &bench_seek,         &bench_undo,
 };
 
 ll_text *bench_notes(void) {
@@ -78,15 +78,22 @@ static void print_time(double seconds) {
     printf("%.3g %s", seconds, UNITS[unit]);
 }
 
+static void print_sample(const bench_row *row, double sample) {
+    if (strncmp(row->name, BENCH_MEMORY, strlen(BENCH_MEMORY)) == 0)
+        printf("%.3g MiB", sample / (1 << 20));
+    else
+        print_time(sample);
+}
+
 static bool run_row(const bench_row *row, void *fixture) {
     double medians[BENCH_SIDES];
     measure(row, fixture, medians);
     double ratio = medians[BENCH_WORK] / medians[BENCH_BASELINE];
     bool met = ratio <= row->target;
     printf("| `%s` | %s | ", row->name, row->work);
-    print_time(medians[BENCH_WORK]);
+    print_sample(row, medians[BENCH_WORK]);
     printf(" | %s | ", row->baseline);
-    print_time(medians[BENCH_BASELINE]);
+    print_sample(row, medians[BENCH_BASELINE]);
     printf(" | %.2f× | ≤ %g× | %s |\n", ratio, row->target, met ? "met" : "**missed**");
     fflush(stdout);
     return met;
