@@ -76,14 +76,15 @@ static bool join(ll__action *action, const ll_scene *scene, ll__kept_step *kept,
 
 static void add_step(ll__action *action, const ll_scene *scene, const ll_step *step, bool carried) {
     uint64_t key = ll__id_key(step->id);
-    ll__kept_step *last =
-        action->steps.count ? &action->steps.items[action->steps.count - 1] : NULL;
-    ll__kept_step *earlier = last && strcmp(last->step.id, step->id) == 0 ? last : NULL;
     bool reshapes = changes_the_tree(step);
     if (reshapes) ll_map_free(&action->open);
-    const ll_map_entry *open = ll_map_find(&action->open, key);
-    if (open) earlier = &action->steps.items[open->number];
-    if (earlier && join(action, scene, earlier, step, carried)) return;
+    if (action->steps.count > 0) {
+        const ll_map_entry *open = ll_map_find(&action->open, key);
+        ll__kept_step *earlier =
+            &action->steps.items[open ? open->number : action->steps.count - 1];
+        if (strcmp(earlier->step.id, step->id) == 0 && join(action, scene, earlier, step, carried))
+            return;
+    }
 
     ll__kept_step kept = ll__step_keep(step);
     kept.carried = carried;

@@ -70,3 +70,17 @@ test("revisions rise past a run whose clock was ahead, and past a damaged note",
   const revision = await restart("9".repeat(30));
   assert.ok(Math.abs(revision / 1000 - Date.now()) < 600_000);
 });
+
+test("an undone makePrefab leaves no file to save, even after a crash", async (t) => {
+  const first = await serve(t, { objects });
+  const text = readFileSync(join(first.folder, MAIN_SCENE), "utf8");
+  const ops = [{ op: "makePrefab", id: "ship", prefab: "ship.scene.json" }];
+  await first.call("scene.edit", { ops });
+  await first.call("scene.undo");
+  await first.kill();
+
+  const second = await serve(t, { folder: first.folder });
+  const { written } = await second.call("scene.save");
+  assert.ok(!written.includes("ship.scene.json"));
+  assert.equal(readFileSync(join(first.folder, MAIN_SCENE), "utf8"), text);
+});

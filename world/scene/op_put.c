@@ -31,6 +31,9 @@ static ll_object *find_hint(const ll_scene *scene, const ll_document *document, 
     const char *written = ll_json_text(record, "parent");
     if (written) ll__guid_in(document, written, &guid, &ignored);
     const ll_object *parent = written ? ll__find(scene, guid) : &document->top;
+    const ll_object *last = parent ? parent->last_child : NULL;
+    if (!last || last->instance || (previous && last->record.order <= previous->record.order))
+        return NULL; /* None follows. */
     ll_object *next = previous ? previous->record.next : document->first;
     for (int i = 0; next && i < ENTRIES_SEARCHED_MAX; i++, next = next->record.next)
         if (next->parent == parent) return next;
