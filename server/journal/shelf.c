@@ -4,12 +4,14 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "world/base/hash.h"
+#include "world/import/import.h"
 
 #define FOLDER ".livelink"
 #define LOCK ".lock"
@@ -24,12 +26,35 @@ static void follow_links(const ll_disk *disk, const char *scene, ll_path *real) 
     ll_copy_text(real->text, sizeof real->text, exists ? file.target.text : "");
 }
 
+/* By the XDG Base Directory Specification, with a folder for each folder of scenes. */
+static void find_state_folder(ll_shelf *shelf) {
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    bool has_state = state && state[0] == '/';
+    if (!has_state && !(home && home[0] == '/')) return;
+
+    ll_path folder;
+    ll_text text = {0};
+    ll_path_folder(&folder, shelf->scene.text);
+    ll_text_printf(&text, "%s%s", shelf->disk->root, folder.text);
+    uint64_t key = ll_hash_bytes(text.data, text.size - (text.data[text.size - 1] == '/'));
+    ll_text_truncate(&text, 0);
+    ll_text_printf(&text, "%s%s/livelink/%016" PRIx64, has_state ? state : home,
+                   has_state ? "" : "/.local/state", key);
+    if (!ll_copy_text(shelf->away.text, sizeof shelf->away.text, text.data))
+        shelf->away.text[0] = '\0';
+    ll_text_free(&text);
+}
+
 void ll_shelf_init(ll_shelf *shelf, const ll_disk *disk, const char *scene) {
     *shelf = (ll_shelf){.disk = disk, .folder = -1, .lock = -1};
     follow_links(disk, scene, &shelf->scene);
     const char *name = ll_path_name(shelf->scene.text);
     if (!ll_copy_text(shelf->stem, sizeof shelf->stem, name))
         snprintf(shelf->stem, sizeof shelf->stem, "%016" PRIx64, ll_hash_text(name));
+    if (ll_import_handles(scene) && shelf->scene.text[0] &&
+        !ll_shelf_may_create(disk, shelf->scene.text))
+        find_state_folder(shelf);
 }
 
 bool ll_shelf_is_for(const ll_shelf *shelf, const char *scene) {
@@ -48,7 +73,9 @@ void ll_shelf_path(const ll_shelf *shelf, const char *suffix, ll_path *path) {
     ll_text text = {0};
     ll_text_append(&text, shelf->scene.text,
                    (size_t)(ll_path_name(shelf->scene.text) - shelf->scene.text));
-    ll_text_printf(&text, FOLDER "/%s%s", shelf->stem, suffix);
+    if (shelf->away.text[0]) ll_text_truncate(&text, 0);
+    ll_text_printf(&text, "%s/%s%s", shelf->away.text[0] ? shelf->away.text : FOLDER, shelf->stem,
+                   suffix);
     ll_copy_text(path->text, sizeof path->text, text.data);
     ll_text_free(&text);
 }
@@ -86,7 +113,8 @@ static void close_if_open(int *descriptor) {
 static int check_writable(int folder) {
     struct stat status;
     if (fstat(folder, &status) != 0) return errno;
-    return status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ? 0 : EROFS;
+    if (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) return EROFS;
+    return faccessat(folder, ".", W_OK, AT_EACCESS) == 0 ? 0 : errno;
 }
 
 /* It may open the folder and still fail, if that is read-only. */
@@ -115,9 +143,23 @@ static void hide_from_git(const ll_shelf *shelf) {
     close(file);
 }
 
+static int open_state_folder(ll_shelf *shelf) {
+    ll_path path = shelf->away;
+    /* A folder that cannot be made shows when the last is opened. */
+    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path.text, 0700);
+        *slash = '/';
+    }
+    if (mkdir(path.text, 0700) != 0 && errno != EEXIST) return errno;
+    shelf->folder = open(path.text, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return shelf->folder < 0 ? errno : check_writable(shelf->folder);
+}
+
 static int open_folder(ll_shelf *shelf) {
     close_if_open(&shelf->folder);
     if (!shelf->scene.text[0]) return ENOENT;
+    if (shelf->away.text[0]) return open_state_folder(shelf);
     int parent = -1;
     int cause = open_parent(shelf->disk, shelf->scene.text, &parent);
     if (parent < 0) return cause;

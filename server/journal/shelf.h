@@ -1,4 +1,6 @@
-/* A scene's place in the `.livelink` folder beside it, and the lock on that.
+/* A scene's place in the `.livelink` folder beside it, and the lock on that. An imported file is
+ * never written, so it may well lie in a read-only folder: its place is then among the user's own
+ * state files.
  *
  * The lock is flock() on NAME.lock, which the system lets go of however its holder ends; the file
  * only says who that is. Where nothing can be written there is no lock, and no edit either.
@@ -13,6 +15,7 @@ enum { LL_SHELF_STEM_BYTES_MAX = 200, LL_SHELF_NAME_BYTES_MAX = 256, LL_HOLDER_B
 typedef struct ll_shelf {
     const ll_disk *disk;
     ll_path scene; /* Once symlinks are followed. */
+    ll_path away;  /* The absolute folder that stands in for `.livelink`; or empty. */
     char stem[LL_SHELF_STEM_BYTES_MAX];
     int folder, lock; /* -1 while they are not open. */
     bool writable;

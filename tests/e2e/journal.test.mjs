@@ -195,6 +195,20 @@ test("a read-only folder serves and plays, gains no file, and takes edits later"
   assert.equal(await nameOf(await crash(t, server), "a"), "yes");
 });
 
+test("a glTF file in a read-only folder can be edited, and keeps its edits", async (t) => {
+  const path = "tree.gltf";
+  const tree = { asset: { version: "2.0" }, scenes: [{ nodes: [0] }], nodes: [{ name: "Trunk" }] };
+  const folder = makeProject({ [path]: JSON.stringify(tree) });
+  const env = { XDG_STATE_HOME: join(makeProject(), "state") };
+  fs.chmodSync(folder, 0o555);
+  t.after(() => fs.chmodSync(folder, 0o755));
+  const server = await serve(t, { folder, path, env });
+  await rename(server, "Trunk", "Stem");
+  assert.equal(await nameOf(await crash(t, server, { path, env }), "Trunk"), "Stem");
+  assert.deepEqual(fs.readdirSync(folder), [path]);
+  assert.equal(fs.readdirSync(join(env.XDG_STATE_HOME, "livelink")).length, 1);
+});
+
 test("a short write refuses the edit and leaves no trace", async (t) => {
   const server = await serve(t, { objects });
   await rename(server, "a", "before");

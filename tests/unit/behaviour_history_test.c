@@ -37,8 +37,8 @@ static void parts_open(parts *p, studio *s) {
     *p = (parts){.pool = ll_pool_create()};
     p->registry.schema = ll_schema_create(p->pool);
     assert_true(ll_registry_load(&p->registry, ll_features_module, &error));
-    p->scene =
-        ll_scene_load(&(ll_scene_desc){s->host, p->registry.schema, "main.scene.json"}, &problems);
+    p->scene = ll_scene_load(
+        &(ll_scene_desc){s->host, p->registry.schema, .path = "main.scene.json"}, &problems);
     assert_non_null(p->scene);
     p->desc = (ll_bake_desc){.scene = p->scene, .registry = &p->registry, .host = s->host};
     p->bake = ll_bake_create(&p->desc);
