@@ -129,11 +129,11 @@ void remote_stop(remote *remote) {
     ll_free(remote);
 }
 
-static void write_request(remote *remote, const char *ops) {
+static void write_request(remote *remote, const char *method, const char *ops) {
     ll_text_truncate(&remote->body, 0);
-    ll_text_printf(
-        &remote->body,
-        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"scene.edit\",\"params\":{\"ops\":%s}}", ops);
+    ll_text_printf(&remote->body, "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\"", method);
+    if (ops) ll_text_printf(&remote->body, ",\"params\":{\"ops\":%s}", ops);
+    ll_text_char(&remote->body, '}');
     ll_text_truncate(&remote->request, 0);
     ll_text_printf(&remote->request,
                    "POST /rpc HTTP/1.1\r\nHost: 127.0.0.1:%u\r\n"
@@ -147,9 +147,13 @@ static bool is_whole(const char *reply) {
 }
 
 double remote_edit(remote *remote, const char *ops) {
+    return remote_call(remote, "scene.edit", ops);
+}
+
+double remote_call(remote *remote, const char *method, const char *ops) {
     /* Only now, since the server closes a connection that stays idle while another one loads. */
     if (!remote->socket) connect_to_server(remote);
-    write_request(remote, ops);
+    write_request(remote, method, ops);
     const ll_text *request = &remote->request;
     char reply[REPLY_BYTES_MAX];
     size_t size = 0;
@@ -159,12 +163,13 @@ double remote_edit(remote *remote, const char *ops) {
             "send");
     do {
         ssize_t got = recv(remote->socket, reply + size, sizeof reply - 1 - size, 0);
-        if (got <= 0) bench_fail("the server gave no whole reply to %s", ops);
+        if (got <= 0) bench_fail("the server gave no whole reply to %s", remote->body.data);
         size += (size_t)got;
         reply[size] = '\0';
     } while (!is_whole(reply));
     double seconds = bench_now() - start;
 
-    if (!strstr(reply, "\"result\":")) bench_fail("%s was answered by %s", ops, reply);
+    if (!strstr(reply, "\"result\":"))
+        bench_fail("%s was answered by %s", remote->body.data, reply);
     return seconds;
 }

@@ -14,5 +14,6 @@ double remote_starting_seconds(const remote *remote); /* Until it was listening.
 uint64_t remote_resident_bytes(const remote *remote); /* 0 where the system does not say. */
 /* Returns the seconds from sending `scene.edit` to having all of its reply. */
 double remote_edit(remote *remote, const char *ops);
+double remote_call(remote *remote, const char *method, const char *ops); /* `ops` may be NULL. */
 
 #endif
