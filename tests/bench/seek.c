@@ -99,4 +99,4 @@ static const bench_row ROWS[] = {
     {0},
 };
 
-const bench_suite bench_seek = {open_shower, close_shower, ROWS};
+const bench_suite bench_seek = {.open = open_shower, .close = close_shower, .rows = ROWS};
