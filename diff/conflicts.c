@@ -6,6 +6,7 @@
 #include "world/base/json_write.h"
 
 static char *copy_text(const char *text) {
+    if (!text) return NULL;
     size_t size = strlen(text) + 1;
     return memcpy(ll_alloc(size), text, size);
 }
@@ -45,7 +46,8 @@ static void push(ll_conflicts *conflicts, ll_conflict conflict) {
         remove_run(conflicts, 0, count);
         conflicts->dropped += count;
     }
-    conflict.number = ++conflicts->last_number;
+    if (conflict.number <= conflicts->last_number) conflict.number = conflicts->last_number + 1;
+    conflicts->last_number = conflict.number;
     ll_vec_push(&conflicts->list, conflict);
 }
 
@@ -53,6 +55,12 @@ void ll_conflicts_add(ll_conflicts *conflicts, const char *id, const char *path,
                       const cJSON *won, const char *file) {
     push(conflicts, (ll_conflict){0, copy_text(id), copy_text(path), copy_text(file),
                                   copy_json(lost), copy_json(won)});
+}
+
+void ll_conflicts_copy(ll_conflicts *conflicts, const ll_conflict *conflict) {
+    push(conflicts, (ll_conflict){conflict->number, copy_text(conflict->id),
+                                  copy_text(conflict->path), copy_text(conflict->file),
+                                  copy_text(conflict->lost), copy_text(conflict->won)});
 }
 
 void ll_conflicts_take(ll_conflicts *conflicts, ll_conflicts *from) {

@@ -30,7 +30,9 @@ typedef struct ll_conflicts {
 /* Copies all that it is given. Either value may be NULL. */
 void ll_conflicts_add(ll_conflicts *conflicts, const char *id, const char *path, const cJSON *lost,
                       const cJSON *won, const char *file);
-/* Moves all of `from` to the end of `conflicts`, under new numbers. */
+/* Adds a copy, under its own number unless the list has come that far already. */
+void ll_conflicts_copy(ll_conflicts *conflicts, const ll_conflict *conflict);
+/* Moves all of `from` to the end of `conflicts`, numbered likewise. */
 void ll_conflicts_take(ll_conflicts *conflicts, ll_conflicts *from);
 const ll_conflict *ll_conflicts_find(const ll_conflicts *conflicts, uint64_t number);
 void ll_conflicts_remove(ll_conflicts *conflicts, uint64_t number);

@@ -128,7 +128,7 @@ void ll__service_adopt(ll_service *service, ll_link *link) {
     ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
 }
 
-bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
+bool ll__service_open(ll_service *service, const char *path, bool discard, ll_error *error) {
     assert(!service->saving);
     ll_link_desc desc = service->desc.link;
     desc.path = path;
@@ -140,6 +140,7 @@ bool ll__service_open(ll_service *service, const char *path, ll_error *error) {
     if (!link) return false;
 
     bool playing = ll_link_state(service->link) == LL_PLAYING;
+    ll_journal_leave(service->journal, discard);
     replace_link(service, link);
     ll__playback_close(service);
     ll_journal_attach(service->journal, link, &service->conflicts);

@@ -59,7 +59,8 @@ void ll__service_tick(ll_service *service);
 void ll__service_set_state(ll_service *service, ll_play_state state);
 /* Takes a link in place of the one that it has, if any. No save may be under way. */
 void ll__service_adopt(ll_service *service, ll_link *link);
-/* Replaces the scene, or fails and leaves the old one running. No save may be under way. */
-bool ll__service_open(ll_service *service, const char *path, ll_error *error);
+/* Replaces the scene, or fails and leaves the old one running. No save may be under way. The old
+ * one's conflicts stay in its journal, unless `discard`. */
+bool ll__service_open(ll_service *service, const char *path, bool discard, ll_error *error);
 
 #endif

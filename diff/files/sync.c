@@ -130,9 +130,9 @@ static bool bring_in(intake *work, ll_error *error) {
     if (applied) {
         ll_scene_file_adopt(work->scene, work->number, work->disk.source, wanted->source,
                             &work->warnings);
-        if (work->sync->adopted)
-            work->sync->adopted(work->sync->context, work->number, work->conflicts.list.count > 0);
+        bool clashed = work->conflicts.list.count > 0;
         ll_conflicts_take(work->sync->conflicts, &work->conflicts);
+        if (work->sync->adopted) work->sync->adopted(work->sync->context, work->number, clashed);
     } else {
         blame_file(work, ops, error);
         if (ll_json_member(cJSON_GetArrayItem(ops, cJSON_GetArraySize(ops) - 1), "types"))

@@ -13,7 +13,8 @@ typedef struct ll_sync {
     void *context;
     /* ll_link_edit, with whatever the link's owner does around it. */
     bool (*edit)(void *context, const ll_edit *edit, ll_edit_result *result, ll_error *error);
-    /* Follows each file's transaction, once the file has its new known text. May be NULL. */
+    /* Follows each file's transaction, once the file has its new known text and its conflicts are
+     * listed. May be NULL. */
     void (*adopted)(void *context, uint32_t number, bool clashed);
 } ll_sync;
 

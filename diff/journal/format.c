@@ -69,6 +69,17 @@ void ll__format_saving(ll_text *out, const char *file, const ll_text *content) {
     ll_write_end_object(out);
 }
 
+void ll__format_conflict(ll_text *out, const ll_conflict *conflict, const char *id,
+                         const char *file) {
+    begin_item(out, file);
+    ll_write_uint(ll_write_key(out, "conflict"), conflict->number);
+    write_text(out, "id", id);
+    write_text(out, "path", conflict->path);
+    write_text(out, "lost", conflict->lost);
+    write_text(out, "won", conflict->won);
+    ll_write_end_object(out);
+}
+
 /* --- Reading --- */
 
 bool ll__format_locate(const char *scene, const char *file, ll_path *path, ll_error *error) {
@@ -126,6 +137,42 @@ static void read_saving(ll__net *net, const ll_host *host, const char *scene, co
     ll_text_free(&content);
 }
 
+/* 0 for anything that is no count. */
+static uint64_t count_of(const cJSON *value) {
+    double number = cJSON_GetNumberValue(value);
+    return number >= 0 && number <= 0x1p53 ? (uint64_t)number : 0;
+}
+
+static bool is_json_or_absent(const char *text) {
+    ll_error ignored;
+    return !text || ll_json_validate((ll_span){text, strlen(text)}, &ignored);
+}
+
+static bool read_conflict(ll_conflicts *conflicts, const cJSON *item) {
+    ll_conflict conflict = {count_of(ll_json_member(item, "conflict")),
+                            cJSON_GetStringValue(ll_json_member(item, "id")),
+                            cJSON_GetStringValue(ll_json_member(item, "path")),
+                            cJSON_GetStringValue(ll_json_member(item, "file")),
+                            cJSON_GetStringValue(ll_json_member(item, "lost")),
+                            cJSON_GetStringValue(ll_json_member(item, "won"))};
+    bool whole = conflict.id && conflict.path && conflict.file &&
+                 is_json_or_absent(conflict.lost) && is_json_or_absent(conflict.won);
+    if (whole) ll_conflicts_copy(conflicts, &conflict);
+    return whole;
+}
+
+static bool read_conflicts(ll_conflicts *conflicts, const cJSON *record) {
+    const cJSON *opened = ll_json_member(record, "conflicts");
+    const cJSON *resolved = ll_json_member(record, "resolved");
+    bool whole = true;
+    for (const cJSON *item = opened ? opened->child : NULL; item; item = item->next)
+        whole &= read_conflict(conflicts, item);
+    for (const cJSON *item = resolved ? resolved->child : NULL; item; item = item->next)
+        ll_conflicts_remove(conflicts, count_of(item));
+    conflicts->dropped += count_of(ll_json_member(record, "dropped"));
+    return whole;
+}
+
 static cJSON *parse_record(ll_span line) {
     if (line.size <= SUM_BYTES || line.data[SUM_DIGITS] != ' ') return NULL;
     ll_span json = {line.data + SUM_BYTES, line.size - SUM_BYTES};
@@ -135,18 +182,25 @@ static cJSON *parse_record(ll_span line) {
     return memcmp(digits, line.data, SUM_DIGITS) == 0 ? ll_json_parse(json, &ignored) : NULL;
 }
 
-static bool read_record(ll__net *net, const ll_host *host, const char *scene, ll_span line) {
+static bool read_record(ll__reading *reading, const ll_host *host, const char *scene,
+                        ll_span line) {
     cJSON *record = parse_record(line);
     if (!record) return false;
-    if (cJSON_IsTrue(ll_json_member(record, "reset"))) ll__net_free(net);
+    ll__net *net = &reading->net;
+    if (cJSON_IsTrue(ll_json_member(record, "reset"))) {
+        ll__net_free(net);
+        ll_conflicts_free(&reading->conflicts);
+        reading->conflicts.last_number = 0; /* The same numbers are about to come again. */
+    }
     const cJSON *steps = ll_json_member(record, "steps");
     const cJSON *saving = ll_json_member(record, "saving");
     for (const cJSON *item = steps ? steps->child : NULL; item; item = item->next)
         read_step(net, item);
     for (const cJSON *item = saving ? saving->child : NULL; item; item = item->next)
         read_saving(net, host, scene, item);
+    bool whole = read_conflicts(&reading->conflicts, record);
     cJSON_Delete(record);
-    return true;
+    return whole;
 }
 
 /* A record ends with its line break, so whatever follows the last one was never acknowledged. But a
@@ -170,7 +224,7 @@ void ll__format_read(const ll_text *content, const ll_host *host, const char *sc
         }
         if (!line_break) line.size--;
         bool whole = number == 1 ? format_of(content) == LL_JOURNAL_FORMAT
-                                 : read_record(&reading->net, host, scene, line);
+                                 : read_record(reading, host, scene, line);
         if (!(whole && line_break) && reading->damaged++ == 0) reading->first_damaged = number;
         at += line.size + 1;
     }

@@ -3,6 +3,7 @@
 #ifndef LL_DIFF_JOURNAL_FORMAT_H
 #define LL_DIFF_JOURNAL_FORMAT_H
 
+#include "diff/conflicts.h"
 #include "diff/journal/net.h"
 #include "world/base/host.h"
 #include "world/base/path.h"
@@ -17,9 +18,13 @@ void ll__format_end(ll_text *out, size_t start);
 void ll__format_step(ll_text *out, const char *file, const ll__entry_step *step);
 void ll__format_outline(ll_text *out, const char *file, const char *outline);
 void ll__format_saving(ll_text *out, const char *file, const ll_text *content);
+/* An item of "conflicts", with its object and its file as the journal's scene names them. */
+void ll__format_conflict(ll_text *out, const ll_conflict *conflict, const char *id,
+                         const char *file);
 
 typedef struct ll__reading {
     ll__net net;
+    ll_conflicts conflicts;          /* Those still open. */
     uint32_t damaged, first_damaged; /* How many lines, and the number of the first. */
     size_t torn;                     /* The size of an unfinished last record. */
 } ll__reading;

@@ -59,14 +59,18 @@ void *ll__journal_switch(ll_journal *journal, const char *scene) {
     return old;
 }
 
-static void discard_edits(ll_journal *journal) {
-    bool any = !ll__net_is_empty(&journal->net);
+void ll_journal_leave(ll_journal *journal, bool discard) {
+    if (!journal->file) return;
+    bool any = !ll__net_is_empty(&journal->net) || (discard && journal->conflicts->list.count);
+    if (discard) ll_conflicts_free(journal->conflicts);
     ll__net_free(&journal->net);
     journal->outdated = true;
     ll__journal_tidy(journal);
     if (any && (journal->broken || journal->outdated))
         ll__journal_say(journal, "the journal of %s cannot be emptied: its edits will come back",
                         journal->scene.text);
+    /* The same scene again: its journal was not read for the claim. */
+    if (journal->claim.file == journal->file) journal->claim.content = ll__journal_afresh(journal);
 }
 
 static const char *plural(uint64_t count) {
@@ -83,6 +87,10 @@ static void report_reading(const ll_journal *journal, const ll__reading *reading
                         "missing",
                         journal->scene.text, reading->first_damaged, reading->damaged,
                         plural(reading->damaged));
+    uint32_t open = reading->conflicts.list.count;
+    if (open)
+        ll__journal_say(journal, "%s still has %u open conflict%s; see scene.conflicts",
+                        journal->scene.text, open, plural(open));
 }
 
 static void report_restored(const ll_journal *journal, const ll__restored *restored,
@@ -106,6 +114,7 @@ static void restore(ll_journal *journal, ll_conflicts *conflicts) {
     ll__reading reading = {0};
     ll__format_read(content, journal->host, journal->scene.text, &reading);
     report_reading(journal, &reading);
+    ll_conflicts_take(conflicts, &reading.conflicts);
 
     ll__restored restored;
     uint64_t before = conflicts->last_number;
@@ -123,7 +132,7 @@ static void restore(ll_journal *journal, ll_conflicts *conflicts) {
 void ll_journal_attach(ll_journal *journal, ll_link *link, ll_conflicts *conflicts) {
     if (!journal->store) return;
     journal->link = link;
-    if (journal->file) discard_edits(journal);
+    journal->conflicts = conflicts;
     void *old = ll__journal_switch(journal, ll_scene_path(ll_link_scene(link)));
     if (old) journal->store->close(old);
     ll__journal_listen(journal);

@@ -1,4 +1,5 @@
-/* What the journal's files share. While it is not `broken`, the store's records add up to `net`. */
+/* What the journal's files share. While it is not `broken`, the store's records add up to `net`
+ * and `conflicts`. */
 #ifndef LL_DIFF_JOURNAL_STATE_H
 #define LL_DIFF_JOURNAL_STATE_H
 
@@ -22,6 +23,7 @@ struct ll_journal {
     ll_link_listener listener;
     uint32_t first_unwritten; /* None of the scene's files before this one is a new prefab. */
     ll__net net;
+    ll_conflicts *conflicts;
 
     uint64_t position;
     size_t size, compact_at;
@@ -42,6 +44,8 @@ const char *ll__journal_name(const ll_journal *journal, const char *name, ll_pat
 /* Starts `record`, with its array `key` open; ll__journal_append ends and writes it. */
 size_t ll__journal_begin(ll_journal *journal, const ll_transaction *transaction, const char *key);
 bool ll__journal_append(ll_journal *journal, size_t start, ll_error *error);
+/* A whole journal that means the same as the records; empty if there is nothing to keep. */
+ll_text ll__journal_afresh(const ll_journal *journal);
 /* Has the net change, as it is now, set aside by the next mending. */
 void ll__journal_keep_copy(ll_journal *journal);
 /* If it is broken, tries to write it afresh. False if it still is. */

@@ -5,6 +5,7 @@
 #include "diff/journal/sheet.h"
 #include "diff/journal/state.h"
 #include "world/base/error.h"
+#include "world/base/json_write.h"
 #include "world/scene/files.h"
 #include "world/scene/listing.h"
 
@@ -154,10 +155,22 @@ static void follow_file(ll_journal *journal, ll_listing listing, ll_span content
 void ll_journal_file_changed(ll_journal *journal, uint32_t number, bool clashed) {
     if (!journal->file) return;
     ll_listing listing = ll_listing_at(scene_of(journal), number);
-    if (ll__net_file_is_empty(ll__net_file_of(&journal->net, listing.name))) return;
+    if (!clashed && ll__net_file_is_empty(ll__net_file_of(&journal->net, listing.name))) return;
     if (clashed) ll__journal_keep_copy(journal);
     follow_file(journal, listing, ll_scene_get_file(scene_of(journal), number).known);
     ll__journal_tidy(journal);
+}
+
+bool ll_journal_resolving(ll_journal *journal, uint64_t conflict, ll_error *error) {
+    if (!journal->file) return true;
+    if (ll__journal_mend(journal)) {
+        size_t start = ll__journal_begin(journal, NULL, "resolved");
+        ll_write_uint(&journal->record, conflict);
+        if (ll__journal_append(journal, start, error)) return true;
+    } else {
+        *error = journal->fault;
+    }
+    return ll_error_prepend(error, "the conflict stays open, since its end could not be kept: ");
 }
 
 /* --- Listening --- */

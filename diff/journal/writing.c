@@ -60,7 +60,7 @@ bool ll__journal_append(ll_journal *journal, size_t start, ll_error *error) {
     return written;
 }
 
-/* --- The net change as records --- */
+/* --- The net change and the conflicts as records --- */
 
 typedef struct summary {
     const ll_journal *journal;
@@ -68,22 +68,25 @@ typedef struct summary {
     size_t start, record_bytes; /* Where the open record starts, and when to open another. */
 } summary;
 
-static void open_steps(summary *summary) {
+static void open_record(summary *summary, const char *key) {
     summary->start = ll__format_begin(summary->out);
-    ll_write_begin_array(ll_write_key(summary->out, "steps"));
+    ll_write_begin_array(ll_write_key(summary->out, key));
 }
 
-static void close_steps(const summary *summary) {
+static void close_record(const summary *summary) {
     ll_write_end_array(summary->out);
     ll__format_end(summary->out, summary->start);
 }
 
+static void make_room(summary *summary, const char *key) {
+    if (summary->out->size - summary->start <= summary->record_bytes) return;
+    close_record(summary);
+    open_record(summary, key);
+}
+
 static void write_step(void *context, const ll__net_file *file, const ll__entry_step *step) {
     summary *summary = context;
-    if (summary->out->size - summary->start > summary->record_bytes) {
-        close_steps(summary);
-        open_steps(summary);
-    }
+    make_room(summary, "steps");
     ll_path name;
     ll__format_step(summary->out, ll__journal_name(summary->journal, file->name, &name), step);
 }
@@ -99,14 +102,42 @@ static void write_net(summary *summary) {
     }
 }
 
-static ll_text write_afresh(const ll_journal *journal) {
+static void write_conflict(summary *summary, const ll_conflict *conflict) {
+    const char *colon = strrchr(conflict->id, ':');
+    ll_path buffer;
+    const char *file = ll__journal_name(summary->journal, conflict->file, &buffer);
+    ll_text id = {0};
+    ll_text_printf(&id, "%s%s", colon ? file : "", colon ? colon : conflict->id);
+    make_room(summary, "conflicts");
+    ll__format_conflict(summary->out, conflict, ll_text_string(&id), file);
+    ll_text_free(&id);
+}
+
+/* Follows the steps in their record, and leaves its own array open in place of theirs. */
+static void write_conflicts(summary *summary) {
+    const ll_conflicts *conflicts = summary->journal->conflicts;
+    if (conflicts->list.count == 0) return;
+    ll_write_end_array(summary->out);
+    if (conflicts->dropped)
+        ll_write_uint(ll_write_key(summary->out, "dropped"), conflicts->dropped);
+    ll_write_begin_array(ll_write_key(summary->out, "conflicts"));
+    LL_VEC_EACH (const ll_conflict, conflict, &conflicts->list)
+        write_conflict(summary, conflict);
+}
+
+static bool has_nothing_to_keep(const ll_journal *journal) {
+    return ll__net_is_empty(&journal->net) && journal->conflicts->list.count == 0;
+}
+
+ll_text ll__journal_afresh(const ll_journal *journal) {
     ll_text content = {0};
-    if (ll__net_is_empty(&journal->net)) return content;
+    if (has_nothing_to_keep(journal)) return content;
     summary summary = {journal, &content, .record_bytes = RECORD_BYTES_USUAL};
     ll__format_header(&content);
-    open_steps(&summary);
+    open_record(&summary, "steps");
     write_net(&summary);
-    close_steps(&summary);
+    write_conflicts(&summary);
+    close_record(&summary);
     return content;
 }
 
@@ -117,7 +148,7 @@ static void note_afresh(ll_journal *journal, size_t size) {
 }
 
 void ll__journal_keep_copy(ll_journal *journal) {
-    ll_text content = write_afresh(journal);
+    ll_text content = ll__journal_afresh(journal);
     ll_text_append(&journal->unkept, ll_text_string(&content), content.size);
     ll_text_free(&content);
     journal->broken = true;
@@ -136,7 +167,7 @@ static bool set_aside(ll_journal *journal) {
 bool ll__journal_mend(ll_journal *journal) {
     if (!journal->broken) return true;
     if (!set_aside(journal)) return false;
-    ll_text content = write_afresh(journal);
+    ll_text content = ll__journal_afresh(journal);
     if (journal->store->replace(journal->file, &content, &journal->fault))
         note_afresh(journal, content.size);
     ll_text_free(&content);
@@ -146,14 +177,16 @@ bool ll__journal_mend(ll_journal *journal) {
 /* One record, so that it counts wholly or not at all, and no wait for the disk. */
 static void start_over(ll_journal *journal) {
     ll_error ignored;
-    if (ll__net_is_empty(&journal->net)) {
+    if (has_nothing_to_keep(journal)) {
         if (journal->store->clear(journal->file, &ignored)) note_afresh(journal, 0);
         return;
     }
     size_t start = begin_record(journal);
     ll_write_bool(ll_write_key(&journal->record, "reset"), true);
     ll_write_begin_array(ll_write_key(&journal->record, "steps"));
-    write_net(&(summary){journal, &journal->record, start, SIZE_MAX});
+    summary summary = {journal, &journal->record, start, SIZE_MAX};
+    write_net(&summary);
+    write_conflicts(&summary);
     journal->outdated = !ll__journal_append(journal, start, &ignored);
 }
 
@@ -163,7 +196,7 @@ void ll__journal_tidy(ll_journal *journal) {
     if (journal->broken) return;
     if (journal->outdated) start_over(journal);
     if (journal->size < GROWTH_BYTES || journal->size < journal->compact_at) return;
-    ll_text content = write_afresh(journal);
+    ll_text content = ll__journal_afresh(journal);
     if (journal->store->compact(journal->file, &content))
         note_afresh(journal, content.size);
     else

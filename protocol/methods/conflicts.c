@@ -48,6 +48,7 @@ static bool scene_resolve(ll_call *call) {
     }
     if (strcmp(ll__param_text(call, "take"), "lost") == 0 && !take_lost(call, conflict))
         return false;
+    if (!ll_journal_resolving(service->journal, number, &call->error)) return false;
     ll_conflicts_remove(&service->conflicts, number);
     ll_write_begin_object(&call->result);
     ll_write_uint(ll_write_key(&call->result, "revision"), ll_link_revision(service->link));

@@ -113,7 +113,7 @@ static bool open_in_turn(ll_call *call) {
     ll_path path;
     if (!ll_path_resolve(&path, ll_scene_folder(scene), ll__param_text(call, "path"),
                          &call->error) ||
-        !ll__service_open(service, path.text, &call->error))
+        !ll__service_open(service, path.text, ll__param_flag(call, "discard"), &call->error))
         return blame_path(call);
     return scene_info(call) && ll__call_await_streams(call);
 }
@@ -129,7 +129,7 @@ static bool discard_in_turn(ll_call *call) {
     if (service->saving) return ll__call_wait(call, discard_in_turn);
     ll_path path; /* A copy, since the scene is about to go. */
     ll_copy_text(path.text, sizeof path.text, ll_scene_path(ll_link_scene(service->link)));
-    return ll__service_open(service, path.text, &call->error) && scene_info(call) &&
+    return ll__service_open(service, path.text, true, &call->error) && scene_info(call) &&
            ll__call_await_streams(call);
 }
 
@@ -169,7 +169,7 @@ static const ll_shape SAVE_RESULT[] = {
 
 static const ll_shape OPEN_PARAMS[] = {
     {LL_REQUIRED("path", STRING, "From the current scene's folder.")},
-    {LL_OPTIONAL("discard", BOOL, "Give up unsaved edits.")},
+    {LL_OPTIONAL("discard", BOOL, "Give up unsaved edits and open conflicts.")},
     {0},
 };
 
@@ -179,7 +179,7 @@ const ll_method ll__scene_file_methods[] = {
      scene_problems},
     {"scene.save", "Writes every edited file.", SAVE_PARAMS, LL_OBJECT_OF(SAVE_RESULT), scene_save},
     {"scene.open", "Switches to another scene.", OPEN_PARAMS, LL_OBJECT_OF(INFO), scene_open},
-    {"scene.discard", "Gives up unsaved edits, and opens the scene again.", NULL,
+    {"scene.discard", "Gives up unsaved edits and conflicts, and opens the scene again.", NULL,
      LL_OBJECT_OF(INFO), scene_discard},
     {0},
 };

@@ -290,6 +290,59 @@ test("a damaged journal is reported, and kept under another name", async (t) => 
   assert.equal(await nameOf(next, "b"), "second");
 });
 
+const conflictsOf = async (server) => (await server.call("scene.conflicts")).conflicts;
+const lostValues = async (server) => (await conflictsOf(server)).map(({ lost }) => lost).sort();
+
+/** A server where the names "A" and "B" have lost to the disk. */
+async function serveWithConflicts(t) {
+  const server = await serve(t, { objects, files: { "other.scene.json": scene([]) } });
+  await server.call("scene.edit", { ops: [setName("a", "A"), setName("b", "B")] });
+  const theirs = scene(objects.map(({ id }) => ({ id, name: "Theirs" })));
+  fs.writeFileSync(join(server.folder, MAIN_SCENE), JSON.stringify(theirs));
+  await until(async () => (await conflictsOf(server)).length === 2);
+  return server;
+}
+
+test("conflicts outlast SIGKILL and saves, once each, until they are resolved", async (t) => {
+  let server = await serveWithConflicts(t);
+  const conflicts = await conflictsOf(server);
+  for (const id of ["c", "d"]) {
+    server = await crash(t, server);
+    assert.deepEqual(await conflictsOf(server), conflicts);
+    await server.call("scene.edit", { ops: [{ op: "create", id }] });
+    await server.call("scene.save");
+  }
+  await says(server, /still has 2 open conflicts/);
+  const [first, second] = conflicts;
+  await server.call("scene.resolve", { conflict: first.conflict, take: "lost" });
+  server = await crash(t, server);
+  assert.deepEqual(await conflictsOf(server), [second]);
+  assert.equal(await nameOf(server, first.id), first.lost);
+  await server.call("scene.resolve", { conflict: second.conflict, take: "won" });
+  assert.deepEqual(await conflictsOf(await crash(t, server)), []);
+});
+
+test("conflicts stay with their scene when it is left or reopened", async (t) => {
+  const server = await serveWithConflicts(t);
+  for (const path of [MAIN_SCENE, "other.scene.json", MAIN_SCENE]) {
+    await server.call("scene.open", { path });
+    assert.deepEqual(await lostValues(server), path === MAIN_SCENE ? ["A", "B"] : []);
+  }
+  assert.deepEqual(await lostValues(await crash(t, server)), ["A", "B"]);
+});
+
+test("each way to discard gives up the conflicts for good", async (t) => {
+  for (const discard of [
+    (server) => server.call("scene.discard"),
+    (server) => server.call("scene.open", { path: "other.scene.json", discard: true }),
+    async (server) => (await crash(t, server, { args: ["--discard"] })).kill(),
+  ]) {
+    const server = await serveWithConflicts(t);
+    await discard(server);
+    assert.deepEqual(await conflictsOf(await crash(t, server)), []);
+  }
+});
+
 // Never rewrite this fixture: it stands for the journals that users have.
 test("a journal of format 1 opens whole", async (t) => {
   const fixture = join(REPOSITORY, "tests/fixtures/journal-1");
@@ -303,5 +356,20 @@ test("a journal of format 1 opens whole", async (t) => {
     const [saved, expected] = [folder, join(fixture, "after")].map((at) => join(at, name));
     assert.equal(fs.readFileSync(saved, "utf8"), fs.readFileSync(expected, "utf8"));
   }
+  assert.deepEqual(await server.call("scene.conflicts"), {
+    conflicts: [
+      {
+        conflict: 5,
+        id: "lamp.scene.json:lamp",
+        path: "/name",
+        file: "lamp.scene.json",
+        lost: "Torch",
+        won: "Lamp",
+      },
+      { conflict: 6, id: "comet", path: "", file: MAIN_SCENE, lost: { id: "comet" } },
+    ],
+    total: 2,
+    dropped: 3,
+  });
   assert.doesNotMatch(server.output.stderr, /damaged|could not|merged/);
 });

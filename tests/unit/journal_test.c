@@ -139,13 +139,28 @@ static void assert_same_scene(const run *first, const run *second) {
     }
 }
 
+static void assert_same_conflicts(const run *first, const run *second) {
+    const run *runs[] = {first, second};
+    ll_text texts[2] = {0};
+    for (size_t i = 0; i < LL_COUNT(runs); i++) {
+        LL_VEC_EACH (const ll_conflict, conflict, &runs[i]->conflicts.list)
+            ll_conflict_write(conflict, &texts[i]);
+    }
+    assert_string_equal(ll_text_string(&texts[0]), ll_text_string(&texts[1]));
+    assert_int_equal(first->conflicts.dropped, second->conflicts.dropped);
+    ll_text_free(&texts[0]);
+    ll_text_free(&texts[1]);
+}
+
 /* Twice, since the first restart leaves a compacted journal. */
 static void assert_survives(const run *first) {
     run *second = restart(first);
-    if (second->conflicts.list.count || second->store.kept.size) fail_msg("%s", said(second));
+    if (second->store.kept.size) fail_msg("%s", said(second));
+    assert_same_conflicts(first, second);
     assert_same_scene(first, second);
     run *third = restart(second);
     assert_same_scene(first, third);
+    assert_same_conflicts(first, third);
     stop(second);
     stop(third);
 }
@@ -303,6 +318,7 @@ static void keeps_what_no_longer_fits_and_restores_the_rest(void **state) {
     assert_null(entry(second, "orphan"));
     assert_contains(said(second), "could not restore 6 objects");
     assert_int_equal(second->conflicts.list.count, 6);
+    assert_survives(second);
     assert_string_equal(second->store.kept.data, first->store.content.data);
     finish(first, second);
 }
@@ -336,6 +352,32 @@ static void an_edit_to_a_field_that_came_from_the_disk_is_no_conflict(void **sta
     assert_contains(first->store.kept.data, "n1");
     assert_survives(first);
     finish(first, NULL);
+}
+
+static void conflicts_outlast_compaction_until_their_end_is_written(void **state) {
+    (void)state;
+    run *run = start_with("{'id': 'a'}, {'id': 'b'}");
+    name(run, "a", 1);
+    name(run, "b", 2);
+    run->conflicts.dropped = 7;
+    put_scene(run->host, MAIN, "{'id': 'a', 'name': 'theirs'}");
+    bring_in(run, MAIN);
+    assert_int_equal(run->conflicts.list.count, 2);
+    for (int i = 0; run->store.content.size >= run->store.largest || run->store.largest < 1 << 20;
+         i++)
+        name(run, "a", i);
+    assert_survives(run);
+
+    ll_error error;
+    run->store.full = true;
+    assert_false(ll_journal_resolving(run->journal, 1, &error));
+    assert_contains(error.message, "stays open");
+    assert_survives(run);
+    run->store.full = false;
+    assert_true(ll_journal_resolving(run->journal, 1, &error));
+    ll_conflicts_remove(&run->conflicts, 1);
+    assert_survives(run);
+    finish(run, NULL);
 }
 
 /* The changes on the disk are another run's saves. */
@@ -439,6 +481,7 @@ int main(void) {
         cmocka_unit_test(merges_by_field_with_a_file_that_changed_meanwhile),
         cmocka_unit_test(keeps_what_no_longer_fits_and_restores_the_rest),
         cmocka_unit_test(an_edit_to_a_field_that_came_from_the_disk_is_no_conflict),
+        cmocka_unit_test(conflicts_outlast_compaction_until_their_end_is_written),
         cmocka_unit_test(survives_random_changes_on_the_disk),
         cmocka_unit_test(a_failed_write_refuses_the_edit),
         cmocka_unit_test(saving_empties_it_but_saving_a_copy_does_not),
