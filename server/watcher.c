@@ -8,12 +8,15 @@
 #include <string.h>
 
 #include "world/base/map.h"
+#include "world/import/import.h"
 
 enum { QUIET_MS = 40, PATIENCE_MS = 500, POLL_MS = 1000, WATCHED_FILES_MAX = 1 << 18 };
 
 typedef struct watched_file {
     uint64_t signature;
     uint64_t target; /* The hash of the path that its symlinks lead to, or its own. */
+    ll_map parts;    /* The hashes of the paths of a model's buffers and images. */
+    bool asked_for;  /* By the link, and not just as a part. Only then are its own parts listed. */
     char path[];
 } watched_file;
 
@@ -134,6 +137,62 @@ static bool examine(ll_watcher *watcher, watched_file *file) {
     return file->signature != before;
 }
 
+/* NULL if no more can be watched. */
+static watched_file *watch(ll_watcher *watcher, const char *path) {
+    if (uv_is_closing((uv_handle_t *)&watcher->timer)) return NULL;
+    uint64_t key = ll_hash_text(path);
+    watched_file *file = ll_map_get(&watcher->files, key);
+    if (file || watcher->files.count >= WATCHED_FILES_MAX) return file;
+    size_t size = strlen(path) + 1;
+    file = ll_alloc(sizeof *file + size);
+    memcpy(file->path, path, size);
+    ll_map_put(&watcher->files, key, file);
+    examine(watcher, file);
+    return file;
+}
+
+typedef struct part_search {
+    ll_watcher *watcher;
+    watched_file *model;
+} part_search;
+
+static void watch_part(void *context, const char *path) {
+    const part_search *search = context;
+    if (watch(search->watcher, path)) ll_map_insert(&search->model->parts, ll_hash_text(path));
+}
+
+static void watch_parts(ll_watcher *watcher, watched_file *file) {
+    ll_map_free(&file->parts);
+    ll_import_parts(&watcher->disk->host, file->path, watch_part, &(part_search){watcher, file});
+}
+
+static bool has_part_among(const watched_file *file, const ll_map *files) {
+    LL_MAP_EACH (part, &file->parts) {
+        if (ll_map_find(files, part->key)) return true;
+    }
+    return false;
+}
+
+/* Reports the files in `changed`, and the models that they are parts of. */
+static void report(ll_watcher *watcher, const ll_map *changed) {
+    LL_MAP_EACH (entry, changed) {
+        watched_file *file = entry->pointer;
+        if (file->asked_for) watch_parts(watcher, file);
+    }
+    LL_VEC(const char *) paths = {0};
+    LL_MAP_EACH (entry, &watcher->files) {
+        const watched_file *file = entry->pointer;
+        if (ll_map_find(changed, entry->key) || has_part_among(file, changed))
+            ll_vec_push(&paths, file->path);
+    }
+    if (!watcher->changed(watcher->context, paths.items, paths.count)) {
+        LL_MAP_EACH (entry, changed)
+            ll_map_insert(&watcher->stirred, entry->key);
+        gather(watcher);
+    }
+    ll_vec_free(&paths);
+}
+
 static void on_timer(uv_timer_t *timer) {
     ll_watcher *watcher = timer->data;
     bool everything = watcher->folders_stirred || watcher->polling;
@@ -142,47 +201,38 @@ static void on_timer(uv_timer_t *timer) {
         LL_MAP_EACH (entry, &watcher->folders)
             start_watch(entry->pointer);
     }
-    LL_VEC(const char *) paths = {0};
+    ll_map changed = {0};
     LL_MAP_EACH (entry, &watcher->files) {
         watched_file *file = entry->pointer;
         /* Two writes within one tick of the file system's clock look alike, so trust events. */
         bool named = ll_map_find(&watcher->stirred, entry->key) ||
                      ll_map_find(&watcher->stirred, file->target);
         if ((named || everything) && (examine(watcher, file) || named))
-            ll_vec_push(&paths, file->path);
+            ll_map_put(&changed, entry->key, file);
     }
     ll_map_free(&watcher->stirred);
-    if (paths.count > 0 && !watcher->changed(watcher->context, paths.items, paths.count)) {
-        for (uint32_t i = 0; i < paths.count; i++)
-            ll_map_insert(&watcher->stirred, ll_hash_text(paths.items[i]));
-        gather(watcher);
-    }
-    ll_vec_free(&paths);
+    if (changed.count > 0) report(watcher, &changed);
+    ll_map_free(&changed);
 }
 
 /* --- The host --- */
 
-static void watch(ll_watcher *watcher, const char *path) {
-    uint64_t key = ll_hash_text(path);
-    if (ll_map_find(&watcher->files, key) || watcher->files.count >= WATCHED_FILES_MAX ||
-        uv_is_closing((uv_handle_t *)&watcher->timer))
-        return;
-    size_t size = strlen(path) + 1;
-    watched_file *file = ll_alloc(sizeof *file + size);
-    memcpy(file->path, path, size);
-    ll_map_put(&watcher->files, key, file);
-    examine(watcher, file);
+static void ask_for(ll_watcher *watcher, const char *path) {
+    watched_file *file = watch(watcher, path);
+    if (!file || file->asked_for) return;
+    file->asked_for = true;
+    watch_parts(watcher, file);
 }
 
 static bool host_read(void *context, const char *path, ll_text *content, ll_error *error) {
     ll_watcher *watcher = context;
-    watch(watcher, path);
+    ask_for(watcher, path);
     return watcher->disk->host.read(watcher->disk->host.context, path, content, error);
 }
 
 static bool host_exists(void *context, const char *path) {
     ll_watcher *watcher = context;
-    watch(watcher, path);
+    ask_for(watcher, path);
     return watcher->disk->host.exists(watcher->disk->host.context, path);
 }
 
@@ -205,8 +255,11 @@ ll_watcher *ll_watcher_create(uv_loop_t *loop, const ll_disk *disk, ll_changed_f
 }
 
 void ll_watcher_destroy(ll_watcher *watcher) {
-    LL_MAP_EACH (entry, &watcher->files)
-        ll_free(entry->pointer);
+    LL_MAP_EACH (entry, &watcher->files) {
+        watched_file *file = entry->pointer;
+        ll_map_free(&file->parts);
+        ll_free(file);
+    }
     LL_MAP_EACH (entry, &watcher->folders)
         ll_free(entry->pointer);
     ll_map_free(&watcher->files);

@@ -1,5 +1,6 @@
 /* Notices changes to the files that a link has asked about. It stands between the link and the
- * disk, so a file is watched from before it is first read, even if it does not exist yet. */
+ * disk, so a file is watched from before it is first read, even if it does not exist yet. A
+ * change to a buffer or an image of a .gltf file counts as a change to that file too. */
 #ifndef LL_SERVER_WATCHER_H
 #define LL_SERVER_WATCHER_H
 

@@ -248,6 +248,40 @@ test("an asset that appears or changes is announced", async (t) => {
   }
 });
 
+const meshModel = (image) => ({
+  ...model({ name: "Wheel", mesh: 0 }),
+  meshes: [{ primitives: [{ attributes: {} }] }],
+  buffers: [{ uri: "m.bin", byteLength: 3 }],
+  images: [{ uri: "data:image/png;base64," }, { uri: "../../outside.png" }, { uri: image }],
+});
+
+for (const [use, options, asset] of [
+  ["scene", { path: "art/m.gltf" }, "m.gltf"],
+  ["prefab", { objects: [{ id: "car", prefab: "art/m.gltf" }] }, "art/m.gltf"],
+  [
+    "mesh",
+    { objects: [{ id: "a", components: { MeshRenderer: { mesh: "art/m.gltf#0" } } }] },
+    "art/m.gltf",
+  ],
+]) {
+  test(`a new buffer or image is a change of the glTF ${use} that names it`, async (t) => {
+    const files = { "art/m.gltf": meshModel("maps/old%20paint.png"), "art/m.bin": "one" };
+    const s = await open(t, { ...options, files });
+    let { revision } = await s.info();
+    mkdirSync(s.path("art/maps"));
+    for (const [content, name] of [
+      ["two", "art/m.bin"],
+      ["appears", "art/maps/old paint.png"],
+      [meshModel("new.png"), "art/m.gltf"],
+      ["newly named", "art/new.png"],
+    ]) {
+      s.replace(content, name);
+      const change = await s.changed();
+      assert.deepEqual([change.asset, change.ops, change.revision], [asset, [], ++revision], name);
+    }
+  });
+}
+
 test("a recording of changes on the disk replays without the files", async (t) => {
   const objects = [{ id: "car", prefab: "m.gltf", components: { Health: {} } }];
   const files = { "m.gltf": model({ name: "Wheel" }), "p.scene.json": scene([at("r", [1, 0, 0])]) };

@@ -19,3 +19,9 @@ bool ll_import(const ll_import_desc *desc, ll_text *scene, ll_error *error) {
     ll_text_truncate(scene, start);
     return ll_error_in_file(error, desc->path);
 }
+
+void ll_import_parts(const ll_host *host, const char *path, ll_import_part_fn *visit,
+                     void *context) {
+    if (ll_path_has_extension(path, ".gltf"))
+        ll__gltf_parts(&(ll_import_desc){.host = host, .path = path}, visit, context);
+}

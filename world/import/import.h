@@ -18,4 +18,10 @@ bool ll_import_handles(const char *path);
  * so they survive a re-export that adds or reorders nodes. */
 bool ll_import(const ll_import_desc *desc, ll_text *scene, ll_error *error);
 
+typedef void ll_import_part_fn(void *context, const char *path);
+/* Visits the buffers and images that a .gltf file names within the project, whether or not they
+ * exist, by their paths from its root. A broken file has none, and no other kind is even read. */
+void ll_import_parts(const ll_host *host, const char *path, ll_import_part_fn *visit,
+                     void *context);
+
 #endif

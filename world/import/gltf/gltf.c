@@ -85,3 +85,13 @@ bool ll__gltf_import(const ll_import_desc *desc, ll_text *scene, ll_error *error
     close_gltf(&gltf);
     return imported;
 }
+
+void ll__gltf_parts(const ll_import_desc *desc, ll_import_part_fn *visit, void *context) {
+    ll_error ignored;
+    ll__gltf gltf = {.desc = desc, .error = &ignored};
+    if (ll__gltf_open(&gltf)) {
+        ll__gltf_visit_files(&gltf, &gltf.buffers, visit, context);
+        ll__gltf_visit_files(&gltf, &gltf.images, visit, context);
+    }
+    close_gltf(&gltf);
+}

@@ -44,6 +44,7 @@ typedef struct ll__gltf {
 
 /* gltf.c */
 bool ll__gltf_import(const ll_import_desc *desc, ll_text *scene, ll_error *error);
+void ll__gltf_parts(const ll_import_desc *desc, ll_import_part_fn *visit, void *context);
 
 /* document.c: reads the file, and fills everything up to the tables. */
 bool ll__gltf_open(ll__gltf *gltf);
@@ -76,6 +77,10 @@ bool ll__gltf_collect_objects(ll__gltf *gltf);
 void ll__gltf_assign_ids(ll__gltf *gltf);
 /* components.c: adds an object's components, in the scene file's shape. */
 bool ll__gltf_add_components(ll__gltf *gltf, const ll__gltf_object *object, cJSON *components);
+/* uris.c */
+void ll__gltf_decode_uri(const char *uri, ll_text *path);
+void ll__gltf_visit_files(const ll__gltf *gltf, const ll__gltf_table *table,
+                          ll_import_part_fn *visit, void *context);
 /* omissions.c: warns of missing files, and of whatever will not be seen. */
 bool ll__gltf_report_omissions(ll__gltf *gltf);
 

@@ -4,7 +4,6 @@
 
 #include "world/base/error.h"
 #include "world/base/path.h"
-#include "world/base/utf8.h"
 #include "world/import/gltf/gltf.h"
 
 /* What three.js's loader handles with no further decoder. */
@@ -44,14 +43,6 @@ static bool report_extensions(ll__gltf *gltf) {
     return true;
 }
 
-static void decode_uri(const char *uri, ll_text *path) {
-    for (; *uri; uri++) {
-        int32_t byte = *uri == '%' ? ll_hex_value(uri + 1, 2) : -1;
-        ll_text_char(path, (char)(byte > 0 ? byte : *uri));
-        if (byte > 0) uri += 2;
-    }
-}
-
 static void report_uri(ll__gltf *gltf, const ll__gltf_table *table, uint32_t row, const char *uri) {
     if (strncmp(uri, "data:", 5) == 0) return;
     if (strstr(uri, "://")) {
@@ -62,7 +53,7 @@ static void report_uri(ll__gltf *gltf, const ll__gltf_table *table, uint32_t row
     ll_text relative = {0};
     ll_path folder, path;
     ll_error refusal;
-    decode_uri(uri, &relative);
+    ll__gltf_decode_uri(uri, &relative);
     ll_path_folder(&folder, gltf->desc->path);
     if (!ll_path_resolve(&path, folder.text, ll_text_string(&relative), &refusal)) {
         ll__gltf_warn(gltf, table, row, "a file is not loaded: %s", refusal.message);
