@@ -97,7 +97,7 @@ static bool sink_close(void *handle, ll_error *error) {
 /* Returns why the file may not be written over, or NULL once it is empty and ours. */
 static const char *claim(int descriptor) {
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return "it is in use";
-    char start[64];
+    char start[LL_RECORDING_START_BYTES];
     ssize_t size = pread(descriptor, start, sizeof start, 0);
     if (size > 0 && !ll_is_recording((ll_span){start, (size_t)size}))
         return "it exists, and is not a recording";

@@ -17,17 +17,35 @@ const char *const ll__origin_names[] = {
     [LL_FROM_FILE] = "file",     [LL_FROM_JOURNAL] = "journal", NULL,
 };
 
-bool ll_is_recording(ll_span start) {
-    static const char opening[] = "{\"type\":\"recording\"";
-    size_t matched = 0;
-    size_t at = start.size >= 3 && memcmp(start.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (; at < start.size && opening[matched]; at++) {
-        if (start.data[at] == opening[matched])
-            matched++;
-        else if (start.data[at] != ' ')
+/* Spaces may stand anywhere in `text`. */
+static bool starts_with(const char *text, const char *end, const char *wanted) {
+    for (; text < end && *wanted; text++) {
+        if (*text == *wanted)
+            wanted++;
+        else if (*text != ' ')
             return false;
     }
-    return !opening[matched];
+    return !*wanted;
+}
+
+/* The line may be cut short, so it cannot be parsed; and a tool may have sorted its keys. */
+bool ll_is_recording(ll_span start) {
+    const char *end = start.data + start.size;
+    const char *at = start.data + (starts_with(start.data, end, "\xEF\xBB\xBF") ? 3 : 0);
+    if (!starts_with(at, end, "{")) return false;
+    int depth = 0;
+    for (bool in_string = false; at < end && *at != '\n'; at++) {
+        if (!in_string && depth == 1 && *at == '"' &&
+            starts_with(at, end, "\"type\":\"recording\""))
+            return true;
+        if (*at == '"')
+            in_string = !in_string;
+        else if (in_string)
+            at += *at == '\\' && at + 1 < end;
+        else
+            depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    }
+    return false;
 }
 
 void ll_write_hash(ll_text *out, uint64_t hash) {

@@ -39,7 +39,9 @@ typedef struct ll_moment {
     uint64_t tick;
 } ll_moment;
 
-/* Whether a file that starts so is a recording. */
+enum { LL_RECORDING_START_BYTES = 16384 };
+
+/* Whether a file that starts so is a recording; LL_RECORDING_START_BYTES of it will do. */
 bool ll_is_recording(ll_span start);
 void ll_write_hash(ll_text *out, uint64_t hash);
 

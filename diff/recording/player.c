@@ -171,8 +171,10 @@ static void run_scene_lines(ll_player *player, ll_link *link, uint32_t limit) {
 static bool fail_to_open(const ll_diagnostics *problems, ll_error *error) {
     LL_VEC_EACH (const ll_diagnostic, problem, &problems->list) {
         if (problem->severity != LL_ERROR) continue;
-        ll_fail(error, LL_ERROR_FILE, "the recorded scene does not load: %s:%u: %s",
-                problem->error.file, problem->error.line, problem->error.message);
+        const ll_error *cause = &problem->error;
+        ll_fail(error, LL_ERROR_FILE, "the recorded scene does not load: ");
+        if (cause->line) ll_error_append(error, "%s:%u: ", cause->file, cause->line);
+        ll_error_append(error, "%s", cause->message);
         break;
     }
     return false;

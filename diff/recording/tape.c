@@ -35,6 +35,13 @@ static bool read_header(ll_tape *tape, ll_span text, ll_error *error) {
     return true;
 }
 
+/* Some tools write 60 as 60.0. */
+static bool is_whole_number(ll_span value) {
+    size_t size = strspn(value.data, "0123456789");
+    if (size > 0 && value.data[size] == '.') size += 1 + strspn(value.data + size + 1, "0");
+    return size == value.size;
+}
+
 /* Without a tree, since most of a recording's bytes are in keyframes that may never be needed. */
 static void read_type_and_position(ll_tape_line *line) {
     line->type = LL_LINE_TYPES;
@@ -43,7 +50,7 @@ static void read_type_and_position(ll_tape_line *line) {
     for (ll_json_cursor cursor = ll_json_enter(line->text);
          (line->type == LL_LINE_TYPES || line->position == UINT64_MAX) && ll_json_next(&cursor);) {
         ll_span value = cursor.value;
-        if (ll_json_key_is(&cursor, "position") && strspn(value.data, "0123456789") == value.size)
+        if (ll_json_key_is(&cursor, "position") && is_whole_number(value))
             line->position = strtoull(value.data, NULL, 10);
         if (!ll_json_key_is(&cursor, "type")) continue;
         for (int type = 0; type < LL_LINE_TYPES; type++)
@@ -78,7 +85,7 @@ static bool read_lines(ll_tape *tape, ll_error *error) {
     const char *at = ll_text_string(&tape->text), *end = at + tape->text.size;
     if (!ll_is_recording((ll_span){at, tape->text.size}))
         return ll_fail(error, LL_ERROR_SYNTAX,
-                       "this is not a recording: it does not start with {\"type\":\"recording\"");
+                       "this is not a recording: its first line has no \"type\": \"recording\"");
     for (uint32_t number = 1; at < end; number++) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         ll_span text = {at, (size_t)((newline ? newline : end) - at)};

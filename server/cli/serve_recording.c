@@ -17,7 +17,7 @@ static bool names_a_recording(const ll_project *project) {
     ll_error left_to_the_loader;
     if (!ll_disk_open_file(&project->disk, project->scene.text, &file, &left_to_the_loader))
         return false;
-    char start[64];
+    char start[LL_RECORDING_START_BYTES];
     ssize_t size = read(file.descriptor, start, sizeof start);
     close(file.descriptor);
     return size > 0 && ll_is_recording((ll_span){start, (size_t)size});

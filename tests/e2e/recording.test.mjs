@@ -123,6 +123,28 @@ test("the first format still opens", async () => {
   assert.deepEqual([ticks, edits], [365, 3]);
 });
 
+test("a recording that another tool has rewritten replays the same", async () => {
+  const fixture = join(REPOSITORY, "tests/fixtures/recording-1.jsonl");
+  const lines = readFileSync(fixture, "utf8").trimEnd().split("\n");
+  const rewritten = lines.map((line) =>
+    JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(line)).reverse())).replace(
+      /"position":(\d+)/,
+      '"position": $1.0',
+    ),
+  );
+  const cwd = makeProject({ "r.jsonl": `\uFEFF${rewritten.join("\r\n")}\r\n` });
+  const { status, stdout, stderr } = await run(["replay", "r.jsonl"], { cwd });
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.equal(stdout, (await run(["replay", fixture])).stdout);
+});
+
+test("a scene that only mentions a recording is not written over by one", async (t) => {
+  const note = { id: "note", components: { Clip: { type: "recording" } } };
+  const server = await serve(t, { objects: [note] });
+  await assert.rejects(server.call("record.start", { path: MAIN_SCENE }), { code: -32004 });
+  assert.match(readFileSync(join(server.folder, MAIN_SCENE), "utf8"), /"Clip"/);
+});
+
 test("recording, subscribers and threads change no hash", async (t) => {
   const bare = await serve(t, { objects, files, args: ["--threads=1", "--rewind-buffer=0"] });
   const busy = await serve(t, { objects, files, args: ["--threads=3", "--record", "a.jsonl"] });
