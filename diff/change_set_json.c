@@ -45,10 +45,10 @@ static void write_leaf(void *context, const ll_leaf *leaf) {
 }
 
 static void write_changed(writing *work, const ll_entity_change *entity) {
-    static const ll_field NAME = {.kind = LL_STRING};
-    if (entity->old_name != entity->name)
-        write_leaf(work, &(ll_leaf){"/name", &NAME, (const void *)&entity->old_name,
-                                    (const void *)&entity->name});
+    if (entity->old_name != entity->name) {
+        ll_leaf leaf = ll_name_leaf(&entity->old_name, &entity->name);
+        write_leaf(work, &leaf);
+    }
     for (uint32_t i = 0; i < entity->count; i++) {
         const ll_component_change *component = &work->set->components.items[entity->first + i];
         ll_leaves_each(component->type, (ll_leaf_side){&work->before, component->before},

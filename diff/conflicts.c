@@ -101,10 +101,6 @@ void ll_conflict_write(const ll_conflict *conflict, ll_text *out) {
     ll_write_end_object(out);
 }
 
-static cJSON *parse(const char *text) {
-    return text ? ll_json_parse_valid((ll_span){text, strlen(text)}, LL_JSON_ALL_LITERALS) : NULL;
-}
-
 /* An id in the conflict's own file, spelled in full. */
 static cJSON *full_id(const ll_conflict *conflict, const cJSON *local) {
     if (!cJSON_IsString(local)) return cJSON_CreateNull();
@@ -138,7 +134,8 @@ static bool describe_put(const ll_conflict *conflict, const ll_scene *scene, con
     const char *text = ll_object_text(object);
     if (!text) return ll_fail(error, LL_ERROR_CONFLICT, "\"%s\" has no entry", conflict->id);
     if (strcmp(conflict->path, LL_PLACE_PATH) != 0)
-        return ll_object_set(ll_json_put(op, "object", parse(text)), conflict->path, lost, error);
+        return ll_object_set(ll_json_put(op, "object", ll_json_parse_exact(text)), conflict->path,
+                             lost, error);
     cJSON_AddStringToObject(op, "text", text);
     ll_json_put(op, "after", full_id(conflict, lost));
     return true;
@@ -151,7 +148,7 @@ cJSON *ll_conflict_ops(const ll_conflict *conflict, const ll_scene *scene, ll_er
     bool deletes = !conflict->path[0] && !conflict->lost;
     cJSON_AddStringToObject(op, "op", deletes ? "delete" : "put");
     cJSON_AddStringToObject(op, "id", conflict->id);
-    cJSON *lost = parse(conflict->lost);
+    cJSON *lost = ll_json_parse_exact(conflict->lost);
     bool described = deletes || describe_put(conflict, scene, lost, op, error);
     cJSON_Delete(lost);
     if (described) return ops;

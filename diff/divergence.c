@@ -8,8 +8,6 @@
 #include "world/base/pointer.h"
 #include "world/ecs/entity_json.h"
 
-static const ll_field NAME = {.kind = LL_STRING, .size = sizeof(void *), .owns = true};
-
 static bool is_chosen(const cJSON *paths, const char *leaf) {
     for (const cJSON *path = paths ? paths->child : NULL; path; path = path->next)
         if (ll_pointer_within(leaf, path->valuestring) ||
@@ -103,9 +101,10 @@ void ll_divergence_each(const ll_link *link, ll_entity entity, const cJSON *path
     if (!pair_up(&both, link, ll_entity_guid(world, entity))) return;
     selection chosen = {paths, NULL, visit, context};
     const ll_string *name = ll_entity_name(world, entity);
-    if (name != both.authored.name)
-        visit_if_chosen(&chosen, &(ll_leaf){"/name", &NAME, (const void *)&both.authored.name,
-                                            (const void *)&name});
+    if (name != both.authored.name) {
+        ll_leaf leaf = ll_name_leaf(&both.authored.name, &name);
+        visit_if_chosen(&chosen, &leaf);
+    }
     LL_VEC_EACH (const ll_type *const, type, &both.types) {
         compare(&chosen, *type, authored_value(&both, *type),
                 ll_entity_get(world, entity, (*type)->id));

@@ -2,6 +2,11 @@
 
 #include "world/base/pointer.h"
 
+ll_leaf ll_name_leaf(const ll_string *const *before, const ll_string *const *after) {
+    static const ll_field NAME = {.kind = LL_STRING, .size = sizeof(void *), .owns = true};
+    return (ll_leaf){"/name", &NAME, (const void *)before, (const void *)after};
+}
+
 uint32_t ll_part_count(const ll_field *field) {
     bool is_vector = field->item && field->kind != LL_LIST;
     return field->kind == LL_STRUCT || is_vector ? field->count : 0;

@@ -11,6 +11,9 @@ typedef struct ll_leaf {
     const void *before, *after;
 } ll_leaf;
 
+/* The leaf "/name" of an entity, which is no component's. */
+ll_leaf ll_name_leaf(const ll_string *const *before, const ll_string *const *after);
+
 typedef void ll_leaf_fn(void *context, const ll_leaf *leaf);
 
 /* One side of a comparison. References without a target count as null. */

@@ -14,7 +14,7 @@ struct ll_link {
     ll_scene *scene;
     ll_bake *bake;
     ll_world *world;
-    uint64_t revision, epoch;
+    uint64_t revision;
     ll_play_state state;
     LL_VEC(const ll_link_listener *) listeners;
     ll_observer observer;
@@ -78,7 +78,6 @@ static void rebuild(ll_link *link) {
     ll_patch_rebuild(link->world, link->bake);
     link->rebuilding = false;
     ll_world_settle(link->world);
-    link->epoch++;
 }
 
 static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *problems) {
@@ -235,7 +234,7 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
 
 bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result, ll_error *error) {
     ll_edit edit = *request;
-    if (!edit.author) edit.author = "anonymous";
+    edit.author = ll_author_or_default(edit.author);
     *result = (ll_edit_result){0};
     if (edit.origin == LL_FROM_CLIENT && cJSON_GetArraySize(edit.ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
@@ -298,10 +297,6 @@ void ll_link_set_state(ll_link *link, ll_play_state state) {
 
 void ll_link_tick(ll_link *link) {
     ll_world_tick(link->world);
-}
-
-uint64_t ll_link_epoch(const ll_link *link) {
-    return link->epoch;
 }
 
 ll_link_work ll_link_get_work(const ll_link *link) {

@@ -48,6 +48,10 @@ typedef enum ll_edit_origin {
     LL_FROM_JOURNAL, /* It restores what an earlier run had not saved. */
 } ll_edit_origin;
 
+static inline const char *ll_author_or_default(const char *author) {
+    return author ? author : "anonymous";
+}
+
 typedef struct ll_edit {
     const cJSON *ops;
     const char *author; /* NULL: "anonymous". */
@@ -106,11 +110,10 @@ bool ll_link_verify(ll_link *link, ll_text *out);
 typedef enum ll_play_state { LL_STOPPED, LL_PLAYING, LL_PAUSED } ll_play_state;
 
 ll_play_state ll_link_state(const ll_link *link);
-/* LL_STOPPED, from any state, rebuilds the live world from the bake and starts a new epoch. */
+/* LL_STOPPED, from any state, rebuilds the live world from the bake. */
 void ll_link_set_state(ll_link *link, ll_play_state state);
 /* One fixed step. The link has no clock: its owner calls this while it is playing, or to step. */
 void ll_link_tick(ll_link *link);
-uint64_t ll_link_epoch(const ll_link *link);
 /* The baked entities that the game has destroyed, in no order. */
 void ll_link_each_destroyed(const ll_link *link, void (*visit)(void *context, ll_guid guid),
                             void *context);

@@ -102,12 +102,10 @@ static void create(const patching *work, const ll_entity_change *change) {
 }
 
 static void update(patching *work, const ll_entity_change *change, ll_entity entity) {
-    static const ll_field NAME = {.kind = LL_STRING};
     if (change->old_name != change->name) {
         const ll_string *live = ll_entity_name(work->world, entity);
-        if (live != change->old_name && live != change->name)
-            report_overwritten(
-                work, &(ll_leaf){"/name", &NAME, (const void *)&live, (const void *)&change->name});
+        ll_leaf leaf = ll_name_leaf(&live, &change->name);
+        if (live != change->old_name && live != change->name) report_overwritten(work, &leaf);
         ll_entity_rename(work->world, entity, change->name);
     }
     for (uint32_t i = 0; i < change->count; i++) {

@@ -15,10 +15,6 @@ typedef struct filling {
     bool structs; /* Look inside them too. An instance's are its own or its prefab's, whole. */
 } filling;
 
-cJSON *ll__entry_parse(const char *text) {
-    return text ? ll_json_parse_valid((ll_span){text, strlen(text)}, LL_JSON_ALL_LITERALS) : NULL;
-}
-
 static bool is_optional(const cJSON *usual) {
     return ll_json_member(usual, LL_BACKDROP_OPTIONAL) != NULL;
 }
@@ -90,8 +86,8 @@ static cJSON *fill_entries(const ll_scene *scene, const ll_object *object, filli
 
 void ll__step_each_field(const ll_scene *scene, const ll_step *step, ll_field_change_fn *visit,
                          void *context) {
-    cJSON *entries[VERSIONS] = {ll__entry_parse(step->before.text),
-                                ll__entry_parse(step->after.text)};
+    cJSON *entries[VERSIONS] = {ll_json_parse_exact(step->before.text),
+                                ll_json_parse_exact(step->after.text)};
     if (entries[0] && entries[1]) {
         /* No object: what its prefab says now may not be what it said then. */
         cJSON_Delete(fill_entries(scene, NULL, &(filling){.scalars = true}, entries));
@@ -117,7 +113,7 @@ bool ll__entry_merge(const ll_scene *scene, const char *id, const char *const te
     cJSON *written[VERSIONS];
     cJSON *filled[VERSIONS];
     for (int i = 0; i < VERSIONS; i++) {
-        written[i] = ll__entry_parse(texts[i]);
+        written[i] = ll_json_parse_exact(texts[i]);
         filled[i] = cJSON_Duplicate(written[i], true);
     }
     filling how = {0};

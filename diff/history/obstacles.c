@@ -99,7 +99,7 @@ static bool check_not_overridden(const ll__planner *planner, char *id, const cha
     ll_text path = {0};
     const char *key = split_member(id, &path);
     cJSON *entry =
-        blame(planner, id, path.data) ? ll__entry_parse(ll__planned_text(planner, id)) : NULL;
+        blame(planner, id, path.data) ? ll_json_parse_exact(ll__planned_text(planner, id)) : NULL;
     bool clear = !ll_json_member(ll_json_member(entry, "overrides"), key) ||
                  ll__refuse(planner, deed, id, path.data);
     cJSON_Delete(entry);
@@ -134,7 +134,7 @@ bool ll__check_deletion(const ll__planner *planner, const char *id, const char *
 
 /* Writes the full id of the parent that an entry names, if it names one. */
 static void spell_parent(const char *id, const char *text, ll_text *out) {
-    cJSON *entry = ll__entry_parse(text);
+    cJSON *entry = ll_json_parse_exact(text);
     const char *parent = ll_json_text(entry, "parent");
     const char *colon = strrchr(id, ':');
     if (parent && colon) ll_text_append(out, id, (size_t)(colon - id) + 1);

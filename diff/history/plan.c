@@ -44,7 +44,7 @@ static bool undo_deletion(ll__planner *planner, const ll_step *step) {
 }
 
 static bool says(const char *text, const cJSON *entry) {
-    cJSON *parsed = ll__entry_parse(text);
+    cJSON *parsed = ll_json_parse_exact(text);
     bool same = ll_json_equal(parsed, entry);
     cJSON_Delete(parsed);
     return same;
@@ -87,7 +87,7 @@ static bool undo_change(ll__planner *planner, const ll__kept_step *kept) {
     if (as_written)
         cJSON_AddStringToObject(op, "text", text);
     else
-        ll_json_put(op, "object", ll__entry_parse(text));
+        ll_json_put(op, "object", ll_json_parse_exact(text));
     if (kept->moved) add_place(planner, op, step->before.previous);
     if (kept->carried) cJSON_AddTrueToObject(op, "keepWorld");
     return true;

@@ -40,7 +40,6 @@ bool ll__entries_differ_in(const char *a, const char *b, const char *key);
 
 /* --- fields.c --- */
 
-cJSON *ll__entry_parse(const char *text); /* NULL stays NULL. */
 /* As ll_object_diff, on a step's texts, with defaults in place of what only one leaves out. */
 void ll__step_each_field(const ll_scene *scene, const ll_step *step, ll_field_change_fn *visit,
                          void *context);

@@ -67,7 +67,7 @@ static void report_misfit(reapplying *state, const ll_edit *edit) {
     ll_text *out = &state->report->misfits;
     ll_write_begin_object(out);
     ll_write_uint(ll_write_key(out, "line"), ll_player_line(state->player));
-    ll_write_string(ll_write_key(out, "author"), edit->author ? edit->author : "anonymous");
+    ll_write_string(ll_write_key(out, "author"), ll_author_or_default(edit->author));
     if (edit->label) ll_write_string(ll_write_key(out, "label"), edit->label);
     ll_write_string(ll_write_key(out, "message"), state->misfit.message);
     ll_write_end_object(out);

@@ -13,7 +13,7 @@ enum { CHANGES_DEFAULT = 100, CHANGES_MAX = 1000 };
 
 static const char *author_of(const ll_call *call) {
     const char *author = ll__param_text(call, "author");
-    return author ? author : "anonymous";
+    return ll_author_or_default(author);
 }
 
 /* The operations are ours, so an error must not point into them as if they were the caller's. */

@@ -13,7 +13,7 @@
 
 static ll_text *begin_line(ll_service *service, const char *author) {
     ll_text *out = ll_recorder_begin(&service->recorder);
-    ll_write_string(ll_write_key(out, "author"), author ? author : "anonymous");
+    ll_write_string(ll_write_key(out, "author"), ll_author_or_default(author));
     return out;
 }
 

@@ -40,7 +40,7 @@ bool ll__service_edit(ll_service *service, const ll_edit *edit, ll_edit_result *
     ll__streams_notice(service, LL_EVENT_EDITED);
     if (applied && !edit->dry_run)
         ll__scene_streams_publish(service, &(ll_scene_change){
-                                               .author = edit->author ? edit->author : "anonymous",
+                                               .author = ll_author_or_default(edit->author),
                                                .label = edit->label,
                                                .gesture = edit->gesture,
                                                .edit = result,

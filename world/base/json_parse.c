@@ -92,3 +92,7 @@ cJSON *ll_json_parse_valid(ll_span text, ll_json_numbers numbers) {
 cJSON *ll_json_parse(ll_span text, ll_error *error) {
     return ll_json_validate(text, error) ? ll_json_parse_valid(text, LL_JSON_LONG_LITERALS) : NULL;
 }
+
+cJSON *ll_json_parse_exact(const char *text) {
+    return text ? ll_json_parse_valid((ll_span){text, strlen(text)}, LL_JSON_ALL_LITERALS) : NULL;
+}

@@ -34,7 +34,7 @@ const char *ll_listing_moved(const ll_scene *scene, const char *text, const char
     const ll_document *document = scene->documents.items[0];
     if (!text || strcmp(document->folder.text, folder) == 0) return text;
     ll__rewriter mover = {scene, .from_folder = document->folder.text, .to_folder = folder};
-    cJSON *record = ll_json_parse_valid((ll_span){text, strlen(text)}, LL_JSON_ALL_LITERALS);
+    cJSON *record = ll_json_parse_exact(text);
     if (ll__rewrite_object(&mover, record)) {
         ll_text_truncate(scratch, 0);
         ll__format_record(document, record, scratch);

@@ -208,15 +208,12 @@ bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error) {
 /* --- A new prefab --- */
 
 static void write_declaration(const ll_type *type, bool first, ll_text *out) {
-    ll_text text = {0};
-    ll_type_write(type, &text);
-    cJSON *json = ll_json_parse_valid((ll_span){text.data, text.size}, LL_JSON_LONG_LITERALS);
+    cJSON *json = ll_type_json(type);
     ll_text_add(out, first ? "  \"types\": {\n    " : ",\n    ");
     ll_write_string(out, type->name);
     ll_text_add(out, ": ");
     ll_write_json_spaced(out, ll_json_member(json, "fields"));
     cJSON_Delete(json);
-    ll_text_free(&text);
 }
 
 /* The file declares the types that it uses, so that other scenes can use it too. */

@@ -49,3 +49,11 @@ void ll_type_write(const ll_type *type, ll_text *out) {
     write_fields(&type->value, ll_write_key(out, "fields"));
     ll_write_end_object(out);
 }
+
+cJSON *ll_type_json(const ll_type *type) {
+    ll_text text = {0};
+    ll_type_write(type, &text);
+    cJSON *json = ll_json_parse_valid((ll_span){text.data, text.size}, LL_JSON_LONG_LITERALS);
+    ll_text_free(&text);
+    return json;
+}

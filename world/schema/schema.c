@@ -150,17 +150,9 @@ const ll_type *ll_schema_add(ll_schema *schema, const ll_type_desc *desc, ll_err
     return insert(schema, stored, error);
 }
 
-static cJSON *description(const ll_type *type) {
-    ll_text text = {0};
-    ll_type_write(type, &text);
-    cJSON *json = ll_json_parse_valid((ll_span){text.data, text.size}, LL_JSON_LONG_LITERALS);
-    ll_text_free(&text);
-    return json;
-}
-
 static bool same_declaration(const ll_type *a, const ll_type *b) {
-    cJSON *first = description(a);
-    cJSON *second = description(b);
+    cJSON *first = ll_type_json(a);
+    cJSON *second = ll_type_json(b);
     bool same = ll_json_equal(first, second);
     cJSON_Delete(first);
     cJSON_Delete(second);

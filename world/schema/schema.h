@@ -68,5 +68,6 @@ const ll_type *ll_schema_require(const ll_schema *schema, const char *name, ll_s
 /* {"name", "description"?, "authoring", "runtime", "shared", "derived", "declared", "fields"},
  * with `fields` as a scene file would declare them and every "default" filled in. */
 void ll_type_write(const ll_type *type, ll_text *out);
+cJSON *ll_type_json(const ll_type *type); /* The same, as a tree. */
 
 #endif
