@@ -24,6 +24,8 @@ MAKEFLAGS += --no-builtin-rules
 say = $(if $(V),,@printf '  %-6s %s\n' $(1) '$@';)
 
 C_OPTIONS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/include
+# Only what the public headers declare is visible outside, and the same objects suit both libraries.
+C_OPTIONS += -fvisibility=hidden -fPIC -fno-semantic-interposition
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 LIBS := -lcjson -lxxhash -lmbedcrypto -lm -lpthread
 
@@ -37,7 +39,7 @@ SERVER_LIBS = $(or $(LLHTTP_LIBS),$(BUILD)/llhttp/*.o) -luv -lwslay -lmbedcrypto
 
 find = $(sort $(foreach folder,$(wildcard $(1)),$(shell \
 	find $(folder) \( -name node_modules -o -name dist \) -prune -o -type f $(2) -print)))
-LIBRARY_SOURCES := $(call find,world diff protocol,-name '*.c')
+LIBRARY_SOURCES := $(filter-out protocol/clients/%,$(call find,world diff protocol,-name '*.c'))
 SERVER_SOURCES := $(call find,server,-name '*.c')
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,level.c memory_host.c memory_store.c)
@@ -48,6 +50,8 @@ TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test
 
 plain = $(1:%.c=$(BUILD)/obj/%.o)
 sanitized = $(1:%.c=$(BUILD)/asan/%.o)
+# Links all of the public API into a program and exports it, for the modules that it loads.
+exporting = -rdynamic -Wl,--whole-archive $(1) -Wl,--no-whole-archive
 
 .PHONY: all run test bench clean packages format lint lint-format lint-tidy lint-web lint-includes
 .SECONDARY: $(call sanitized,$(wildcard tests/unit/*_test.c))
@@ -102,22 +106,23 @@ $(BUILD)/%.a:
 $(BUILD)/llhttp/ready: | packages
 	@mkdir -p $(@D)
 	$(if $(LLHTTP_LIBS),,$(call say,CC) for name in api http llhttp; do \
-		$(CC) $(LLHTTP_OPTIONS) -DLLHTTP_STRICT_MODE=1 $(CFLAGS) \
+		$(CC) $(LLHTTP_OPTIONS) -DLLHTTP_STRICT_MODE=1 -fvisibility=hidden -fPIC $(CFLAGS) \
 			-c $(LLHTTP_SOURCE_DIR)/$$name.c -o $(@D)/$$name.o || exit; done)
 	@touch $@
 
 $(BUILD)/livelink: $(call plain,$(SERVER_SOURCES)) $(BUILD)/inspector.o $(BUILD)/liblivelink.a \
 		| $(BUILD)/llhttp/ready
-	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_LIBS) -o $@
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(call exporting,$^) $(SERVER_LIBS) -o $@
 
 $(BUILD)/asan/livelink: $(call sanitized,$(SERVER_SOURCES)) $(BUILD)/inspector.o \
 		$(BUILD)/asan/liblivelink.a | $(BUILD)/llhttp/ready
-	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $^ $(SERVER_LIBS) -o $@
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(call exporting,$^) $(SERVER_LIBS) -o $@
 
 $(BUILD)/tests/%_test: $(BUILD)/asan/tests/unit/%_test.o $(BUILD)/asan/libsupport.a \
 		$(BUILD)/asan/liblivelink.a
 	@mkdir -p $(@D)
-	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $^ -lcmocka $(LIBS) -o $@
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(filter-out %/liblivelink.a,$^) \
+		$(call exporting,$(filter %/liblivelink.a,$^)) -lcmocka $(LIBS) -o $@
 
 $(BUILD)/bench: $(call plain,$(BENCH_SOURCES)) $(BUILD)/liblivelink.a
 	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ -luv $(LIBS) -o $@

@@ -104,7 +104,8 @@ ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
         return NULL;
     }
     link->bake = bake_afresh(link);
-    link->observer = (ll_observer){forget_destroyed, note_destroyed, link};
+    link->observer =
+        (ll_observer){.created = forget_destroyed, .destroying = note_destroyed, .context = link};
     ll_world_observe(link->world, &link->observer);
     rebuild(link);
     return link;

@@ -231,7 +231,8 @@ static void attach(ll_follower *follower) {
     follower->world = world;
     follower->everything = ll_query_create(world, &desc, &error);
     assert(follower->everything);
-    follower->observer = (ll_observer){on_created, on_destroying, follower};
+    follower->observer =
+        (ll_observer){.created = on_created, .destroying = on_destroying, .context = follower};
     ll_world_observe(world, &follower->observer);
     ll__filter_bind(&follower->filter, schema);
     follower->type_count = ll_schema_count(schema);

@@ -98,7 +98,7 @@ static void the_world_and_a_follower_agree_with_a_model(void **state) {
     ll_world *world = *state;
     ll_query *query = ecs_query(world, (ll_query_desc){.optional = {"A", "B", "Team"}});
     trial *run = ll_alloc(sizeof *run);
-    ll_observer observer = {note_created, note_destroying, run};
+    ll_observer observer = {.created = note_created, .destroying = note_destroying, .context = run};
     ll_world_observe(world, &observer);
     for (uint64_t seed = 1; seed <= 3; seed++) {
         run->random.state = seed;

@@ -76,7 +76,10 @@ ll_entity ecs_create(ll_world *world, const char *guid, const ll_component *comp
 }
 
 void ecs_spawn(ll_world *world, uint32_t copies, const ll_component *components, uint32_t count) {
-    assert_true(ll_world_spawn(world, &(ll_spawn_desc){NULL, components, count, copies}, NULL));
+    assert_true(ll_world_spawn(
+        world,
+        &(ll_spawn_desc){.components = components, .component_count = count, .count = copies},
+        NULL));
 }
 
 ll_entity ecs_find(const ll_world *world, const char *guid) {

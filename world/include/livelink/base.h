@@ -7,12 +7,34 @@
 #include <stdint.h>
 
 #define LL_VERSION "0.1.0"
+/* The number in the shared library's name. What was built for one runs with any later release that
+ * has the same. */
+#define LL_ABI_VERSION 1
 
 #if defined(__GNUC__)
 #define LL_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define LL_PRAGMA(text) _Pragma(#text)
 #else
 #define LL_PRINTF(format_at, first_at)
+#define LL_PRAGMA(text)
 #endif
+
+/* What is declared between these has C linkage and is exported. Nothing else is. */
+#ifdef __cplusplus
+#define LL_API_BEGIN LL_PRAGMA(GCC visibility push(default)) extern "C" {
+#define LL_API_END \
+    }              \
+    LL_PRAGMA(GCC visibility pop)
+#else
+#define LL_API_BEGIN LL_PRAGMA(GCC visibility push(default))
+#define LL_API_END LL_PRAGMA(GCC visibility pop)
+#endif
+
+/* Ends each struct that callers fill in. Leave it zero, as any initialiser does. A later release
+ * takes its new fields from this room, with zero as their default, so no size or offset changes. */
+#define LL_RESERVED(words) uint64_t reserved[words]
+
+LL_API_BEGIN
 
 /* --- Errors --- */
 
@@ -101,5 +123,7 @@ static inline bool ll_guid_equal(ll_guid a, ll_guid b) {
 
 /* The GUID spelled `text`, such as "ship", "e1/gun" or "~17"; null if that is not a GUID. */
 ll_guid ll_guid_parse(const char *text);
+
+LL_API_END
 
 #endif

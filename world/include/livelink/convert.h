@@ -9,6 +9,8 @@
 #include "livelink/math.h"
 #include "livelink/types.h"
 
+LL_API_BEGIN
+
 typedef struct ll_convert ll_convert;
 
 /* Phases run in the order declare, before, convert, after, export, each over the whole scene. */
@@ -37,6 +39,7 @@ typedef struct ll_converter_desc {
     bool when_switched_off; /* Run even if the component has "$enabled": false. */
     ll_phase phase;
     const ll_counterpart *counterparts; /* NULL, or ended by a zeroed one; not copied. */
+    LL_RESERVED(8);
 } ll_converter_desc;
 
 /* --- Reading --- */
@@ -90,5 +93,7 @@ const ll_blob *ll_convert_blob(ll_convert *context, const void *data, size_t siz
 void ll_convert_warn(ll_convert *context, const char *format, ...) LL_PRINTF(2, 3);
 /* Returns false, for `return ll_convert_fail(...)`. */
 bool ll_convert_fail(ll_convert *context, const char *format, ...) LL_PRINTF(2, 3);
+
+LL_API_END
 
 #endif

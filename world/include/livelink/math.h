@@ -5,6 +5,8 @@
 
 #include "livelink/base.h"
 
+LL_API_BEGIN
+
 typedef struct ll_vec2 {
     float x, y;
 } ll_vec2;
@@ -76,5 +78,7 @@ bool ll_mat4_to_pose(const ll_mat4 *affine, ll_pose *pose);
  * bit-identical, so that rounding makes no false edits. Returns false if shear or a zero scale
  * allows only an approximation. */
 bool ll_pose_reparent(ll_pose *pose, const ll_mat4 *old_parent, const ll_mat4 *new_parent);
+
+LL_API_END
 
 #endif

@@ -6,6 +6,8 @@
 #include "livelink/convert.h"
 #include "livelink/systems.h"
 
+LL_API_BEGIN
+
 typedef struct ll_module ll_module;
 typedef void ll_module_fn(ll_module *module);
 
@@ -14,5 +16,7 @@ typedef void ll_module_fn(ll_module *module);
 void ll_module_add_type(ll_module *module, const ll_type_desc *desc);
 void ll_module_add_converter(ll_module *module, const ll_converter_desc *desc);
 void ll_module_add_system(ll_module *module, const ll_system_desc *desc);
+
+LL_API_END
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "livelink/world.h"
 
+LL_API_BEGIN
+
 enum { LL_TICKS_PER_SECOND = 60 };
 
 typedef struct ll_tick {
@@ -74,6 +76,9 @@ typedef struct ll_system_desc {
      * snapshots find it. `create` returns NULL on failure. */
     void *(*create)(ll_world *world, ll_error *error);
     void (*destroy)(void *state);
+    LL_RESERVED(8);
 } ll_system_desc;
+
+LL_API_END
 
 #endif

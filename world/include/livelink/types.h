@@ -5,6 +5,8 @@
 
 #include "livelink/base.h"
 
+LL_API_BEGIN
+
 /* A type's number within one running scene; 0 is none. Names last, numbers do not. */
 typedef uint32_t ll_type_id;
 
@@ -48,6 +50,7 @@ typedef struct ll_field_desc {
     const struct ll_field_desc *of;     /* A list's item. A struct item needs its `size`. */
     const struct ll_field_desc *fields; /* A struct's fields, ended by a zeroed one. */
     const char *description;
+    LL_RESERVED(8);
 } ll_field_desc;
 
 /* Opens a field's description: {LL_FIELD(spin, speed, LL_F32), .initial = "90"}. */
@@ -72,6 +75,7 @@ typedef struct ll_type_desc {
     const ll_field_desc *fields; /* Ended by a zeroed one. */
     uint32_t flags;
     const char *description;
+    LL_RESERVED(8);
 } ll_type_desc;
 
 /* The types that every world has, with fixed numbers. */
@@ -81,5 +85,7 @@ enum {
     LL_TYPE_GROUP,        /* `LinkedEntityGroup`: an ll_list of ll_guid, its holder first. */
     LL_TYPE_ASSET,        /* `Asset`: the path of the declared asset that an entity stands for. */
 };
+
+LL_API_END
 
 #endif

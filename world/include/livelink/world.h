@@ -13,6 +13,8 @@
 
 #include "livelink/types.h"
 
+LL_API_BEGIN
+
 typedef struct ll_world ll_world;
 
 /* A handle: quick to follow, and detectably stale once its entity is gone. Zeroed is null. Indexes
@@ -43,6 +45,7 @@ typedef struct ll_spawn_desc {
     const ll_component *components;
     uint32_t component_count;
     uint32_t count; /* 0: one. */
+    LL_RESERVED(4);
 } ll_spawn_desc;
 
 /* Creates equal entities in one batch, as "~1", "~2" and so on. `created` may be NULL. Over
@@ -83,6 +86,7 @@ typedef struct ll_query_desc {
     const char *none[LL_QUERY_TERMS_MAX];
     const char *optional[LL_QUERY_TERMS_MAX]; /* Not matched on, only read or written. */
     bool include_disabled, include_prefab;
+    LL_RESERVED(4);
 } ll_query_desc;
 
 /* Remembers which archetypes match. Destroy it before its world. */
@@ -139,10 +143,13 @@ typedef struct ll_observer {
     void (*created)(void *context, ll_entity entity, ll_guid guid);
     void (*destroying)(void *context, ll_entity entity, ll_guid guid);
     void *context;
+    LL_RESERVED(4);
 } ll_observer;
 
 /* The observer must stay where it is until ll_world_unobserve. */
 void ll_world_observe(ll_world *world, const ll_observer *observer);
 void ll_world_unobserve(ll_world *world, const ll_observer *observer);
+
+LL_API_END
 
 #endif
