@@ -10,8 +10,8 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
-    &bench_growth,     &bench_journal,      &bench_seek,        &bench_undo,
+    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
+    &bench_journal,    &bench_seek,         &bench_undo,        &bench_opening,
 };
 
 ll_text *bench_notes(void) {

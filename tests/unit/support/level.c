@@ -55,7 +55,7 @@ static void write_components(const level *level, uint32_t object, ll_text *out) 
     uint32_t look = test_below(&random, 32);
     ll_text_printf(out, "\"MeshRenderer\": {\"mesh\": \"%s\", \"color\": [0.%u, 0.5, 0.25, 1]}",
                    MESHES[look % 4], 1 + (look >> 2));
-    if (object % LEVEL_PROP_OBJECTS == REFERRER) {
+    if (!level->plain && object % LEVEL_PROP_OBJECTS == REFERRER) {
         uint32_t prop = (object / LEVEL_PROP_OBJECTS + 37) % (level->objects / LEVEL_PROP_OBJECTS);
         ll_text_add(out, ", \"Follow\": {");
         write_id("target", prop * LEVEL_PROP_OBJECTS + 2, out);
@@ -68,8 +68,11 @@ static void write_components(const level *level, uint32_t object, ll_text *out) 
 static void write_object(const level *level, uint32_t object, ll_text *out) {
     uint32_t place = object % LEVEL_PROP_OBJECTS;
     write_id("id", object, out);
-    ll_text_printf(out, ", \"name\": \"%s %u\", ", PLACES[place].name, object / LEVEL_PROP_OBJECTS);
-    if (PLACES[place].parent != NO_PARENT) {
+    ll_text_add(out, ", ");
+    if (!level->plain)
+        ll_text_printf(out, "\"name\": \"%s %u\", ", PLACES[place].name,
+                       object / LEVEL_PROP_OBJECTS);
+    if (!level->plain && PLACES[place].parent != NO_PARENT) {
         write_parent(object, out);
         ll_text_add(out, ", ");
     }

@@ -24,6 +24,7 @@ typedef struct level {
     uint32_t objects; /* A multiple of ten. They are numbered from 0, a prop at a time. */
     /* Instances, spread evenly among them. With none, the level names neither prefab. */
     uint32_t instances;
+    bool plain; /* Its objects have a transform and a mesh, and no name, parent or reference. */
 } level;
 
 void level_write(const level *level, ll_text *out);
