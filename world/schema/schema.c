@@ -25,14 +25,23 @@ static void add_core_types(ll_schema *schema) {
     static const ll_field_desc GROUP[] = {{.name = "value", .kind = LL_LIST, .of = &MEMBER}, {0}};
     static const ll_field_desc ASSET[] = {{.name = "path", .kind = LL_ASSET}, {0}};
     static const ll_type_desc CORE[] = {
-        {"Disabled", .flags = LL_TYPE_RUNTIME_ONLY,
+        {.name = "Disabled",
+         .flags = LL_TYPE_RUNTIME_ONLY,
          .description = "Hides the entity from systems and queries."},
-        {"Prefab", .flags = LL_TYPE_RUNTIME_ONLY,
+        {.name = "Prefab",
+         .flags = LL_TYPE_RUNTIME_ONLY,
          .description = "Marks a template, which systems and queries do not see."},
-        {"LinkedEntityGroup", sizeof(ll_list), GROUP, LL_TYPE_RUNTIME_ONLY,
-         "The entities that are copied, enabled and destroyed with this one, itself first."},
-        {"Asset", sizeof(void *), ASSET, LL_TYPE_RUNTIME_ONLY,
-         "Stands for a file that a converter declared."},
+        {.name = "LinkedEntityGroup",
+         .size = sizeof(ll_list),
+         .fields = GROUP,
+         .flags = LL_TYPE_RUNTIME_ONLY,
+         .description =
+             "The entities that are copied, enabled and destroyed with this one, itself first."},
+        {.name = "Asset",
+         .size = sizeof(void *),
+         .fields = ASSET,
+         .flags = LL_TYPE_RUNTIME_ONLY,
+         .description = "Stands for a file that a converter declared."},
     };
     ll_error unused;
     for (size_t i = 0; i < LL_COUNT(CORE); i++)

@@ -25,9 +25,15 @@ static const ll_field_desc state_fields[] = {
 };
 
 static const ll_type_desc types[] = {
-    {"Bounce", sizeof(ll_bounce), bounce_fields, 0, "Bobs up and down; faster with Space held."},
-    {"BounceState", sizeof(ll_bounce_state), state_fields, LL_TYPE_RUNTIME_ONLY,
-     "Where a bounce starts, and how far along it is."},
+    {.name = "Bounce",
+     .size = sizeof(ll_bounce),
+     .fields = bounce_fields,
+     .description = "Bobs up and down; faster with Space held."},
+    {.name = "BounceState",
+     .size = sizeof(ll_bounce_state),
+     .fields = state_fields,
+     .flags = LL_TYPE_RUNTIME_ONLY,
+     .description = "Where a bounce starts, and how far along it is."},
 };
 
 static bool convert_bounce(ll_convert *context, const void *value) {

@@ -48,12 +48,24 @@ static const ll_field_desc camera_fields[] = {
 };
 
 static const ll_type_desc types[] = {
-    {"MeshRenderer", sizeof(ll_render_mesh), mesh_fields, LL_TYPE_AUTHORING_ONLY,
-     "Draws a mesh. Becomes RenderMesh."},
-    {"RenderMesh", sizeof(ll_render_mesh), mesh_fields, LL_TYPE_RUNTIME_ONLY | LL_TYPE_SHARED,
-     "The mesh to draw, shared between entities that look alike."},
-    {"Light", sizeof(ll_light), light_fields, 0, "A light, which shines along -Z."},
-    {"Camera", sizeof(ll_camera), camera_fields, 0, "A point of view, which looks along -Z."},
+    {.name = "MeshRenderer",
+     .size = sizeof(ll_render_mesh),
+     .fields = mesh_fields,
+     .flags = LL_TYPE_AUTHORING_ONLY,
+     .description = "Draws a mesh. Becomes RenderMesh."},
+    {.name = "RenderMesh",
+     .size = sizeof(ll_render_mesh),
+     .fields = mesh_fields,
+     .flags = LL_TYPE_RUNTIME_ONLY | LL_TYPE_SHARED,
+     .description = "The mesh to draw, shared between entities that look alike."},
+    {.name = "Light",
+     .size = sizeof(ll_light),
+     .fields = light_fields,
+     .description = "A light, which shines along -Z."},
+    {.name = "Camera",
+     .size = sizeof(ll_camera),
+     .fields = camera_fields,
+     .description = "A point of view, which looks along -Z."},
 };
 
 static bool is_shape(const char *mesh) {

@@ -28,10 +28,16 @@ static const ll_field_desc state_fields[] = {
 };
 
 static const ll_type_desc types[] = {
-    {"Spawner", sizeof(ll_spawner), spawner_fields, 0,
-     "Scatters copies of a prefab when play starts, and more when a key is pressed."},
-    {"SpawnerState", sizeof(ll_spawner_state), state_fields, LL_TYPE_RUNTIME_ONLY,
-     "How far a spawner has got."},
+    {.name = "Spawner",
+     .size = sizeof(ll_spawner),
+     .fields = spawner_fields,
+     .description =
+         "Scatters copies of a prefab when play starts, and more when a key is pressed."},
+    {.name = "SpawnerState",
+     .size = sizeof(ll_spawner_state),
+     .fields = state_fields,
+     .flags = LL_TYPE_RUNTIME_ONLY,
+     .description = "How far a spawner has got."},
 };
 
 /* Catches the likely slips, "B" and "space": every key's name is a capital and more. */
