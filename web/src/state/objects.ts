@@ -42,3 +42,11 @@ export function setActive(id: string, value: boolean): void {
 export function moveObject(id: string, parent: string | null, before?: string): void {
   attempt("move it", edit([{ op: "move", id, parent, before }]));
 }
+
+/** Adds an instance of a prefab or a model, named after its file, and selects it. */
+export function placePrefab(prefab: string, where: { parent?: string; position?: number[] }): void {
+  const name = prefab.replace(/^.*\/|(\.scene)?\.\w+$/g, "");
+  const { parent, position } = where;
+  const components = position && { Transform: { position } };
+  attempt("place it", editAndSelect({ op: "create", name, prefab, parent, components }));
+}

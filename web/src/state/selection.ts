@@ -1,6 +1,6 @@
 // What is selected, with its authored object and its live entity kept up to date.
 import { type Entity, ErrorCode, type SceneObject, WorldMirror } from "@livelink/client";
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { isSpawned } from "../lib/guids";
 import { client } from "./connection";
@@ -8,20 +8,43 @@ import { hasCode, reportRead } from "./notices";
 import { onScene } from "./scene";
 
 const LIVE_UPDATES_PER_SECOND = 12;
+export const SELECTED_MAX = 1000;
 
-export const selected = signal<string | null>(null);
+/** Everything that is selected, in the order it was picked. */
+export const selection = signal<readonly string[]>([]);
+export const selectedSet = computed<ReadonlySet<string>>(() => new Set(selection.value));
+/** The one picked last, which the gizmo sits on. */
+export const selected = computed(() => selection.value.at(-1) ?? null);
 export const authored = signal<SceneObject | null>(null);
 export const live = signal<Entity | null>(null);
 
 let mirror: WorldMirror | undefined;
 
+/** An additional entity is edited through the object that it came from. */
+function ownerOf(guid: string): string {
+  return isSpawned(guid) ? guid : guid.replace(/#[\w-]+$/, "");
+}
+
 export function select(guid: string | null): void {
-  // An additional entity is edited through the object that it came from.
-  const id = guid === null || isSpawned(guid) ? guid : guid.replace(/#[\w-]+$/, "");
-  if (id === selected.peek()) return;
+  selectMany(guid === null ? [] : [guid]);
+}
+
+export function toggleSelected(guid: string): void {
+  const id = ownerOf(guid);
+  const others = selection.peek().filter((other) => other !== id);
+  selectMany(selectedSet.peek().has(id) ? others : [...others, id]);
+}
+
+export function selectMany(guids: readonly string[]): void {
+  const ids = [...new Set(guids.map(ownerOf))].slice(-SELECTED_MAX);
+  const id = ids.at(-1) ?? null;
+  if (id === selected.peek()) {
+    if (ids.join() !== selection.peek().join()) selection.value = ids;
+    return;
+  }
   mirror?.close();
   batch(() => {
-    selected.value = id;
+    selection.value = ids;
     authored.value = null;
     live.value = null;
   });

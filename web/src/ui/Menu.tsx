@@ -1,77 +1,219 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+// Lists of actions: under a button, or at the pointer. One is open at a time.
+import { signal } from "@preact/signals";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "./Icon";
+import type { IconName } from "./icons";
+
+const MARGIN_PIXELS = 8;
+const ITEMS_SHOWN_MAX = 200;
 
 export interface MenuItem {
   label: string;
-  hint?: string;
+  icon?: IconName;
+  /** A tooltip. */
+  hint?: string | undefined;
+  /** Shown on the right: a shortcut, or an id. */
+  detail?: string | undefined;
+  disabled?: boolean;
+  /** Has a line above it. */
+  divided?: boolean;
   choose(): void;
 }
 
-interface MenuProps {
-  items: MenuItem[];
-  children: ComponentChildren;
+/** A fixed list, or a search: the menu then has a text field, and asks as it is typed in. */
+export type MenuItems = MenuItem[] | ((text: string) => MenuItem[] | Promise<MenuItem[]>);
+
+interface Opened {
+  items: MenuItems;
+  anchor: DOMRect;
+  opener: Element | null;
 }
 
-/** A button that opens a list of actions. */
-export function Menu({ items, children }: MenuProps): JSX.Element {
-  const [open, setOpen] = useState(false);
+const opened = signal<Opened | null>(null);
+
+/** Opens a menu under an element, or where a `contextmenu` event happened. */
+export function openMenu(at: Element | MouseEvent, items: MenuItems): void {
+  if (at instanceof Element) {
+    opened.value = { items, anchor: at.getBoundingClientRect(), opener: at };
+    return;
+  }
+  at.preventDefault();
+  at.stopPropagation();
+  opened.value = { items, anchor: new DOMRect(at.x, at.y), opener: document.activeElement };
+}
+
+/** A search through a fixed list, by label. */
+export function searchable(items: MenuItem[]): MenuItems {
+  return (text) => items.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+}
+
+interface MenuProps {
+  items: MenuItems;
+  /** With an icon and a label instead of children, it is an icon button. */
+  icon?: IconName;
+  label?: string;
+  disabled?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Menu({ items, icon, label, disabled, children }: MenuProps): JSX.Element {
   const button = useRef<HTMLButtonElement>(null);
-  const list = useRef<HTMLDivElement>(null);
+  const open = opened.value !== null && opened.value.opener === button.current;
+  return (
+    <button
+      ref={button}
+      type="button"
+      class={children ? "button" : "icon-button"}
+      title={label}
+      aria-label={label}
+      aria-haspopup="menu"
+      aria-expanded={open}
+      disabled={disabled || (Array.isArray(items) && items.length === 0)}
+      // The focus stays in an open menu, so that this click closes it and does not reopen it.
+      onMouseDown={(event) => open && event.preventDefault()}
+      onClick={({ currentTarget }) => (open ? close() : openMenu(currentTarget, items))}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+function close(): void {
+  const opener = opened.peek()?.opener;
+  opened.value = null;
+  if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+}
+
+function pick(item: MenuItem | undefined): void {
+  if (!item || item.disabled) return;
+  close();
+  item.choose();
+}
+
+/** Where the open menu is drawn; the page has one. */
+export function MenuLayer(): JSX.Element | null {
+  return opened.value && <Popup key={opened.value.anchor} {...opened.value} />;
+}
+
+function place(popup: HTMLElement, anchor: DOMRect): void {
+  const { width, height } = popup.getBoundingClientRect();
+  const fitsBelow = anchor.bottom + height + MARGIN_PIXELS < innerHeight;
+  const top = fitsBelow ? anchor.bottom + 3 : anchor.top - height - 3;
+  popup.style.top = `${Math.max(MARGIN_PIXELS, top)}px`;
+  popup.style.left = `${Math.min(anchor.left, innerWidth - width - MARGIN_PIXELS)}px`;
+}
+
+/** Null until a search's first answer. */
+function useFound(items: MenuItems, text: string): MenuItem[] | null {
+  const [found, setFound] = useState(Array.isArray(items) ? items : null);
+  useLayoutEffect(() => {
+    if (Array.isArray(items)) return;
+    let wanted = true;
+    void Promise.resolve(items(text.trim()))
+      .catch(() => [])
+      .then((next) => wanted && setFound(next.slice(0, ITEMS_SHOWN_MAX)));
+    return () => {
+      wanted = false;
+    };
+  }, [items, text]);
+  return found;
+}
+
+function Popup({ items, anchor }: Opened): JSX.Element {
+  const popup = useRef<HTMLDivElement>(null);
+  const [text, setText] = useState("");
+  const [current, setCurrent] = useState(0);
+  const found = useFound(items, text);
+  const shown = found ?? [];
 
   useLayoutEffect(() => {
-    list.current?.querySelector("button")?.focus();
-    list.current?.scrollIntoView({ block: "nearest" });
-  }, [open]);
+    popup.current?.showPopover();
+    popup.current?.querySelector<HTMLElement>("input, [role=menu]")?.focus();
+  }, []);
+  useLayoutEffect(() => {
+    if (popup.current) place(popup.current, anchor);
+  }, [found, anchor]);
+  useEffect(() => {
+    popup.current?.querySelector("[data-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [current]);
 
-  const close = (): void => {
-    setOpen(false);
-    button.current?.focus();
-  };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const item = event.target as HTMLElement;
-    if (event.key === "Escape") close();
-    else if (event.key === "ArrowDown") (item.nextElementSibling as HTMLElement | null)?.focus();
-    else if (event.key === "ArrowUp") (item.previousElementSibling as HTMLElement | null)?.focus();
-    else return;
+    const step = { ArrowDown: 1, ArrowUp: shown.length - 1 }[event.key];
+    if (step !== undefined) setCurrent((current + step) % Math.max(1, shown.length));
+    else if (event.key === "Escape" || event.key === "Tab") close();
+    else if (event.key !== "Enter" || event.isComposing) return;
+    else if (Array.isArray(items)) pick(shown[current]);
+    // Asked again, since Enter may come before the answer to the last letter.
+    else void Promise.resolve(items(text.trim())).then((now) => pick(now[current]), close);
     event.preventDefault();
   };
   const onFocusOut = ({ relatedTarget }: FocusEvent): void => {
-    if (!list.current?.parentElement?.contains(relatedTarget as Node | null)) setOpen(false);
+    if (opened.peek()?.anchor !== anchor) return;
+    if (!popup.current?.contains(relatedTarget as Node | null)) opened.value = null;
   };
 
   return (
-    <div class="menu">
-      <button
-        ref={button}
-        type="button"
-        class="button"
-        aria-haspopup="menu"
-        aria-expanded={open}
-        disabled={items.length === 0}
-        onClick={() => setOpen(!open)}
-      >
-        {children}
-      </button>
-      {open && (
-        <div ref={list} class="menu-list" role="menu" onKeyDown={onKeyDown} onFocusOut={onFocusOut}>
-          {items.map(({ label, hint, choose }) => (
-            <button
-              key={label}
-              type="button"
-              role="menuitem"
-              title={hint}
-              // Safari does not focus a clicked button, which would close the menu too soon.
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => {
-                close();
-                choose();
-              }}
-            >
-              {label}
-            </button>
-          ))}
-        </div>
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the field or the menu inside
+    <div
+      ref={popup}
+      class="menu-list"
+      popover="manual"
+      onKeyDown={onKeyDown}
+      onFocusOut={onFocusOut}
+    >
+      {!Array.isArray(items) && (
+        <input
+          type="search"
+          aria-label="Filter"
+          placeholder="Search"
+          aria-activedescendant={`menu-item-${current}`}
+          onInput={({ currentTarget }) => {
+            setText(currentTarget.value);
+            setCurrent(0);
+          }}
+        />
       )}
+      <div role="menu" tabIndex={-1} aria-activedescendant={`menu-item-${current}`}>
+        {shown.map((item, at) => (
+          <Fragment key={at}>
+            {item.divided && at > 0 && <hr />}
+            <Entry item={item} at={at} current={at === current} point={setCurrent} />
+          </Fragment>
+        ))}
+      </div>
+      {found?.length === 0 && <p class="empty">Nothing matches.</p>}
     </div>
+  );
+}
+
+interface EntryProps {
+  item: MenuItem;
+  at: number;
+  current: boolean;
+  point(at: number): void;
+}
+
+function Entry({ item, at, current, point }: EntryProps): JSX.Element {
+  return (
+    <button
+      id={`menu-item-${at}`}
+      type="button"
+      role="menuitem"
+      aria-label={item.label}
+      title={item.hint}
+      tabIndex={-1}
+      disabled={item.disabled}
+      data-current={current}
+      onPointerMove={() => point(at)}
+      // Safari does not focus a clicked button, which would close the menu too soon.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => pick(item)}
+    >
+      {item.icon && <Icon name={item.icon} />}
+      <span class="clip">{item.label}</span>
+      {item.detail && <small class="clip muted">{item.detail}</small>}
+    </button>
   );
 }
