@@ -247,9 +247,13 @@ static const ll_shape SEARCH_RESULT[] = {
     {0},
 };
 
+/* A file's unknown keys are kept, and come back too. */
+static const ll_shape GET_RESULT = {
+    .kind = LL_SHAPE_OBJECT, .members = OBJECT, .of = &(const ll_shape){.kind = LL_SHAPE_ANY}};
+
 const ll_method ll__scene_browse_methods[] = {
     {"scene.get", "Returns an object as a scene file would hold it.",
-     LL_MEMBERS({LL_REQUIRED("id", STRING, "The object.")}), LL_OBJECT_OF(OBJECT), scene_get},
+     LL_MEMBERS({LL_REQUIRED("id", STRING, "The object.")}), &GET_RESULT, scene_get},
     {"scene.list", "Lists a page of an object's children.", LIST_PARAMS, LL_OBJECT_OF(LIST_RESULT),
      scene_list},
     {"scene.search", "Finds objects by name, id or component.", SEARCH_PARAMS,

@@ -5,23 +5,31 @@
 
 static const ll_shape OPERATION[] = {
     {LL_REQUIRED("op", STRING,
-                 "set, unset, create or delete; in a scene also move, duplicate, revert, apply or "
-                 "makePrefab.")},
+                 "set, unset, create or delete; in a scene also move, duplicate, revert, apply, "
+                 "makePrefab, newPrefab, put or declare.")},
     {LL_OPTIONAL("id", STRING, "The object or entity.")},
     {LL_OPTIONAL("path", STRING, "For set, unset, revert and apply: a JSON Pointer into it.")},
     {LL_OPTIONAL("value", ANY, "For set.")},
     {LL_OPTIONAL("name", STRING, "For create.")},
     {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
-    {LL_OPTIONAL(
-        "prefab", STRING,
-        "For create: a file in a scene, a template in the world. For makePrefab: the new file.")},
-    {LL_OPTIONAL("components", OBJECT, "For create.")},
+    {LL_OPTIONAL("prefab", STRING,
+                 "For create: a file in a scene, a template in the world. For makePrefab and "
+                 "newPrefab: the new file. For declare: the file, if not the main scene.")},
+    {LL_OPTIONAL("components", OBJECT, "For create: by type."), .of = LL_OBJECT_OF(NULL)},
     {LL_OPTIONAL("before", STRING, "For create and move: the sibling to go before."),
      .nullable = true},
-    {LL_OPTIONAL("keepWorld", BOOL, "For move: stay in place in the world; true if absent.")},
+    {LL_OPTIONAL("keepWorld", BOOL,
+                 "For move (true if absent) and put: stay in place in the world.")},
     {LL_OPTIONAL("active", BOOL, "For create in a scene.")},
     {LL_OPTIONAL("mode", STRING, "For create in a scene: convert, stop or inject.")},
-    {LL_OPTIONAL("ids", OBJECT, "For duplicate: a new id for each old one; random if absent.")},
+    {LL_OPTIONAL("ids", OBJECT, "For duplicate: a new id for each old one; random if absent."),
+     .of = &ll__string_shape},
+    {LL_OPTIONAL("text", STRING, "For put: the entry's exact text. For newPrefab: the file's.")},
+    {LL_OPTIONAL("object", OBJECT, "For put, in place of text: the entry.")},
+    {LL_OPTIONAL("after", STRING, "For put: the entry to follow; null to be first."),
+     .nullable = true},
+    {LL_OPTIONAL("gap", STRING, "For put: the comma and space before a new entry.")},
+    {LL_OPTIONAL("types", OBJECT, "For declare: as in a scene file.")},
     {0},
 };
 
@@ -29,6 +37,21 @@ static const ll_shape ENTITY[] = {
     {LL_REQUIRED("guid", STRING, "Its lasting name.")},
     {LL_REQUIRED("name", STRING, "Its name for people.")},
     {LL_REQUIRED("components", OBJECT, "By type."), .of = LL_OBJECT_OF(NULL)},
+    {0},
+};
+
+static const ll_shape CHANGE[] = {
+    {LL_REQUIRED("guid", STRING, "The entity.")},
+    {LL_REQUIRED("path", STRING, "A JSON Pointer to a leaf, or to a whole component.")},
+    {LL_OPTIONAL("old", ANY, "Absent if the component was added.")},
+    {LL_OPTIONAL("new", ANY, "Absent if the component was removed.")},
+    {0},
+};
+
+const ll_shape ll__changes_members[] = {
+    {LL_REQUIRED("created", ARRAY, "Whole entities."), .of = &ll__entity_shape},
+    {LL_REQUIRED("destroyed", ARRAY, "GUIDs."), .of = &ll__string_shape},
+    {LL_REQUIRED("changed", ARRAY, "Leaf by leaf."), .of = LL_OBJECT_OF(CHANGE)},
     {0},
 };
 

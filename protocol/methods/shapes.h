@@ -40,6 +40,7 @@ enum { LL_LABEL_BYTES_MAX = 1024 };
     }
 
 extern const ll_shape ll__operation_shape, ll__entity_shape, ll__problem_shape;
+extern const ll_shape ll__changes_members[]; /* Of a change set. */
 
 /* Writes an array of ll__problem_shape. */
 void ll__write_problems(const ll_diagnostics *problems, ll_text *out);

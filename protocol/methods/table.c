@@ -20,6 +20,8 @@ static bool schema_list(ll_call *call) {
     return true;
 }
 
+static const ll_shape FIELD_REFERENCE = {.kind = LL_SHAPE_OBJECT, .like = "Field"};
+
 static const ll_shape FIELD[] = {
     {LL_REQUIRED("type", STRING, "As a scene declares it; also rotation, mat4, json or blob.")},
     {LL_REQUIRED("default", ANY, "The value when none is given.")},
@@ -28,8 +30,8 @@ static const ll_shape FIELD[] = {
     {LL_OPTIONAL("description", STRING, "What it means.")},
     {LL_OPTIONAL("values", ARRAY, "The names that an enum or asset takes."),
      .of = &ll__string_shape},
-    {LL_OPTIONAL("of", OBJECT, "A list's item, as a field.")},
-    {LL_OPTIONAL("fields", OBJECT, "A struct's fields.")},
+    {LL_OPTIONAL("of", OBJECT, "A list's item."), .like = "Field"},
+    {LL_OPTIONAL("fields", OBJECT, "A struct's fields."), .of = &FIELD_REFERENCE},
     {0},
 };
 
@@ -41,13 +43,23 @@ static const ll_shape TYPE[] = {
     {LL_REQUIRED("shared", BOOL, "Entities with equal values share one.")},
     {LL_REQUIRED("derived", BOOL, "A system computes it, so it cannot be edited.")},
     {LL_REQUIRED("declared", BOOL, "A scene file declares it.")},
-    {LL_REQUIRED("fields", OBJECT, "By name."), .of = LL_OBJECT_OF(FIELD)},
+    {LL_REQUIRED("fields", OBJECT, "By name."), .of = &FIELD_REFERENCE},
+    {0},
+};
+
+static const ll_shape DOCUMENT[] = {
+    {LL_REQUIRED("openrpc", STRING, "The version of the OpenRPC specification.")},
+    {LL_REQUIRED("info", OBJECT, "The server's title and version."), .of = &ll__string_shape},
+    {LL_REQUIRED("methods", ARRAY, "OpenRPC method objects."), .of = LL_OBJECT_OF(NULL)},
+    {LL_REQUIRED("components", OBJECT, "The schemas that others refer to.")},
+    {LL_REQUIRED("x-notifications", OBJECT, "By method, a JSON Schema of its params."),
+     .of = LL_OBJECT_OF(NULL)},
     {0},
 };
 
 static const ll_method DESCRIBING_METHODS[] = {
-    {"rpc.discover", "Describes this protocol as an OpenRPC document.", NULL, LL_OBJECT_OF(NULL),
-     rpc_discover},
+    {"rpc.discover", "Describes this protocol as an OpenRPC document.", NULL,
+     LL_OBJECT_OF(DOCUMENT), rpc_discover},
     {"schema.list", "Lists the component types.", NULL,
      LL_OBJECT_OF(LL_MEMBERS(
          {LL_REQUIRED("types", ARRAY, "Built-in ones first."), .of = LL_OBJECT_OF(TYPE)})),
@@ -99,6 +111,22 @@ static void write_method(const ll_method *method, ll_text *out) {
     ll_write_end_object(out);
 }
 
+static void write_components(ll_text *out) {
+    ll_write_begin_object(out);
+    ll_write_begin_object(ll_write_key(out, "schemas"));
+    ll__shape_write_schema(LL_OBJECT_OF(FIELD), ll_write_key(out, "Field"));
+    ll_write_end_object(out);
+    ll_write_end_object(out);
+}
+
+/* OpenRPC has no place of its own for what a server sends unasked. */
+static void write_notifications(ll_text *out) {
+    ll_write_begin_object(out);
+    for (const ll_shape *shape = ll__notifications; shape->name; shape++)
+        ll__shape_write_schema(shape, ll_write_key(out, shape->name));
+    ll_write_end_object(out);
+}
+
 static bool rpc_discover(ll_call *call) {
     ll_text *out = &call->result;
     ll_write_begin_object(out);
@@ -112,6 +140,8 @@ static bool rpc_discover(ll_call *call) {
         for (const ll_method *method = SECTIONS[i]; method->name; method++)
             write_method(method, out);
     ll_write_end_array(out);
+    write_components(ll_write_key(out, "components"));
+    write_notifications(ll_write_key(out, "x-notifications"));
     ll_write_end_object(out);
     return true;
 }

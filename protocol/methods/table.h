@@ -19,6 +19,9 @@ extern const ll_method ll__record_methods[];
 extern const ll_method ll__playback_methods[];
 extern const ll_method ll__subscription_methods[];
 
+/* What subscriptions send, each as an object that is named for its method. */
+extern const ll_shape ll__notifications[];
+
 /* The error suggests a name. */
 const ll_method *ll__method_require(const char *name, ll_error *error);
 

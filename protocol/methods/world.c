@@ -167,24 +167,10 @@ static const ll_shape HASH_RESULT[] = {
     {0},
 };
 
-static const ll_shape CHANGE[] = {
-    {LL_REQUIRED("guid", STRING, "The entity.")},
-    {LL_REQUIRED("path", STRING, "A JSON Pointer to a leaf, or to a whole component.")},
-    {LL_OPTIONAL("old", ANY, "Absent if the component was added.")},
-    {LL_OPTIONAL("new", ANY, "Absent if the component was removed.")},
-    {0},
-};
-
-static const ll_shape CHANGES[] = {
-    {LL_REQUIRED("created", ARRAY, "Whole entities."), .of = &ll__entity_shape},
-    {LL_REQUIRED("destroyed", ARRAY, "GUIDs."), .of = &ll__string_shape},
-    {LL_REQUIRED("changed", ARRAY, "Leaf by leaf."), .of = LL_OBJECT_OF(CHANGE)},
-    {0},
-};
-
 static const ll_shape VERIFY_RESULT[] = {
     {LL_REQUIRED("equal", BOOL, "There are no differences.")},
-    {LL_REQUIRED("differences", OBJECT, "From the kept bake to the fresh."), .members = CHANGES},
+    {LL_REQUIRED("differences", OBJECT, "From the kept bake to the fresh."),
+     .members = ll__changes_members},
     {LL_REQUIRED("stale", ARRAY, "Objects that keep the last good output of a failing converter."),
      .of = &ll__string_shape},
     {0},

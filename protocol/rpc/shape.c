@@ -126,8 +126,14 @@ static void write_members(const ll_shape *members, ll_text *out) {
     ll_write_end_array(out);
 }
 
+/* Inside "allOf", since what stands beside a "$ref" is ignored. */
+static void write_reference(const char *name, ll_text *out) {
+    ll_text_printf(ll_write_key(out, "allOf"), "[{\"$ref\":\"#/components/schemas/%s\"}]", name);
+}
+
 void ll__shape_write_schema(const ll_shape *shape, ll_text *out) {
     ll_write_begin_object(out);
+    if (shape->like) write_reference(shape->like, out);
     if (shape->kind != LL_SHAPE_ANY) write_type(shape, out);
     if (shape->summary) ll_write_string(ll_write_key(out, "description"), shape->summary);
     write_bounds(shape, out);

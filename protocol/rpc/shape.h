@@ -25,6 +25,8 @@ typedef struct ll_shape {
     const char *const *values;      /* A string's choices, ended by NULL. */
     const struct ll_shape *of;      /* An array's items, or every member of an object. */
     const struct ll_shape *members; /* An object's, ended by a zeroed one. */
+    /* For a shape that holds itself: the name of one of the document's `components.schemas`. */
+    const char *like;
 } ll_shape;
 
 /* Each opens a member's description: {LL_OPTIONAL("limit", COUNT, "How many."), .min = 1}. */

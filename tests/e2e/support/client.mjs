@@ -1,7 +1,9 @@
-// JSON-RPC clients, over WebSocket and over HTTP.
+// JSON-RPC clients, over WebSocket and over HTTP. Calls and notifications are checked against
+// the server's OpenRPC document as they pass.
 import { once } from "node:events";
 import http from "node:http";
 import WebSocket from "ws";
+import { checkCall, checkNotification } from "./openrpc.mjs";
 import { until, within } from "./wait.mjs";
 
 /** What a failed call rejects with: `code`, `message` and `data` are the server's. */
@@ -51,6 +53,7 @@ export class Client {
 
   #receive(message) {
     if (message.method) {
+      checkNotification(message);
       this.notifications.push(message);
     } else if (this.#pending.has(message.id)) {
       this.#pending.get(message.id).resolve(message);
@@ -62,6 +65,12 @@ export class Client {
 
   /** Resolves to the result, or rejects with an RpcError. */
   async call(method, params) {
+    const result = await this.#exchange(method, params);
+    await checkCall(method, params, result, () => this.#exchange("rpc.discover"));
+    return result;
+  }
+
+  async #exchange(method, params) {
     const id = `call-${this.#nextId++}`;
     const reply = new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
     this.send({ jsonrpc: "2.0", id, method, params });
@@ -115,9 +124,16 @@ export async function post(url, message, headers = {}) {
   return { ...response, json: response.status === 200 ? JSON.parse(response.text) : undefined };
 }
 
-/** One call by POST /rpc: resolves to the result, or rejects with an RpcError. */
-export async function call(url, method, params) {
+/** As `call`, unchecked. */
+export async function exchange(url, method, params) {
   const { status, json, text } = await post(url, { jsonrpc: "2.0", id: 1, method, params });
   if (status !== 200) throw new Error(`${method}: HTTP ${status}: ${text}`);
   return resultOf(json);
+}
+
+/** One call by POST /rpc: resolves to the result, or rejects with an RpcError. */
+export async function call(url, method, params) {
+  const result = await exchange(url, method, params);
+  await checkCall(method, params, result, () => exchange(url, "rpc.discover"));
+  return result;
 }

@@ -7,7 +7,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join, resolve } from "node:path";
-import { Client, call, post, request } from "./client.mjs";
+import { Client, call, exchange, post, request } from "./client.mjs";
+import { learnProtocol } from "./openrpc.mjs";
 import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./project.mjs";
 import { until, within } from "./wait.mjs";
 
@@ -21,7 +22,7 @@ process.on("exit", () => {
 });
 
 /** `output` fills as the process prints; `ended` resolves to it, with the exit status added. */
-function launch(args, { cwd, input, env } = {}) {
+export function launch(args, { cwd, input, env } = {}) {
   const child = spawn(BINARY, args, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
@@ -39,7 +40,7 @@ function launch(args, { cwd, input, env } = {}) {
 }
 
 /** Waits for the end, and fails on a hang, a crash or a sanitizer's report. */
-async function finish({ child, ended }) {
+export async function finish({ child, ended }) {
   const result = await within(ended, "livelink to exit").finally(() => child.kill("SIGKILL"));
   assert.ok(!SANITIZER_REPORT.test(result.stderr), result.stderr);
   assert.equal(result.signal, null, `livelink ended by ${result.signal}\n${result.stderr}`);
@@ -68,6 +69,7 @@ export async function startServer({ objects, types, files, folder, path, args = 
     assert.ok(running.has(child), `livelink did not start:\n${output.stderr}`);
     return /^listening on (\S+)\n/.exec(output.stdout)?.[1];
   }, "livelink to listen");
+  await learnProtocol(() => exchange(url, "rpc.discover"));
 
   let stopped;
   const stop = async (signal) => {
