@@ -1,4 +1,8 @@
 /* What it takes to open a large level: time in process, and the real server's memory. */
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "tests/bench/bench.h"
 #include "tests/bench/remote.h"
 #include "tests/bench/stage.h"
@@ -7,27 +11,48 @@
 enum { OPENED_OBJECTS = 100000, RESIDENT_OBJECTS = 300000, BYTES_AN_OBJECT = 1000, ROUNDS = 9 };
 
 static double time_opening(const ll_text *scene) {
-    stage stage = stage_open_text(scene);
-    stage_close(&stage);
-    return stage.opening_seconds;
+    return stage_open_text(scene).opening_seconds;
 }
 
 static double time_parsing(const ll_text *scene) {
     double start = bench_cpu_now();
-    cJSON *tree = cJSON_ParseWithLength(scene->data, scene->size);
-    double seconds = bench_cpu_now() - start;
-    if (!tree) bench_fail("cJSON cannot parse the level");
-    cJSON_Delete(tree);
+    if (!cJSON_ParseWithLength(scene->data, scene->size)) bench_fail("cJSON refuses the level");
+    return bench_cpu_now() - start;
+}
+
+/* A program opens its scene on a new heap, and pays for every page. So each sample has a process of
+ * its own, and first gives back whatever earlier rows have freed. */
+static double sample_opening(void *fixture, bench_side side, int plain) {
+    const ll_text *scene = (const ll_text *)fixture + plain;
+    double seconds = 0;
+    int ends[2];
+    if (pipe(ends) != 0) bench_fail("cannot make a pipe");
+    malloc_trim(0);
+    pid_t child = fork();
+    if (child == 0) {
+        seconds = side == BENCH_WORK ? time_opening(scene) : time_parsing(scene);
+        _exit(write(ends[1], &seconds, sizeof seconds) != sizeof seconds);
+    }
+    close(ends[1]);
+    if (child < 0 || read(ends[0], &seconds, sizeof seconds) != sizeof seconds)
+        bench_fail("the level was not opened");
+    close(ends[0]);
+    waitpid(child, NULL, 0);
     return seconds;
 }
 
-static double sample_opening(void *fixture, bench_side side, int plain) {
-    (void)fixture;
-    ll_text scene = {0};
-    level_write(&(level){.objects = OPENED_OBJECTS, .plain = plain}, &scene);
-    double seconds = side == BENCH_WORK ? time_opening(&scene) : time_parsing(&scene);
-    ll_text_free(&scene);
-    return seconds;
+static void *write_scenes(void) {
+    ll_text *scenes = ll_alloc(2 * sizeof *scenes);
+    for (int plain = 0; plain < 2; plain++)
+        level_write(&(level){.objects = OPENED_OBJECTS, .plain = plain}, &scenes[plain]);
+    return scenes;
+}
+
+static void free_scenes(void *fixture) {
+    ll_text *scenes = fixture;
+    ll_text_free(&scenes[0]);
+    ll_text_free(&scenes[1]);
+    ll_free(scenes);
 }
 
 static double sample_resident(void *fixture, bench_side side, int plain) {
@@ -50,4 +75,4 @@ static const bench_row ROWS[] = {
     {0},
 };
 
-const bench_suite bench_opening = {.rows = ROWS};
+const bench_suite bench_opening = {write_scenes, free_scenes, .rows = ROWS};

@@ -27,7 +27,7 @@ static void add_block(ll_arena *arena, size_t needed) {
     *arena = (ll_arena){.block = block};
 }
 
-static void *take(ll_arena *arena, size_t bytes) {
+void *ll_arena_take(ll_arena *arena, size_t bytes) {
     size_t padded = (bytes + ALIGNMENT_BYTES - 1) & ~(size_t)(ALIGNMENT_BYTES - 1);
     if (!arena->block || padded > arena->block->capacity - arena->used) add_block(arena, padded);
     void *piece = arena->block->data + arena->used;
@@ -36,11 +36,11 @@ static void *take(ll_arena *arena, size_t bytes) {
 }
 
 void *ll_arena_alloc(ll_arena *arena, size_t bytes) {
-    return memset(take(arena, bytes), 0, bytes);
+    return memset(ll_arena_take(arena, bytes), 0, bytes);
 }
 
 void *ll_arena_copy(ll_arena *arena, const void *data, size_t bytes) {
-    void *copy = take(arena, bytes);
+    void *copy = ll_arena_take(arena, bytes);
     return bytes ? memcpy(copy, data, bytes) : copy;
 }
 

@@ -5,7 +5,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "livelink/base.h"
+#include "world/base/arena.h"
 
 enum { LL_JSON_DEPTH_MAX = 128 };
 
@@ -28,6 +28,8 @@ typedef enum ll_json_numbers {
 /* Parses validated text, or any value within it. A number's kept text is in `valuestring`, so
  * change such a number by replacing it, not with cJSON_SetNumberValue. */
 cJSON *ll_json_parse_valid(ll_span text, ll_json_numbers numbers);
+/* The same, much faster, for a tree that is only read. It goes with the arena: never delete it. */
+const cJSON *ll_json_view(ll_span text, ll_json_numbers numbers, ll_arena *arena);
 /* As ll_json_parse_valid with LL_JSON_ALL_LITERALS, for a C string. NULL gives NULL. */
 cJSON *ll_json_parse_exact(const char *text);
 /* Validates, then parses with LL_JSON_LONG_LITERALS. */

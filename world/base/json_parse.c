@@ -1,92 +1,144 @@
-/* cJSON builds the tree, and a second walk gives numbers their text: a tree's numbers, depth first,
- * are the text's numbers in order. The text is allocated by cJSON's allocator and hung on
- * `valuestring`, which cJSON_Duplicate copies and cJSON_Delete frees for any kind of node. */
+/* Building cJSON trees from validated text. cJSON's own parser will not do: it forgets how a number
+ * was spelled, fails on long ones, asks the locale, writes to a global, and was most of the time
+ * that opening a scene took. A number's text hangs on `valuestring`, which cJSON_Duplicate copies
+ * and cJSON_Delete frees for any kind of node. */
 #include <assert.h>
 #include <float.h>
+#include <limits.h>
 #include <string.h>
 
 #include "world/base/json_scan.h"
 #include "world/base/number.h"
 #include "world/base/utf8.h"
 
-enum { CJSON_NUMBER_BYTES_MAX = 63 }; /* It fails on longer ones. */
-
-typedef struct number_scan {
+typedef struct builder {
     const char *at, *end;
-    ll_span literal;
-} number_scan;
+    ll_json_numbers numbers;
+    ll_arena *arena; /* NULL to use cJSON's allocator. */
+} builder;
 
-static bool next_number(number_scan *scan) {
-    for (const char *at = scan->at; at < scan->end;) {
-        if (*at == '-' || ll_is_digit(*at)) {
-            scan->at = ll__json_skip_value(at, scan->end);
-            scan->literal = (ll_span){at, (size_t)(scan->at - at)};
-            return true;
-        }
-        at = *at == '"' ? ll__json_skip_value(at, scan->end) : at + 1;
+static void *take(const builder *b, size_t bytes) {
+    void *memory = b->arena ? ll_arena_take(b->arena, bytes) : cJSON_malloc(bytes);
+    assert(memory && "out of memory");
+    return memory;
+}
+
+static char *copy_text(const builder *b, const char *data, size_t size) {
+    char *text = memcpy(take(b, size + 1), data, size);
+    text[size] = '\0';
+    return text;
+}
+
+static char *build_string(builder *b) {
+    const char *quote = b->at;
+    const char *stop = ll__json_find_quote_or_escape(quote + 1, b->end);
+    if (*stop == '"') {
+        b->at = stop + 1;
+        return copy_text(b, quote + 1, (size_t)(stop - quote - 1));
     }
-    return false;
+    b->at = ll__json_skip_value(quote, b->end);
+    ll_text decoded = {0};
+    ll__json_decode_string((ll_span){quote, (size_t)(b->at - quote)}, &decoded);
+    char *text = copy_text(b, ll_text_string(&decoded), decoded.size);
+    ll_text_free(&decoded);
+    return text;
 }
 
-static number_scan scan_numbers(ll_span text) {
-    return (number_scan){.at = text.data, .end = text.data + text.size};
-}
-
-/* Whether a double may lose some of it. */
-static bool is_long(ll_span literal) {
-    size_t digits = 0;
-    for (size_t i = 0; i < literal.size; i++) {
-        if (ll_ascii_lower(literal.data[i]) == 'e') return true;
-        digits += ll_is_digit(literal.data[i]);
+/* Reads a literal's value, unless it is long: one of which a double may lose some. Otherwise its
+ * digits and its power of ten are both exact, so that one division rounds correctly. */
+static bool read_short_number(builder *b, double *value) {
+    static const double POWERS[DBL_DIG + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    bool negative = *b->at == '-';
+    const char *first = b->at + negative, *at = first, *point = NULL;
+    uint64_t digits = 0;
+    for (; at < b->end && (ll_is_digit(*at) || *at == '.'); at++) {
+        if (*at == '.')
+            point = at;
+        else
+            digits = digits * 10 + (uint64_t)(*at - '0');
     }
-    return digits > DBL_DIG;
-}
-
-static bool keep_literal(cJSON *number, ll_span literal) {
-    char *text = cJSON_malloc(literal.size + 1);
-    if (!text) return false;
-    memcpy(text, literal.data, literal.size);
-    text[literal.size] = '\0';
-    number->valuestring = text;
-    if (literal.size > CJSON_NUMBER_BYTES_MAX)
-        cJSON_SetNumberHelper(number, ll_literal_value(text));
+    if (at - first - (point != NULL) > DBL_DIG || (at < b->end && ll_ascii_lower(*at) == 'e'))
+        return false;
+    double size = point ? (double)digits / POWERS[at - point - 1] : (double)digits;
+    *value = negative ? -size : size;
+    b->at = at;
     return true;
 }
 
-static bool keep_literals(cJSON *value, number_scan *scan, ll_json_numbers numbers) {
-    if (cJSON_IsNumber(value) && next_number(scan)) {
-        bool wanted = numbers == LL_JSON_ALL_LITERALS || is_long(scan->literal);
-        return !wanted || keep_literal(value, scan->literal);
-    }
-    for (cJSON *item = value->child; item; item = item->next) {
-        if (!keep_literals(item, scan, numbers)) return false;
-    }
-    return true;
+static void build_number(builder *b, cJSON *number) {
+    const char *start = b->at;
+    double value = 0;
+    bool is_short = read_short_number(b, &value);
+    if (!is_short) b->at = ll__json_skip_value(start, b->end);
+    if (!is_short || b->numbers == LL_JSON_ALL_LITERALS)
+        number->valuestring = copy_text(b, start, (size_t)(b->at - start));
+    if (!is_short) value = ll_literal_value(number->valuestring);
+    number->type = cJSON_Number;
+    number->valuedouble = value;
+    number->valueint = value >= INT_MAX ? INT_MAX : value <= INT_MIN ? INT_MIN : (int)value;
 }
 
-/* Parses a copy in which every number that is too long for cJSON is 0. */
-static cJSON *parse_without_overlong_numbers(ll_span text) {
-    char *copy = memcpy(ll_alloc(text.size), text.data, text.size);
-    for (number_scan scan = scan_numbers(text); next_number(&scan);) {
-        if (scan.literal.size <= CJSON_NUMBER_BYTES_MAX) continue;
-        char *literal = copy + (scan.literal.data - text.data);
-        memset(literal, ' ', scan.literal.size);
-        literal[0] = '0';
+/* Steps over the one byte of punctuation that is next, and the space on both sides of it. */
+static char take_punctuation(builder *b) {
+    const char *at = ll__json_skip_space(b->at, b->end);
+    b->at = ll__json_skip_space(at + 1, b->end);
+    return *at;
+}
+
+static cJSON *build_value(builder *b);
+
+static void build_container(builder *b, cJSON *container) {
+    bool is_object = take_punctuation(b) == '{';
+    container->type = is_object ? cJSON_Object : cJSON_Array;
+    if (*b->at == '}' || *b->at == ']') {
+        b->at++;
+        return;
     }
-    cJSON *tree = cJSON_ParseWithLength(copy, text.size);
-    ll_free(copy);
-    return tree;
+    cJSON *last = NULL;
+    do {
+        char *key = is_object ? build_string(b) : NULL;
+        if (is_object) take_punctuation(b);
+        cJSON *item = build_value(b);
+        item->string = key;
+        item->prev = last;
+        *(last ? &last->next : &container->child) = item;
+        last = item;
+    } while (take_punctuation(b) == ',');
+    container->child->prev = last; /* As cJSON keeps it, for appending. */
+}
+
+static cJSON *build_value(builder *b) {
+    cJSON *value = take(b, sizeof *value);
+    *value = (cJSON){0};
+    char first = *b->at;
+    if (first == '{' || first == '[') {
+        build_container(b, value);
+    } else if (first == '"') {
+        value->type = cJSON_String;
+        value->valuestring = build_string(b);
+    } else if (first == '-' || ll_is_digit(first)) {
+        build_number(b, value);
+    } else {
+        value->type = first == 't' ? cJSON_True : first == 'f' ? cJSON_False : cJSON_NULL;
+        value->valueint = first == 't';
+        b->at += first == 'f' ? strlen("false") : strlen("true");
+    }
+    return value;
+}
+
+static cJSON *build(ll_span text, ll_json_numbers numbers, ll_arena *arena) {
+    text = ll_json_root(text);
+    assert(text.size > 0 && "the text was not validated");
+    return build_value(&(builder){text.data, text.data + text.size, numbers, arena});
 }
 
 cJSON *ll_json_parse_valid(ll_span text, ll_json_numbers numbers) {
-    text = ll_json_root(text);
-    cJSON *tree = cJSON_ParseWithLength(text.data, text.size);
-    if (!tree) tree = parse_without_overlong_numbers(text);
-    number_scan scan = scan_numbers(text);
-    bool whole = tree && keep_literals(tree, &scan, numbers);
-    assert(whole && "out of memory, or the text was not validated");
-    (void)whole;
-    return tree;
+    return build(text, numbers, NULL);
+}
+
+const cJSON *ll_json_view(ll_span text, ll_json_numbers numbers, ll_arena *arena) {
+    return build(text, numbers, arena);
 }
 
 cJSON *ll_json_parse(ll_span text, ll_error *error) {

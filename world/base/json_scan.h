@@ -15,6 +15,13 @@ static inline const char *ll__json_skip_space(const char *at, const char *end) {
     return at;
 }
 
+/* Returns `end` if there is neither. */
+static inline const char *ll__json_find_quote_or_escape(const char *at, const char *end) {
+    while (at < end && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
 bool ll__json_starts_with(const char *at, const char *end, const char *prefix);
 const char *ll__json_skip_bom(const char *at, const char *end);
 

@@ -45,6 +45,7 @@ typedef struct population {
     ll_document *document;
     ll_error *error; /* The first fault. */
     bool failed;
+    ll_arena trees;
 } population;
 
 /* Returns whether to go on. */
@@ -86,7 +87,8 @@ static ll_object *create_object(population *work, const cJSON *record, ll_error 
 
 static bool add_record(population *work, ll__record place, ll_span gap) {
     ll_error fault;
-    cJSON *record = ll_json_parse_valid((ll_span){place.text, place.size}, LL_JSON_LONG_LITERALS);
+    const cJSON *record =
+        ll_json_view((ll_span){place.text, place.size}, LL_JSON_LONG_LITERALS, &work->trees);
     ll_object *object = create_object(work, record, &fault);
     bool go_on = true;
     if (object) {
@@ -102,7 +104,7 @@ static bool add_record(population *work, ll__record place, ll_span gap) {
     } else {
         go_on = report_in(work, &(ll_object){.document = work->document, .record = place}, &fault);
     }
-    cJSON_Delete(record);
+    ll_arena_reset(&work->trees);
     return go_on;
 }
 
@@ -210,10 +212,11 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
         *error = document->fault;
         return false;
     }
-    population work = {scene, document, &document->fault, false};
+    population work = {scene, document, .error = &document->fault};
     document->state = LL__POPULATING;
     ll_vec_push(&scene->populating, document);
     if (add_records(&work)) link_records(&work);
+    ll_arena_free(&work.trees);
     scene->populating.count--;
     document->state = work.failed ? LL__BROKEN : LL__POPULATED;
     if (work.failed) *error = document->fault;
