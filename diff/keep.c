@@ -112,6 +112,14 @@ static const char *after_steps(const char *path, int steps) {
     return path;
 }
 
+/* As a sprite's path becomes its entity. Only the converter knows how, and it has no way back. */
+static bool was_a_path(const ll_authored *component, const ll_leaf *leaf, origin from) {
+    if (!component || leaf->field->kind != LL_ENTITY) return false;
+    const char *name = from.field ? from.field : leaf->field->name;
+    const ll_field *field = name ? ll_field_find(&component->type->value, name) : NULL;
+    return field && field->kind == LL_ASSET;
+}
+
 static void keep_value(const keeping *work, const ll_leaf *leaf, origin from) {
     ll_text key = {0};
     ll_text path = {0};
@@ -125,6 +133,8 @@ static void keep_value(const keeping *work, const ll_leaf *leaf, origin from) {
     bool whole = !leaf->before || !leaf->after;
     if (whole ? from.field || (!leaf->after && !component) : !component) {
         skip(work, leaf, "the object has no component that this comes from");
+    } else if (was_a_path(component, leaf, from)) {
+        skip(work, leaf, "the object names a file here, not an entity");
     } else {
         ll_text *op = begin_op(work, leaf->after ? "set" : "unset", path.data);
         if (leaf->after && !write_as_angles(component, from.field, leaf, ll_write_key(op, "value")))

@@ -5,11 +5,13 @@
 #include "world/features/particles/particles.h"
 #include "world/features/render/render.h"
 #include "world/features/spawn/spawn.h"
+#include "world/features/sprites/sprites.h"
 #include "world/features/transform/transform.h"
 
 void ll_features_module(ll_module *module) {
     ll_transform_module(module);
     ll_render_module(module);
+    ll_sprites_module(module);
     ll_motion_module(module);
     ll_spawn_module(module);
     ll_particles_module(module);
