@@ -14,7 +14,7 @@ typedef struct ll_patch_report {
 
 void ll_patch_apply(ll_world *world, const ll_change_set *set, const ll_patch_report *report);
 
-/* Empties the world and fills it from the bake, in GUID order. */
+/* Empties the world and fills it from the bake, in the order of ll_bake_each_in_order. */
 void ll_patch_rebuild(ll_world *world, const ll_bake *bake);
 
 /* --- Shared by the files that patch. --- */

@@ -39,7 +39,7 @@ static void write_children(uint32_t objects, ll_text *out) {
 }
 
 static void write_level(uint32_t objects, ll_text *out) {
-    level_write(&(level){objects, INSTANCES}, out);
+    level_write(&(level){objects, .instances = INSTANCES}, out);
 }
 
 static subject open_subject(scene_writer *write, uint32_t objects) {

@@ -30,6 +30,7 @@ void ll_bake_destroy(ll_bake *bake);
 typedef struct ll_bake_change {
     ll_guid guid;
     ll_baked *before, *after; /* NULL where it is not converted. */
+    const ll_object *object;  /* NULL for an asset, or if it is gone. */
 } ll_bake_change;
 
 typedef struct ll_bake_update {
@@ -49,6 +50,7 @@ void ll_bake_rollback(ll_bake *bake);
 
 /* --- Reading --- */
 
+uint32_t ll_bake_count(const ll_bake *bake); /* Objects and assets. */
 const ll_schema *ll_bake_schema(const ll_bake *bake);
 const ll_baked *ll_bake_find(const ll_bake *bake, ll_guid object);
 /* The object that a primary or additional entity comes from; NULL if there is no such entity. */
@@ -56,6 +58,8 @@ const ll_baked *ll_bake_owner(const ll_bake *bake, ll_guid entity);
 
 typedef void ll_baked_fn(void *context, const ll_baked *baked);
 void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context); /* In no order. */
+/* The scene depth first, then templates and assets by GUID: past edits make no difference. */
+void ll_bake_each_in_order(const ll_bake *bake, ll_baked_fn *visit, void *context);
 /* Those that refer to `entity`, apart from its children and the objects of an open update. */
 void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context);
 
@@ -63,15 +67,6 @@ ll_guid ll_baked_guid(const ll_baked *baked);
 const ll_string *ll_baked_name(const ll_baked *baked);
 ll_guid ll_baked_template(const ll_baked *baked); /* The root of its template; null if in none. */
 bool ll_baked_stale(const ll_baked *baked);       /* A converter is failing on it. */
-
-/* A hint for loops over many objects. Each step starts loading what the one before points to, so
- * take them in order, some objects apart. */
-typedef enum ll_prefetch_step {
-    LL_PREFETCH_OBJECT,
-    LL_PREFETCH_LISTS,
-    LL_PREFETCH_OUTPUT
-} ll_prefetch_step;
-void ll_baked_prefetch(const ll_bake *bake, const ll_baked *baked, ll_prefetch_step step);
 
 /* An entity opens with a part that has no type; its components follow, by type number. */
 typedef struct ll_baked_part {

@@ -18,7 +18,7 @@ static uint64_t track(ll_convert *context, ll__aspect aspect, ll_guid object, co
 }
 
 static const ll_object *find(const ll_convert *context, ll_guid object) {
-    return ll_scene_find(context->bake->scene, object);
+    return ll__object_of(context->bake, object);
 }
 
 ll_guid ll_convert_self(const ll_convert *context) {

@@ -1,5 +1,4 @@
 /* An object's entities and their components, gathered from its runs. */
-#include "world/base/pool.h"
 #include "world/convert/store.h"
 #include "world/schema/value.h"
 
@@ -44,26 +43,6 @@ void ll__baked_entities(const ll_baked *baked, ll__stage before, ll_list *entiti
         }
     }
     ll_map_free(&seen);
-}
-
-static void prefetch_lines(const void *start, size_t count) {
-    enum { CACHE_LINE_BYTES = 64 };
-    for (size_t line = 0; line < count; line++)
-        __builtin_prefetch((const void *)((uintptr_t)start + line * CACHE_LINE_BYTES));
-}
-
-void ll_baked_prefetch(const ll_bake *bake, const ll_baked *baked, ll_prefetch_step step) {
-    if (step == LL_PREFETCH_OBJECT) {
-        prefetch_lines(baked, 2);
-    } else if (step == LL_PREFETCH_LISTS) {
-        prefetch_lines((const void *)baked->runs.items, 1);
-        prefetch_lines(baked->name, 1);
-        ll_pool_prefetch(bake->pool, baked->guid.owner);
-    } else {
-        LL_VEC_EACH (ll__run *const, run, &baked->runs)
-            prefetch_lines(*run, 4);
-        prefetch_lines(ll_pool_find(bake->pool, baked->guid.owner), 2);
-    }
 }
 
 int ll_part_compare(const ll_baked_part *a, const ll_baked_part *b) {

@@ -19,7 +19,7 @@ uint64_t ll__key_of_read(const ll__read *read) {
 }
 
 const ll_authored *ll__find_component(const ll_bake *bake, ll_guid guid, const char *key) {
-    const ll_object *object = ll_scene_find(bake->scene, guid);
+    const ll_object *object = ll__object_of(bake, guid);
     const ll_authored *const *components = NULL;
     uint32_t count = object ? ll_object_components(object, &components) : 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *
 }
 
 static uint64_t look_at_object(const ll_bake *bake, const ll__read *read) {
-    const ll_object *object = ll_scene_find(bake->scene, read->object);
+    const ll_object *object = ll__object_of(bake, read->object);
     if (!object) return 0;
     if (read->aspect == LL__NAME) return ll_blob_hash(ll_object_name(object)) + 1;
     if (read->aspect == LL__ACTIVE) return ll_object_active_in_hierarchy(object);

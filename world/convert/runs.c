@@ -55,6 +55,41 @@ static bool find_cause(const update *work, const ll__run *old, const ll_authored
     return false;
 }
 
+/* Whether it would do for any object: it read nothing, and has only values for the primary entity.
+ */
+static bool is_impersonal(const ll__run *run) {
+    for (uint32_t i = 0; i < run->item_count; i++)
+        if (ll__run_items(run)[i].kind > LL__DEFAULT_VALUE) return false;
+    return run->read_count == 0 && !run->cause && !run->error && !run->warning;
+}
+
+static bool same_output(const ll_bake *bake, const ll__run *a, const ll__run *b) {
+    if (a->item_count != b->item_count ||
+        memcmp(ll__run_items(a), ll__run_items(b), a->item_count * sizeof(ll__item)) != 0)
+        return false;
+    for (uint32_t i = 0; i < a->item_count; i++) {
+        const ll__item *item = &ll__run_items(a)[i];
+        if (item->kind == LL__VALUE &&
+            memcmp(ll__item_value(a, item), ll__item_value(b, item),
+                   ll_schema_type(bake->schema, item->type)->value.size) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A level has far fewer looks than objects. Returns `run`, or an equal one in its place. */
+static ll__run *share(ll_bake *bake, ll__run *run) {
+    if (!is_impersonal(run)) return run;
+    ll__run **slot = &bake->recent_runs[run->input % LL__RECENT_RUNS];
+    ll__run *recent = *slot;
+    bool same = recent && recent->input == run->input && recent->converter == run->converter &&
+                recent->key == run->key && same_output(bake, recent, run);
+    if (!same) *slot = run;
+    (*slot)->holders++;
+    if (recent) ll__run_release(bake, same ? run : recent, (ll_guid){0});
+    return *slot;
+}
+
 static void update_run(update *work, const ll_authored *component,
                        const ll_converter_desc *converter) {
     if (ll__stage_of(converter) != work->stage) return;
@@ -67,6 +102,7 @@ static void update_run(update *work, const ll_authored *component,
         run->input = input;
         run->revision = work->bake->revision;
         run->cause = ll_blob_make(work->bake->pool, cause.data, cause.size);
+        if (work->bake->whole) run = share(work->bake, run);
         work->changed = true;
     } else {
         run->holders++;
@@ -116,7 +152,7 @@ static void update_component(update *work, const ll_authored *component) {
 static void update_components(update *work) {
     const ll_baked *baked = work->baked;
     if (!baked->is_asset) {
-        const ll_object *object = ll_scene_find(work->bake->scene, baked->guid);
+        const ll_object *object = work->bake->in_hand;
         const ll_authored *const *components = NULL;
         uint32_t count = ll_object_components(object, &components);
         work->injects = ll_object_mode(object) == LL_MODE_INJECT;
@@ -168,13 +204,16 @@ bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage) {
         first += ll__stage_of((*run)->converter) < stage;
         end += ll__stage_of((*run)->converter) <= stage;
     }
+    const ll_bake_change *change = &bake->changes.items[baked->staged - 1];
     update work = {.bake = bake,
                    .baked = baked,
                    .stage = stage,
                    .old = end > first ? baked->runs.items + first : NULL,
                    .old_count = end - first,
-                   .is_new = !bake->changes.items[baked->staged - 1].before};
+                   .is_new = !change->before};
+    bake->in_hand = change->object;
     update_components(&work);
+    bake->in_hand = NULL;
 
     bool changed = work.changed || work.runs.count != work.old_count;
     for (uint32_t i = 0; !changed && i < work.old_count; i++)

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
+#include "world/base/pool.h"
 #include "world/schema/value.h"
+
+void ll__prefetch_object(const ll_bake *bake, ll_guid guid) {
+    ll_map_prefetch(&bake->objects, ll_guid_key(guid));
+    ll_pool_prefetch(bake->pool, guid.owner);
+}
 
 void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object) {
     if (--run->holders > 0) return;
@@ -134,7 +140,8 @@ uint32_t ll__stage_object(ll_bake *bake, ll_guid guid) {
 
     bake->objects_visited++;
     index_object(bake, current, false);
-    ll_bake_change change = {guid, current, current ? baked_copy(bake, current) : NULL};
+    ll_bake_change change = {guid, current, current ? baked_copy(bake, current) : NULL,
+                             ll_scene_find(bake->scene, guid)};
     ll_vec_push(&bake->changes, change);
     publish(bake, bake->changes.count - 1);
     return bake->changes.count - 1;
@@ -177,6 +184,10 @@ void ll__index_staged(ll_bake *bake) {
 static void end_update(ll_bake *bake) {
     ll_vec_free(&bake->changes);
     ll_map_free(&bake->absent);
+    for (uint32_t i = 0; bake->whole && i < LL__RECENT_RUNS; i++) {
+        if (bake->recent_runs[i]) ll__run_release(bake, bake->recent_runs[i], (ll_guid){0});
+        bake->recent_runs[i] = NULL;
+    }
     bake->whole = false;
     bake->history = NULL;
 }
@@ -223,6 +234,10 @@ void ll_bake_destroy(ll_bake *bake) {
     ll__context_destroy(bake->context);
     ll_vec_free(&bake->parts);
     ll_free(bake);
+}
+
+uint32_t ll_bake_count(const ll_bake *bake) {
+    return bake->objects.count;
 }
 
 const ll_schema *ll_bake_schema(const ll_bake *bake) {

@@ -88,6 +88,11 @@ struct ll_baked {
     bool reconverted; /* In the open update. */
 };
 
+enum {
+    LL__RECENT_RUNS = 256,
+    LL__LOOK_AHEAD = 8, /* Objects. Enough for a load from memory to arrive. */
+};
+
 struct ll_bake {
     const ll_scene *scene;
     const ll_registry *registry;
@@ -116,13 +121,24 @@ struct ll_bake {
     bool whole;             /* The open update is the first, and has every object. */
     const ll_bake *history; /* During that update only; see ll_bake_desc. */
 
+    /* During that update only: runs by their input, for objects that convert alike to share. */
+    ll__run *recent_runs[LL__RECENT_RUNS];
+
+    const ll_object *in_hand; /* The one being converted, which most reads are of; or NULL. */
     struct ll_convert *context;
     ll_baked_parts parts; /* Scratch. */
     uint64_t objects_visited;
 };
 
+static inline const ll_object *ll__object_of(const ll_bake *bake, ll_guid guid) {
+    bool in_hand = bake->in_hand && ll_guid_equal(ll_object_guid(bake->in_hand), guid);
+    return in_hand ? bake->in_hand : ll_scene_find(bake->scene, guid);
+}
+
 /* --- store.c --- */
 
+/* A hint, in a loop over many objects, that this one's turn is near. */
+void ll__prefetch_object(const ll_bake *bake, ll_guid guid);
 void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object);
 /* Makes the object part of the open update, and returns its change's index. */
 uint32_t ll__stage_object(ll_bake *bake, ll_guid guid);

@@ -40,7 +40,9 @@ static void tell_output_readers(ll_bake *bake, ll_guid guid) {
 
 static void declare_object(ll_bake *bake, uint32_t index) {
     ll_guid guid = bake->changes.items[index].guid;
-    const ll_object *object = ll_scene_find(bake->scene, guid);
+    const ll_object *object = bake->changes.items[index].object;
+    if (index + LL__LOOK_AHEAD < bake->changes.count)
+        ll__prefetch_object(bake, bake->changes.items[index + LL__LOOK_AHEAD].guid);
     bool was_converted = bake->changes.items[index].after != NULL;
     ll__set_converted(bake, index, is_converted(bake, guid, object));
 
@@ -138,9 +140,11 @@ ll_bake *ll_bake_create(const ll_bake_desc *desc) {
     bake->whole = true;
     bake->history = desc->history;
     ll_map_reserve(&bake->objects, ll_scene_object_count(desc->scene));
+    ll_vec_reserve(&bake->changes, ll_scene_object_count(desc->scene));
     for (const ll_object *each = ll_scene_first_child(desc->scene, NULL); each;
          each = ll_object_walk(each, NULL))
-        ll__stage_object(bake, ll_object_guid(each));
+        ll_vec_push(&bake->changes, (ll_bake_change){ll_object_guid(each), .object = each});
+    bake->objects_visited = bake->changes.count;
     run_stages(bake, NULL);
     ll_bake_commit(bake);
     return bake;

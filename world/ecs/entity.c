@@ -78,10 +78,17 @@ static ll_entity take_slot(ll_world *world) {
     return (ll_entity){index, slot->generation};
 }
 
+void ll_world_reserve(ll_world *world, size_t count) {
+    ll_map_reserve(&world->by_guid, count);
+    ll_vec_reserve(&world->slots, count);
+}
+
+void ll_world_prefetch(const ll_world *world, ll_guid guid) {
+    ll_map_prefetch(&world->by_guid, ll_guid_key(guid));
+}
+
 void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) {
-    size_t total = (size_t)ll_world_entity_count(world) + count;
-    ll_map_reserve(&world->by_guid, total);
-    ll_vec_reserve(&world->slots, total);
+    ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
     for (uint32_t i = 0; i < count; i++)
         entities[i] = take_slot(world);
     world->work->entities += count;
