@@ -294,6 +294,20 @@ static void share_equal_components(const ll_object *source, content *read) {
     }
 }
 
+/* A level repeats the same few looks and settings, though seldom a Transform. */
+static void share_recent_components(ll_scene *scene, content *read) {
+    for (uint32_t i = 1; i < read->count; i++) {
+        const ll_authored *own = read->components[i];
+        if (!own->type) continue;
+        uint64_t hash = ll_value_hash(&own->type->value, own->value, own->type->id);
+        const ll_authored **recent = &scene->recent_components[hash % LL__RECENT_COMPONENTS];
+        bool same = *recent && authored_equal(*recent, own);
+        const ll_authored *dropped = same ? own : *recent;
+        read->components[i] = *recent = authored_retain(same ? *recent : own);
+        ll__authored_release(dropped);
+    }
+}
+
 static bool same_content(const ll_object *object, const content *read) {
     if (object->name != read->name || object->active != read->active ||
         object->mode != read->mode || object->component_count != read->count)
@@ -330,6 +344,7 @@ bool ll__content_refresh(ll_scene *scene, ll_object *object, const cJSON *record
         ll__update_troubled(scene, object);
     }
     if (object->source) share_equal_components(object->source, &read);
+    if (scene->load_errors && !object->instance) share_recent_components(scene, &read);
     if (same_content(object, &read))
         content_free(&read);
     else

@@ -113,12 +113,13 @@ bool ll_entry_is_bare(const char *text) {
 bool ll__document_vacant(const ll_scene *scene, const ll_document *document) {
     const ll_object *root = document->first;
     return is_unwritten(document) && root && root == document->last &&
-           ll_entry_is_bare(root->record.text) && !ll_scene_prefab_used(scene, root, &(ll_map){0});
+           ll_entry_is_bare(ll_object_text(root)) &&
+           !ll_scene_prefab_used(scene, root, &(ll_map){0});
 }
 
 bool ll__document_reuse(const ll_scene *scene, ll_document *document, const char *text) {
     if (!ll__document_vacant(scene, document)) return false;
-    const char *root = strstr(text, document->first->record.text);
+    const char *root = strstr(text, ll_object_text(document->first));
     if (!root) return false;
     ll_text_truncate(&document->head, 0);
     ll_text_append(&document->head, text, (size_t)(root - text) - document->opening.size);

@@ -113,23 +113,12 @@ bool ll__op_declare(ll__op *op, ll_error *error) {
 
 /* --- Adopting --- */
 
-static ll_json_cursor enter_objects(ll_span text) {
-    for (ll_json_cursor cursor = ll_json_enter(ll_json_root(text)); ll_json_next(&cursor);)
-        if (ll_json_key_is(&cursor, "objects")) return ll_json_enter(cursor.value);
-    return ll_json_enter((ll_span){"[]", 2});
-}
-
 static void take_texts(ll_document *document, ll_span merged) {
     ll_object *object = document->first;
-    for (ll_json_cursor cursor = enter_objects(merged); ll_json_next(&cursor);) {
+    for (ll_json_cursor cursor = ll__enter_objects(merged); ll_json_next(&cursor);) {
         assert(object);
         ll__record *record = &object->record;
-        ll_span text = cursor.value;
-        if (text.size != record->size || memcmp(text.data, record->text, text.size) != 0) {
-            ll_free(record->text);
-            record->text = memcpy(ll_alloc(text.size + 1), text.data, text.size);
-            record->size = (uint32_t)text.size;
-        }
+        if (!ll__record_says(object, cursor.value)) ll__record_set_text(record, cursor.value);
         record->line = record->column = 0;
         ll_blob_assign(&record->gap, NULL);
         object = record->next;
@@ -137,29 +126,18 @@ static void take_texts(ll_document *document, ll_span merged) {
     assert(!object);
 }
 
-static ll_object *find_entry(const ll_scene *scene, const ll_document *document, ll_span text) {
-    ll_json_cursor cursor = ll_json_enter(text);
-    while (ll_json_next(&cursor) && !ll_json_key_is(&cursor, "id")) {
-    }
-    cJSON *id = ll_json_parse_valid(cursor.value, LL_JSON_LONG_LITERALS);
-    ll_guid guid;
-    ll_error ignored;
-    bool named = ll__guid_in(document, id->valuestring, &guid, &ignored);
-    cJSON_Delete(id);
-    return named ? ll__find(scene, guid) : NULL;
-}
-
 static void take_places(ll_scene *scene, ll_document *document) {
     const char *counted = document->source.data;
     const char *previous_end = NULL;
     uint32_t line = 1;
     uint32_t column = 1;
-    for (ll_json_cursor at = enter_objects(ll__document_known(document)); ll_json_next(&at);) {
+    ll_object *object = NULL;
+    for (ll_json_cursor at = ll__enter_objects(ll__document_known(document)); ll_json_next(&at);) {
         ll_json_advance(counted, at.value.data, &line, &column);
         counted = at.value.data;
         ll_span gap = {previous_end, previous_end ? (size_t)(counted - previous_end) : 0};
         previous_end = counted + at.value.size;
-        ll_object *object = find_entry(scene, document, at.value);
+        object = ll__entry_object(scene, document, at.value, object);
         if (!object) continue; /* An unsaved edit has deleted it. */
         object->record.line = document->imported ? 0 : line;
         object->record.column = column;
@@ -176,11 +154,11 @@ void ll_scene_file_adopt(ll_scene *scene, uint32_t number, ll_span disk, ll_span
     ll_diagnostics_free(&document->warnings);
     document->warnings = *warnings;
     *warnings = (ll_diagnostics){0};
-    ll_text_free(&document->source);
-    ll_text_append(&document->source, disk.data, disk.size);
-    document->on_disk = true;
-    ll__document_reread(scene, document);
     take_texts(document, merged);
+    ll_text source = {0};
+    ll_text_append(&source, disk.data, disk.size);
+    ll__document_set_source(scene, document, source);
+    ll__document_reread(scene, document);
     take_places(scene, document);
 
     document->saved_edits = document->edits;

@@ -53,7 +53,8 @@ static void adopt_strays(ll_scene *scene, const ll_object *instance) {
     if (scene->stray_count == 0) return;
     for (ll_object *child = instance->first_child, *next = NULL; child; child = next) {
         next = child->next;
-        if (child->stray && ll__find(scene, child->record.parent)) place_record(scene, child);
+        if (child->stray && ll_map_get(&scene->objects, child->record.parent))
+            place_record(scene, child);
     }
 }
 

@@ -19,10 +19,11 @@ typedef struct ll__record {
     char *text; /* NULL in a member. */
     uint32_t size;
     uint32_t line, column; /* Where it started when the file was read; 0 if it is newer. */
+    bool borrowed;         /* The text is in the document's source, and has no NUL. */
     const ll_string *gap;  /* The comma and space before it; NULL for the document's usual. */
     ll_object *previous, *next;
-    uint64_t order; /* Rises through the file. */
-    ll_guid parent; /* As written, even if that member is gone. */
+    uint64_t order;  /* Rises through the file. */
+    uint64_t parent; /* Its ll_guid_key as written, even if that member is gone. */
 } ll__record;
 
 struct ll_object {
@@ -85,6 +86,8 @@ struct ll_document {
     ll_path save_path;  /* Empty until an imported scene is given one. */
 };
 
+enum { LL__RECENT_COMPONENTS = 256 };
+
 struct ll_scene {
     const ll_host *host;
     ll_schema *schema;
@@ -105,6 +108,8 @@ struct ll_scene {
     bool too_deep;
     bool from_file; /* The operations being applied say what a file holds already. */
 
+    /* While the scene loads: components by their hash, for equal ones to share. */
+    const ll_authored *recent_components[LL__RECENT_COMPONENTS];
     ll_diagnostics *load_errors;         /* While the scene loads. */
     struct ll__transaction *transaction; /* While it is being edited. */
     ll_scene_changes changes;
@@ -124,9 +129,12 @@ static inline ll_object *ll__holder(const ll_object *object) {
     return object->instance ? object->instance : (ll_object *)object;
 }
 
+static inline ll_span ll__record_span(const ll_object *object) {
+    return (ll_span){object->record.text, object->record.size};
+}
+
 static inline cJSON *ll__record_parse(const ll_object *object) {
-    return ll_json_parse_valid((ll_span){object->record.text, object->record.size},
-                               LL_JSON_ALL_LITERALS);
+    return ll_json_parse_valid(ll__record_span(object), LL_JSON_ALL_LITERALS);
 }
 
 /* What the disk held when the file was last read or written. */
@@ -181,6 +189,19 @@ void ll__update_troubled(ll_scene *scene, ll_object *object);
 /* The parent that a record names, or the instance that has lost it; sets `stray`. */
 ll_object *ll__find_parent(ll_scene *scene, ll_object *object, const char *written,
                            ll_error *error);
+
+/* --- record_text.c --- */
+
+void ll__record_set_text(ll__record *record, ll_span text); /* Copies it. */
+void ll__record_free_text(ll__record *record);
+bool ll__record_says(const ll_object *object, ll_span text); /* Byte for byte. */
+ll_json_cursor ll__enter_objects(ll_span text);              /* Of a valid scene file. */
+/* The object that an entry of such a file is about, or NULL. `previous` is a hint: the object of
+ * the entry before. */
+ll_object *ll__entry_object(const ll_scene *scene, const ll_document *document, ll_span text,
+                            const ll_object *previous);
+/* Takes over what the disk now holds. */
+void ll__document_set_source(const ll_scene *scene, ll_document *document, ll_text source);
 
 /* --- file_order.c --- */
 

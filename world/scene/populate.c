@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/base/pool.h"
 #include "world/scene/transaction.h"
 
 static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
@@ -23,10 +24,13 @@ static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record,
 }
 
 static bool read_parent(ll_object *object, const cJSON *parent, ll_error *error) {
-    object->record.parent = (ll_guid){0};
+    object->record.parent = 0;
     if (!parent || cJSON_IsNull(parent)) return true;
     if (!cJSON_IsString(parent)) return ll_json_expected(error, "an id or null", parent);
-    return ll__guid_in(object->document, parent->valuestring, &object->record.parent, error);
+    ll_guid guid;
+    if (!ll__guid_in(object->document, parent->valuestring, &guid, error)) return false;
+    object->record.parent = ll_guid_key(guid);
+    return true;
 }
 
 bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
@@ -85,45 +89,68 @@ static ll_object *create_object(population *work, const cJSON *record, ll_error 
     return object;
 }
 
-static bool add_record(population *work, ll__record place, ll_span gap) {
+/* A record that is parsed, and not yet an object. */
+typedef struct entry {
+    const cJSON *json;
+    ll__record place;
+    ll_span gap;
+} entry;
+
+static bool add_record(population *work, const entry *read) {
     ll_error fault;
-    const cJSON *record =
-        ll_json_view((ll_span){place.text, place.size}, LL_JSON_LONG_LITERALS, &work->trees);
-    ll_object *object = create_object(work, record, &fault);
-    bool go_on = true;
-    if (object) {
-        ll_document *document = work->document;
-        object->record = place;
-        object->record.text = memcpy(ll_alloc(place.size + 1), place.text, place.size);
-        if (gap.data && (gap.size != document->usual_gap.size ||
-                         memcmp(gap.data, document->usual_gap.data, gap.size) != 0))
-            object->record.gap = ll_blob_make(work->scene->pool, gap.data, gap.size);
-        ll__file_insert(object, document->last);
-        if (!ll__record_apply(work->scene, object, record, &fault))
-            go_on = report_in(work, object, &fault);
-    } else {
-        go_on = report_in(work, &(ll_object){.document = work->document, .record = place}, &fault);
+    ll_document *document = work->document;
+    ll_object *object = create_object(work, read->json, &fault);
+    if (!object)
+        return report_in(work, &(ll_object){.document = document, .record = read->place}, &fault);
+
+    ll_span gap = read->gap;
+    object->record = read->place;
+    if (gap.data && (gap.size != document->usual_gap.size ||
+                     memcmp(gap.data, document->usual_gap.data, gap.size) != 0))
+        object->record.gap = ll_blob_make(work->scene->pool, gap.data, gap.size);
+    ll__file_insert(object, document->last);
+    return ll__record_apply(work->scene, object, read->json, &fault) ||
+           report_in(work, object, &fault);
+}
+
+/* In a large scene, the indexes are not in the cache. */
+static void prefetch_indexes(const ll_scene *scene, const cJSON *record) {
+    const char *id = ll_json_text(record, "id");
+    const char *name = ll_json_text(record, "name");
+    uint64_t hash = id ? ll_hash_text(id) : 0;
+    ll_map_prefetch(&scene->objects, hash);
+    ll_pool_prefetch(scene->pool, hash);
+    if (name) ll_pool_prefetch(scene->pool, ll_hash_text(name));
+}
+
+/* Parses the entry at the cursor, given the one before it. */
+static entry read_entry(population *work, ll_span text, const entry *previous) {
+    entry read = {.place = {(char *)text.data, (uint32_t)text.size, previous->place.line,
+                            previous->place.column, .borrowed = true}};
+    ll_json_advance(previous->place.text, text.data, &read.place.line, &read.place.column);
+    if (previous->json) {
+        const char *end = previous->place.text + previous->place.size;
+        read.gap = (ll_span){end, (size_t)(text.data - end)};
     }
-    ll_arena_reset(&work->trees);
-    return go_on;
+    read.json = ll_json_view(text, LL_JSON_LONG_LITERALS, &work->trees);
+    prefetch_indexes(work->scene, read.json);
+    return read;
 }
 
 static bool add_records(population *work) {
+    enum { BATCH_ENTRIES = 8 };
     const ll_document *document = work->document;
     if (!document->objects.data) return true;
-    const char *counted = document->source.data;
-    const char *previous_end = NULL;
-    uint32_t line = 1;
-    uint32_t column = 1;
-    for (ll_json_cursor cursor = ll_json_enter(document->objects); ll_json_next(&cursor);) {
-        ll_span text = cursor.value;
-        ll_json_advance(counted, text.data, &line, &column);
-        counted = text.data;
-        ll__record place = {(char *)text.data, (uint32_t)text.size,
-                            .line = document->imported ? 0 : line, .column = column};
-        ll_span gap = {previous_end, previous_end ? (size_t)(text.data - previous_end) : 0};
-        if (!add_record(work, place, gap)) return false;
-        previous_end = text.data + text.size;
+    ll_json_cursor cursor = ll_json_enter(document->objects);
+    entry last = {.place = {document->source.data, .line = 1, .column = 1}};
+    for (uint32_t count = BATCH_ENTRIES; count == BATCH_ENTRIES; ll_arena_reset(&work->trees)) {
+        entry batch[BATCH_ENTRIES];
+        for (count = 0; count < BATCH_ENTRIES && ll_json_next(&cursor); count++)
+            batch[count] = last = read_entry(work, cursor.value, &last);
+        for (uint32_t i = 0; i < count; i++) {
+            if (document->imported) batch[i].place.line = 0;
+            if (!add_record(work, &batch[i])) return false;
+        }
     }
     return true;
 }

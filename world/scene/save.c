@@ -109,24 +109,21 @@ bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error 
     return true;
 }
 
-static void note_saved(ll_document *document, ll_save_file *file) {
+static void note_saved(const ll_scene *scene, ll_document *document, ll_save_file *file) {
     document->saved_edits = file->edits;
-    document->on_disk = true;
-    ll_text_free(&document->source);
-    document->source = file->content;
+    ll__document_set_source(scene, document, file->content);
     file->content = (ll_text){0};
     ll_free(document->disk_fault);
     document->disk_fault = NULL;
 }
 
 void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written) {
-    (void)scene;
     for (uint32_t i = 0; i < save->files.count; i++) {
         ll_save_file *file = &save->files.items[i];
         ll_document *document = file->document;
         if (i < written && !document->save_path.text[0]) document->save_path = file->path;
         if (i < written && strcmp(document->save_path.text, file->path.text) == 0)
-            note_saved(document, file);
+            note_saved(scene, document, file);
         ll_text_free(&file->content);
     }
     ll_vec_free(&save->files);

@@ -22,6 +22,8 @@ ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
         loaded = ll__prefab_open(scene, "", *prefab, &error) != NULL;
     loaded = loaded && ll__finish_loading(scene, &error);
     scene->load_errors = NULL;
+    for (uint32_t i = 0; i < LL__RECENT_COMPONENTS; i++)
+        ll__authored_release(scene->recent_components[i]);
     if (loaded) return scene;
 
     if (problems->errors == errors_before) ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
@@ -157,10 +159,6 @@ const ll_object *ll_object_source(const ll_object *object) {
 
 const char *ll_object_prefab(const ll_object *object) {
     return ll__is_instance(object) ? object->source->document->name.text : NULL;
-}
-
-const char *ll_object_text(const ll_object *object) {
-    return object->record.text;
 }
 
 const ll_object *ll_object_previous_in_file(const ll_object *object) {

@@ -66,6 +66,7 @@ uint32_t ll_scene_get_steps(const ll_scene *scene, const ll_step **steps) {
 
 /* Takes over the object's text. */
 static void log_step(ll_scene *scene, ll_object *object) {
+    ll_object_text(object); /* So that it is no longer borrowed. */
     undo_step step = {object->guid,
                       object->document,
                       object->document->edits++,
@@ -161,9 +162,10 @@ ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON
 }
 
 static bool says_the_same(const ll_object *object, const cJSON *record) {
-    cJSON *current = ll__record_parse(object);
-    bool same = ll_json_equal(current, record);
-    cJSON_Delete(current);
+    ll_arena arena = {0};
+    bool same =
+        ll_json_equal(ll_json_view(ll__record_span(object), LL_JSON_ALL_LITERALS, &arena), record);
+    ll_arena_free(&arena);
     return same;
 }
 
@@ -177,7 +179,8 @@ bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
     if (!check_writable(scene, object->document, error)) return false;
     bool same = says_the_same(object, record);
     if (same && stays(object, position)) return true;
-    return write_record(scene, object, record, same ? object->record.text : NULL, position, error);
+    return write_record(scene, object, record, same ? ll_object_text(object) : NULL, position,
+                        error);
 }
 
 bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, const cJSON *record,
@@ -186,7 +189,8 @@ bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, c
         object = create_for(scene, document, record, error);
     else if (!check_writable(scene, document, error))
         return false;
-    else if (exact && strcmp(exact, object->record.text) == 0 && stays(object, position))
+    else if (exact && ll__record_says(object, (ll_span){exact, strlen(exact)}) &&
+             stays(object, position))
         return true;
     return object && write_record(scene, object, record, exact, position, error);
 }
@@ -220,7 +224,7 @@ static bool restore(ll_scene *scene, undo_step *step, ll_object *object, ll_erro
         ll__file_insert(object, position.previous);
         object->record.gap = ll_blob_retain(step->record.gap);
     }
-    ll_free(object->record.text);
+    ll__record_free_text(&object->record);
     object->record.text = step->record.text;
     object->record.size = step->record.size;
     object->record.line = step->record.line;

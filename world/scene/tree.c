@@ -103,7 +103,7 @@ void ll__object_destroy(ll_scene *scene, ll_object *object) {
 
     ll__content_release(scene, object);
     ll_blob_release(object->record.gap);
-    ll_free(object->record.text);
+    ll__record_free_text(&object->record);
     ll_guid_release(scene->pool, object->guid);
     ll_free(object);
 }
@@ -148,9 +148,8 @@ void ll__link_in_order(ll_scene *scene, ll_object *object, ll_object *parent, ll
 ll_object *ll__find_parent(ll_scene *scene, ll_object *object, const char *written,
                            ll_error *error) {
     ll_document *document = object->document;
-    ll_object *parent = ll_guid_is_null(object->record.parent)
-                            ? &document->top
-                            : ll__find(scene, object->record.parent);
+    ll_object *parent =
+        object->record.parent ? ll_map_get(&scene->objects, object->record.parent) : &document->top;
     set_stray(scene, object, false);
     if (parent && parent->document == document) return parent;
 
