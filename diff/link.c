@@ -153,6 +153,10 @@ uint64_t ll_link_revision(const ll_link *link) {
     return link->revision;
 }
 
+void ll_link_skip_to(ll_link *link, uint64_t revision) {
+    link->revision = revision;
+}
+
 static bool is_template(const void *bake, ll_guid root) {
     return ll_bake_find(bake, root) != NULL;
 }

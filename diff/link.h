@@ -35,6 +35,8 @@ const ll_bake *ll_link_bake(const ll_link *link);
 const ll_registry *ll_link_registry(const ll_link *link);
 ll_tap *ll_link_tap(ll_link *link); /* Through which it reads every file. */
 uint64_t ll_link_revision(const ll_link *link);
+/* Goes on from a later revision, as after others have been given out in its place. */
+void ll_link_skip_to(ll_link *link, uint64_t revision);
 /* Adds the scene's warnings and the converters' errors and warnings, sorted. */
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems);
 

@@ -18,6 +18,7 @@ static ll_sync sync_of(ll_service *service) {
 }
 
 bool ll_service_files_changed(ll_service *service, const char *const *paths, uint32_t count) {
+    if (service->playback.waiting.count) ll__waiting_note_files(service, paths, count);
     if (ll_service_is_from_recording(service)) return true;
     if (service->saving) return false;
     ll_sync sync = sync_of(service);

@@ -5,9 +5,6 @@
 #include "protocol/methods/scene_edit.h"
 #include "protocol/streams/subscription.h"
 
-/* Of each tick of the clock, fast playback takes at most this long. */
-#define PACE_NS (3 * LL_SLICE_NS)
-
 /* Besides all that edits the scene, which the guard refuses whatever its method. */
 static const char *const LIVE_METHODS[] = {"world.edit",   "world.reset", "play.input",
                                            "record.start", "record.save", "record.rewind",
@@ -28,6 +25,11 @@ bool ll__playback_allows(const ll_service *service, const char *method, const cJ
     if (strcmp(method, "scene.save") == 0 && !ll_json_text(params, "path"))
         return ll_fail(error, LL_ERROR_FILE,
                        "this scene is from a recording, and its file may be newer; give a path");
+    if (service->playback.waiting.count &&
+        (strcmp(method, "scene.open") == 0 || strcmp(method, "scene.discard") == 0 ||
+         strcmp(method, "scene.resolve") == 0))
+        return ll_fail(error, LL_ERROR_CONFLICT,
+                       "a session waits behind this recording; go back to it with playback.close");
     if (strcmp(method, "scene.discard") == 0)
         return ll_fail(error, LL_ERROR_CONFLICT,
                        "this scene is from a recording; leave it with scene.open");
@@ -52,23 +54,39 @@ static bool play_edit(void *context, const ll_edit *edit, ll_edit_result *result
 
 static void adopt(void *context, ll_link *link) {
     ll_service *service = context;
-    ll_link_listen(link, &service->playback.guard);
-    ll_link_set_state(link, service->link ? ll_link_state(service->link) : LL_PAUSED);
-    ll__service_adopt(service, link);
+    ll_playback *playback = &service->playback;
+    if (playback->opening && service->link && !playback->active) ll__waiting_push(service);
+    ll_link_listen(link, &playback->guard);
+    ll_link_set_state(link, playback->opening ? LL_PAUSED : ll_link_state(service->link));
+    ll__service_adopt(service, link, NULL);
 }
 
 bool ll__playback_open(ll_service *service, ll_text *text, ll_error *error) {
     ll_playback *playback = &service->playback;
-    *playback = (ll_playback){
-        .active = true, .speed = 1, .guard = {.context = playback, .accept = guard_edit}};
-    playback->player = ll_player_open(
-        &(ll_player_desc){service->desc.link, service, adopt, play_edit}, text, error);
-    return playback->player != NULL;
+    if (!playback->active && playback->waiting.count == LL_WAITING_MAX) {
+        ll_text_free(text);
+        return ll_fail(error, LL_ERROR_LIMIT, "%d sessions wait already; call playback.close",
+                       LL_WAITING_MAX);
+    }
+    ll_player_desc desc = {service->desc.link, service, adopt, play_edit};
+    if (service->link) desc.link.revision = ll_link_revision(service->link) + 1;
+    playback->guard = (ll_link_listener){.context = playback, .accept = guard_edit};
+    playback->opening = true;
+    ll_player *player = ll_player_open(&desc, text, error);
+    playback->opening = false;
+    if (!player) return false;
+    ll__playback_close(service);
+    playback->player = player;
+    playback->active = true;
+    return true;
 }
 
 void ll__playback_close(ll_service *service) {
-    ll_player_close(service->playback.player);
-    service->playback = (ll_playback){0};
+    ll_playback *playback = &service->playback;
+    ll_player_close(playback->player);
+    playback->player = NULL;
+    playback->active = playback->is_past = false;
+    playback->start = 0;
 }
 
 void ll__playback_step(ll_service *service) {
@@ -79,19 +97,6 @@ void ll__playback_step(ll_service *service) {
     }
     if (ll_player_ended(player) && ll_link_state(service->link) == LL_PLAYING)
         ll__service_set_state(service, LL_PAUSED);
-}
-
-/* What there is no time for is given up, so playback runs as fast as it can and no faster. */
-void ll__playback_pace(ll_service *service) {
-    ll_playback *playback = &service->playback;
-    uint64_t started = ll__service_now(service);
-    playback->owed += playback->speed;
-    while (playback->owed >= 1) {
-        playback->owed--;
-        ll__playback_step(service);
-        if (ll_player_ended(playback->player) || ll__service_now(service) - started >= PACE_NS)
-            playback->owed = 0;
-    }
 }
 
 bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error) {

@@ -4,18 +4,21 @@
 #define LL_PROTOCOL_PLAYBACK_H
 
 #include "diff/recording/player.h"
-#include "protocol/service.h"
+#include "protocol/waiting.h"
 
 typedef struct ll_playback {
     ll_player *player; /* NULL unless the link came from a recording; it is then the link's host. */
     bool active;       /* It has not branched. */
     bool editing;      /* The edit under way is the player's. */
-    double speed;
-    double owed; /* Ticks of the recording. */
+    bool opening;      /* The next link to be adopted is a new player's first. */
+    bool is_past;      /* The recording is the rewind buffer of the session that waits... */
+    uint64_t start;    /* ...from this position of it. */
+    ll_waiting waiting;
     ll_link_listener guard;
 } ll_playback;
 
-/* Gives the service its first link. Takes `text`. */
+/* Takes `text`. The session that the service has, if any, waits; a recording that it is playing is
+ * closed. On failure nothing changes. No save may be under way. */
 bool ll__playback_open(ll_service *service, ll_text *text, ll_error *error);
 void ll__playback_close(ll_service *service); /* After the link that it made is closed. */
 /* Fails for a method that makes no sense on a recording. */
@@ -23,7 +26,6 @@ bool ll__playback_allows(const ll_service *service, const char *method, const cJ
                          ll_error *error);
 
 void ll__playback_step(ll_service *service); /* One recorded tick; it pauses at the end. */
-void ll__playback_pace(ll_service *service); /* As many as fill one tick of the clock. */
 /* To a line, or if that is 0, to a position. */
 bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error);
 void ll__playback_branch(ll_service *service);

@@ -5,9 +5,10 @@
 #include "protocol/streams/subscription.h"
 #include "world/base/error.h"
 
-/* Call it whenever the link is new, with any earlier one closed. */
+/* Of each tick of the clock, fast play takes at most this long. */
+#define PACE_NS (3 * LL_SLICE_NS)
+
 static void begin_history(ll_service *service) {
-    ll_history_destroy(service->history);
     service->history = ll_history_create(
         &(ll_history_desc){service->link, service->desc.context, service->desc.wall_ms});
 }
@@ -45,6 +46,7 @@ static bool open_recording(ll_service *service, ll_diagnostics *problems) {
 ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *problems) {
     ll_service *service = ll_alloc(sizeof *service);
     service->desc = *desc;
+    service->speed = 1;
     service->journal = ll_journal_create(desc->journal, desc->link.host);
     service->recorder = (ll_recorder){.sink = desc->recording.sink,
                                       .desc = desc->link,
@@ -60,6 +62,7 @@ ll_service *ll_service_create(const ll_service_desc *desc, ll_diagnostics *probl
 void ll_service_destroy(ll_service *service) {
     if (!service) return;
     assert(service->sessions.count == 0 && !service->saving);
+    ll__waiting_free(service);
     ll_recorder_follow(&service->recorder, NULL);
     ll_link_close(service->link);
     ll__playback_close(service);
@@ -111,20 +114,23 @@ static bool fail_with_first_error(const ll_diagnostics *problems, ll_error *erro
     return false;
 }
 
-static void replace_link(ll_service *service, ll_link *link) {
+static void replace_link(ll_service *service, ll_link *link, ll_history *history) {
     ll__streams_notice(service, LL_EVENT_SCENE_CLOSING);
     ll__keys_forget(service);
-    ll_recorder_follow(&service->recorder, NULL);
-    ll_link_close(service->link);
+    if (!ll__waiting_holds(service, service->link)) {
+        if (service->recorder.link == service->link) ll_recorder_follow(&service->recorder, NULL);
+        ll_link_close(service->link);
+        ll_history_destroy(service->history);
+    }
     service->link = link;
-    begin_history(service);
-    ll_conflicts_free(&service->conflicts);
+    service->history = history;
+    if (!history) begin_history(service);
     service->scenes_opened++;
     service->play_commands++;
 }
 
-void ll__service_adopt(ll_service *service, ll_link *link) {
-    replace_link(service, link);
+void ll__service_adopt(ll_service *service, ll_link *link, ll_history *history) {
+    replace_link(service, link, history);
     ll__streams_notice(service, LL_EVENT_SCENE_OPENED);
 }
 
@@ -141,7 +147,8 @@ bool ll__service_open(ll_service *service, const char *path, bool discard, ll_er
 
     bool playing = ll_link_state(service->link) == LL_PLAYING;
     ll_journal_leave(service->journal, discard);
-    replace_link(service, link);
+    replace_link(service, link, NULL);
+    ll_conflicts_free(&service->conflicts);
     ll__playback_close(service);
     ll_journal_attach(service->journal, link, &service->conflicts);
     ll_recorder_follow(&service->recorder, link);
@@ -150,11 +157,23 @@ bool ll__service_open(ll_service *service, const char *path, bool discard, ll_er
     return true;
 }
 
+/* Fills one tick of the clock. What there is no time for is given up, so the world runs as fast as
+ * it can and no faster. */
+static void pace(ll_service *service, uint64_t started) {
+    service->owed += service->speed;
+    while (service->owed >= 1 && ll_link_state(service->link) == LL_PLAYING) {
+        service->owed--;
+        ll__service_tick(service);
+        if (service->owed >= 1 && ll__service_now(service) - started >= PACE_NS) break;
+    }
+    if (service->owed >= 1) service->owed = 0;
+}
+
 static void run_due_ticks(ll_service *service) {
     if (ll_link_state(service->link) != LL_PLAYING) return;
     uint64_t started = ll__service_now(service);
     for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
-        (service->playback.active ? ll__playback_pace : ll__service_tick)(service);
+        pace(service, started);
         service->pacer.ticks++;
         if (ll__service_now(service) - started >= LL_SLICE_NS) break;
     }

@@ -17,6 +17,7 @@ void ll_session_close(ll_session *session) {
     ll__exchange_free(&session->exchange);
     ll__subscriptions_end_all(session);
     ll__keys_release(session);
+    ll__presence_end(session);
     LL_VEC_EACH (ll_session *, place, &service->sessions) {
         if (*place != session) continue;
         *place = service->sessions.items[--service->sessions.count];

@@ -9,6 +9,7 @@
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
 #include "protocol/playback.h"
+#include "protocol/presence.h"
 #include "protocol/rpc/exchange.h"
 #include "protocol/service.h"
 #include "protocol/streams/recent.h"
@@ -25,6 +26,7 @@ struct ll_session {
     LL_VEC(ll_subscription *) subscriptions;
     bool stalled; /* Its backlog was high, and has not shrunk since. */
     ll_held_keys keys;
+    ll_presence presence;
 };
 
 struct ll_service {
@@ -34,7 +36,10 @@ struct ll_service {
     ll_recent recent;
     ll_journal *journal;
     LL_VEC(ll_session *) sessions;
+    ll_presence_totals presence;
     ll_pacer pacer;
+    double speed; /* Ticks of the world for each of the clock. */
+    double owed;  /* The part of a tick that is left over from that. */
     bool stirred; /* A waiting call may be able to go on, so advance again at once. */
 
     /* Running totals, by which a call or a stream learns what happened while it waited. */
@@ -57,8 +62,9 @@ uint64_t ll__service_now(const ll_service *service);
 void ll__service_tick(ll_service *service);
 /* A command to start, pause or stop. It ends any step that is under way. */
 void ll__service_set_state(ll_service *service, ll_play_state state);
-/* Takes a link in place of the one that it has, if any. No save may be under way. */
-void ll__service_adopt(ll_service *service, ll_link *link);
+/* Takes a link, and its history if it has one, in place of those that it has. No save may be under
+ * way. */
+void ll__service_adopt(ll_service *service, ll_link *link, ll_history *history);
 /* Replaces the scene, or fails and leaves the old one running. No save may be under way. The old
  * one's conflicts stay in its journal, unless `discard`. */
 bool ll__service_open(ll_service *service, const char *path, bool discard, ll_error *error);

@@ -1,10 +1,14 @@
 #include "server/recording_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
+
+enum { LISTED_NAMES_MAX = 100000, LISTED_FILES_MAX = 1000 }; /* Looked at, for each folder. */
 
 typedef LL_VEC(ll_text) text_queue;
 
@@ -94,6 +98,12 @@ static bool sink_close(void *handle, ll_error *error) {
     return release(file, error);
 }
 
+bool ll_recording_is_in(int descriptor) {
+    char start[LL_RECORDING_START_BYTES];
+    ssize_t size = pread(descriptor, start, sizeof start, 0);
+    return size > 0 && ll_is_recording((ll_span){start, (size_t)size});
+}
+
 /* Returns why the file may not be written over, or NULL once it is empty and ours. */
 static const char *claim(int descriptor) {
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return "it is in use";
@@ -126,7 +136,44 @@ static void *sink_open(void *disk, const char *path, ll_error *error) {
     return NULL;
 }
 
+static void list_file(const ll_disk *disk, const char *path, ll_recording_fn *visit,
+                      void *visitor) {
+    ll_disk_file file;
+    ll_error ignored;
+    if (!ll_disk_open_file(disk, path, &file, &ignored)) return;
+    struct stat status;
+    if (ll_recording_is_in(file.descriptor) && fstat(file.descriptor, &status) == 0)
+        visit(visitor, &(ll_recording_file){path, file.size, (uint64_t)status.st_mtime * 1000});
+    close(file.descriptor);
+}
+
+/* A folder outside the root lists nothing, since the disk opens none of its files. */
+static void sink_list(void *context, const char *folder, ll_recording_fn *visit, void *visitor) {
+    const ll_disk *disk = context;
+    ll_text absolute = {0};
+    ll_text_printf(&absolute, "%s%s", disk->root, folder);
+    DIR *directory = opendir(absolute.data);
+    ll_text_free(&absolute);
+    if (!directory) return;
+    for (uint32_t names = 0, files = 0; names < LISTED_NAMES_MAX && files < LISTED_FILES_MAX;
+         names++) {
+        const struct dirent *entry = readdir(directory);
+        if (!entry) break;
+        ll_path path;
+        ll_error ignored;
+        if (entry->d_name[0] == '.' || !ll_path_has_extension(entry->d_name, ".jsonl") ||
+            !ll_path_resolve(&path, folder, entry->d_name, &ignored))
+            continue;
+        files++;
+        list_file(disk, path.text, visit, visitor);
+    }
+    closedir(directory);
+}
+
 ll_recording_sink ll_recording_sink_on(const ll_disk *disk) {
-    return (ll_recording_sink){
-        .context = (void *)disk, .open = sink_open, .write = sink_write, .close = sink_close};
+    return (ll_recording_sink){.context = (void *)disk,
+                               .open = sink_open,
+                               .write = sink_write,
+                               .close = sink_close,
+                               .list = sink_list};
 }

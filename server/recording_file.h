@@ -10,5 +10,7 @@
 
 /* The disk must outlive the sink's files. */
 ll_recording_sink ll_recording_sink_on(const ll_disk *disk);
+/* Whether an open file starts as a recording does. */
+bool ll_recording_is_in(int descriptor);
 
 #endif

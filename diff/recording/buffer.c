@@ -112,6 +112,21 @@ uint64_t ll_buffer_start(const ll_buffer *buffer) {
 
 /* --- Reading it back --- */
 
+bool ll_buffer_each_edit(const ll_buffer *buffer,
+                         bool (*visit)(void *context, uint64_t position, ll_span members),
+                         void *context) {
+    for (uint32_t s = buffer->segments.count; s-- > 0;) {
+        const ll__segment *segment = buffer->segments.items[s];
+        for (uint32_t i = segment->entries.count; i-- > 0;) {
+            const entry *line = &segment->entries.items[i];
+            if (line->type != LL_LINE_EDIT) continue;
+            ll_span members = {segment->text.data + line->members, line->undo - line->members};
+            if (!visit(context, line->moment.position, members)) return false;
+        }
+    }
+    return true;
+}
+
 /* For the edits in the segments from `first` on, at `position` or later. */
 static cJSON *undo_from(const ll_buffer *buffer, uint32_t first, uint64_t position) {
     ll_text ops = {0};

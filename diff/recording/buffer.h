@@ -31,6 +31,10 @@ bool ll_buffer_add(ll_buffer *buffer, ll_line_type type, ll_moment moment, const
                    const ll_transaction *transaction);
 /* The earliest position that it holds. It must not be empty. */
 uint64_t ll_buffer_start(const ll_buffer *buffer);
+/* Gives each edit's members, newest first, until `visit` returns false. True if it never did. */
+bool ll_buffer_each_edit(const ll_buffer *buffer,
+                         bool (*visit)(void *context, uint64_t position, ll_span members),
+                         void *context);
 
 /* Writes a recording, without an end, from the last keyframe at or before `from`, or else the
  * first. `desc` says how to open another link. Gives that keyframe's position, and counts edits. */

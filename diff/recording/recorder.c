@@ -191,8 +191,7 @@ uint64_t ll_recorder_reach(const ll_recorder *recorder) {
     return buffer->segments.count ? recorder->position - ll_buffer_start(buffer) : 0;
 }
 
-/* At least the last `ticks`, as a whole recording. */
-static bool write_past(ll_recorder *recorder, uint64_t ticks, ll_text *out,
+bool ll_recorder_write(ll_recorder *recorder, uint64_t ticks, ll_text *out,
                        ll_recording_totals *totals, ll_error *error) {
     if (!recorder->buffer.segments.count)
         return ll_fail(error, LL_ERROR_LIMIT,
@@ -214,8 +213,9 @@ bool ll_recorder_save(ll_recorder *recorder, const char *path, uint64_t ticks,
                       ll_recording_totals *totals, ll_error *error) {
     ll_text text = {0};
     ll_error later;
-    void *file =
-        write_past(recorder, ticks, &text, totals, error) ? open_file(recorder, path, error) : NULL;
+    void *file = ll_recorder_write(recorder, ticks, &text, totals, error)
+                     ? open_file(recorder, path, error)
+                     : NULL;
     bool done = file && recorder->sink.write(file, &text, error);
     if (file) done = recorder->sink.close(file, done ? error : &later) && done;
     ll_text_free(&text);
@@ -231,7 +231,7 @@ bool ll_recorder_plan_rewind(ll_recorder *recorder, uint64_t ticks, ll_rewind *r
                        ll_recorder_reach(recorder));
     ll_text text = {0};
     ll_recording_totals totals = {0};
-    if (!write_past(recorder, ticks, &text, &totals, error)) return false;
+    if (!ll_recorder_write(recorder, ticks, &text, &totals, error)) return false;
     ll_player *player = ll_player_open(&(ll_player_desc){.link = recorder->desc}, &text, error);
     bool done = player && ll_player_seek(player, totals.ticks - ticks, error);
     if (done && player->mismatch.code) {

@@ -6,6 +6,13 @@
 
 #include "diff/recording/buffer.h"
 
+typedef struct ll_recording_file {
+    const char *path; /* From the project root. */
+    uint64_t bytes, modified_ms;
+} ll_recording_file;
+
+typedef void ll_recording_fn(void *context, const ll_recording_file *file);
+
 /* Where recordings go. */
 typedef struct ll_recording_sink {
     void *context;
@@ -16,6 +23,8 @@ typedef struct ll_recording_sink {
     bool (*close)(void *file, ll_error *error); /* Waits until all is written. */
     /* A recording has ended on a failure. May be NULL. */
     void (*failed)(void *context, const ll_error *error);
+    /* Visits the recordings named *.jsonl in one folder, if that can be read. May be NULL. */
+    void (*list)(void *context, const char *folder, ll_recording_fn *visit, void *visitor);
 } ll_recording_sink;
 
 typedef struct ll_recorder {
@@ -52,7 +61,9 @@ bool ll_recorder_stop(ll_recorder *recorder, ll_error *error); /* It must be rec
 /* --- The buffer --- */
 
 uint64_t ll_recorder_reach(const ll_recorder *recorder); /* How many ticks back it goes. */
-/* Writes at least the last `ticks` as a recording, or all that there is. */
+/* Each writes at least the last `ticks` as a recording, or all that there is. */
+bool ll_recorder_write(ll_recorder *recorder, uint64_t ticks, ll_text *out,
+                       ll_recording_totals *totals, ll_error *error);
 bool ll_recorder_save(ll_recorder *recorder, const char *path, uint64_t ticks,
                       ll_recording_totals *totals, ll_error *error);
 

@@ -72,5 +72,9 @@ const ll_shape ll__notifications[] = {
      .members = WORLD_CHANGED},
     {LL_REQUIRED("play.changed", OBJECT, "From play.subscribe: the state of play."),
      .members = PLAY_CHANGED},
+    {LL_REQUIRED("timeline.changed", OBJECT, "From timeline.subscribe: what can be reached."),
+     .members = ll__timeline_changed},
+    {LL_REQUIRED("presence.changed", OBJECT, "From presence.subscribe: all who are here."),
+     .members = ll__presence_changed},
     {0},
 };

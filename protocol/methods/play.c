@@ -8,6 +8,7 @@
 enum {
     STEP_TICKS_MAX = 1000000,
     SLICE_TICKS_MAX = 256,
+    SPEED_MAX = 1000000,
 };
 
 static bool play_status(ll_call *call) {
@@ -73,6 +74,11 @@ static bool play_step(ll_call *call) {
     return step_slice(call);
 }
 
+static bool play_speed(ll_call *call) {
+    call->service->speed = ll__param_number(call, "speed", 1);
+    return play_status(call) && ll__call_await_streams(call);
+}
+
 static bool play_input(ll_call *call) {
     const ll_link *link = call->service->link;
     bool stopped = ll_link_state(link) == LL_STOPPED;
@@ -105,6 +111,11 @@ static const ll_shape STEP_PARAMS[] = {
     {0},
 };
 
+static const ll_shape SPEED_PARAMS[] = {
+    {LL_REQUIRED("speed", NUMBER, "1 is real time."), .min = 1.0 / SPEED_MAX, .max = SPEED_MAX},
+    {0},
+};
+
 static const ll_shape INPUT_PARAMS[] = {
     {LL_REQUIRED("key", STRING, "A KeyboardEvent.code, such as \"Space\".")},
     {LL_REQUIRED("down", BOOL, "Pressed, or released.")},
@@ -126,6 +137,8 @@ const ll_method ll__play_methods[] = {
     {"play.status", "Tells whether the world is playing.", NULL, LL_OBJECT_OF(STATUS), play_status},
     {"play.step", "Runs some ticks, and leaves the world paused.", STEP_PARAMS,
      LL_OBJECT_OF(STATUS), play_step},
+    {"play.speed", "Sets how fast time passes, live or in a recording.", SPEED_PARAMS,
+     LL_OBJECT_OF(STATUS), play_speed},
     {"play.input", "Presses or releases a key.", INPUT_PARAMS, LL_OBJECT_OF(INPUT_RESULT),
      play_input},
     {0},

@@ -1,14 +1,27 @@
-/* Moving about in the recording that is being served. */
+/* Opening a recording, moving about in it, and leaving it. */
+#include "protocol/methods/record.h"
+#include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
 #include "world/base/error.h"
 
-enum { SPEED_MAX = 1000000 };
-
 static bool check_active(ll_call *call) {
     return call->service->playback.active ||
            ll_fail(&call->error, LL_ERROR_CONFLICT,
-                   "no recording is being played; open one with `livelink serve RECORDING`");
+                   "no recording is being played; open one with playback.open");
+}
+
+/* A save under way points into the scene, which is about to be replaced. */
+static bool check_not_saving(ll_call *call) {
+    return !call->service->saving ||
+           ll_fail(&call->error, LL_ERROR_CONFLICT, "a save is under way; try again");
+}
+
+static bool reply_with_play_status(ll_call *call) {
+    ll_write_begin_object(&call->result);
+    ll__write_play_status(call->service->link, &call->result);
+    ll_write_end_object(&call->result);
+    return ll__call_await_streams(call);
 }
 
 static bool playback_status(ll_call *call) {
@@ -21,13 +34,69 @@ static bool playback_status(ll_call *call) {
     ll_write_uint(ll_write_key(out, "line"), ll_player_line(player));
     ll_write_uint(ll_write_key(out, "ticks"), player->tape.ticks);
     ll_write_uint(ll_write_key(out, "edits"), player->tape.edits);
-    ll_write_f64(ll_write_key(out, "speed"), call->service->playback.speed);
+    ll_write_f64(ll_write_key(out, "speed"), call->service->speed);
     ll_write_bool(ll_write_key(out, "cut"), player->tape.cut);
     if (player->mismatch.code)
         ll_write_string(ll_write_key(out, "mismatch"), player->mismatch.message);
     ll_write_end_object(out);
     return true;
 }
+
+/* --- Opening --- */
+
+static bool open_file(ll_call *call, const char *name) {
+    ll_service *service = call->service;
+    const ll_host *host = service->desc.link.host;
+    ll_path path;
+    ll_text text = {0};
+    if (!ll_path_resolve(&path, ll_scene_folder(ll_link_scene(service->link)), name,
+                         &call->error) ||
+        !host->read(host->context, path.text, &text, &call->error)) {
+        ll_text_free(&text);
+        return false;
+    }
+    if (ll__playback_open(service, &text, &call->error)) return true;
+    if (call->error.code != LL_ERROR_LIMIT) call->error.code = LL_ERROR_FILE;
+    ll_error_in_file(&call->error, path.text);
+    return false;
+}
+
+static bool open_text(ll_call *call, const char *given) {
+    ll_text text = {0};
+    ll_text_add(&text, given);
+    if (ll__playback_open(call->service, &text, &call->error)) return true;
+    if (call->error.code != LL_ERROR_LIMIT) call->error.code = LL_ERROR_INVALID;
+    return false;
+}
+
+static bool open_past(ll_call *call) {
+    ll_service *service = call->service;
+    if (service->playback.active)
+        return ll_fail(&call->error, LL_ERROR_CONFLICT, "a recording is being played already");
+    ll_text text = {0};
+    ll_recording_totals totals;
+    if (!ll_recorder_write(&service->recorder, UINT64_MAX, &text, &totals, &call->error) ||
+        !ll__playback_open(service, &text, &call->error)) {
+        ll_text_free(&text);
+        return false;
+    }
+    service->playback.is_past = true;
+    service->playback.start = service->recorder.position - totals.ticks;
+    return true;
+}
+
+static bool playback_open(ll_call *call) {
+    const char *path = ll__param_text(call, "path"), *text = ll__param_text(call, "text");
+    if (path && text)
+        return ll_fail(&call->error, LL_ERROR_INVALID, "give \"path\" or \"text\", not both");
+    if (!check_not_saving(call)) return false;
+    if (path && !open_file(call, path)) return ll_error_at(&call->error, "/path");
+    if (text && !open_text(call, text)) return ll_error_at(&call->error, "/text");
+    if (!path && !text && !open_past(call)) return false;
+    return playback_status(call) && ll__call_await_streams(call);
+}
+
+/* --- Moving about, and leaving --- */
 
 static bool playback_seek(ll_call *call) {
     if (!check_active(call)) return false;
@@ -39,16 +108,39 @@ static bool playback_seek(ll_call *call) {
     return playback_status(call) && ll__call_await_streams(call);
 }
 
-static bool playback_speed(ll_call *call) {
-    if (!check_active(call)) return false;
-    call->service->playback.speed = ll__param_number(call, "speed", 1);
-    return playback_status(call);
+static bool playback_close(ll_call *call) {
+    if (!call->service->playback.waiting.count)
+        return ll_fail(&call->error, LL_ERROR_CONFLICT, "no session waits behind this one");
+    if (!check_not_saving(call)) return false;
+    ll__waiting_resume(call->service);
+    ll__waiting_catch_up(call->service);
+    return reply_with_play_status(call);
+}
+
+/* The session itself goes back, so that it keeps its files, journal and undo. */
+static bool branch_from_past(ll_call *call) {
+    ll_service *service = call->service;
+    const ll_player *player = service->playback.player;
+    uint64_t ticks = player->tape.ticks - player->position;
+    ll_rewind rewind;
+    if (!check_not_saving(call)) return false;
+    bool done = ll_recorder_plan_rewind(&service->recorder, ticks, &rewind, &call->error);
+    if (done) {
+        ll__waiting_resume(service);
+        done = ll__record_rewind(call, &rewind);
+        ll__waiting_catch_up(service);
+    }
+    ll_rewind_free(&rewind);
+    return done;
 }
 
 static bool playback_branch(ll_call *call) {
-    if (!playback_status(call)) return false;
-    ll__playback_branch(call->service);
-    return true;
+    if (!check_active(call)) return false;
+    if (!call->service->playback.is_past)
+        ll__playback_branch(call->service);
+    else if (!branch_from_past(call))
+        return false;
+    return reply_with_play_status(call);
 }
 
 static const ll_shape STATUS[] = {
@@ -72,8 +164,18 @@ static const ll_shape SEEK_PARAMS[] = {
     {0},
 };
 
-static const ll_shape SPEED_PARAMS[] = {
-    {LL_REQUIRED("speed", NUMBER, "1 is real time."), .min = 1.0 / SPEED_MAX, .max = SPEED_MAX},
+static const ll_shape OPEN_PARAMS[] = {
+    {LL_OPTIONAL("path", STRING, "A recording, from the main scene's folder.")},
+    {LL_OPTIONAL("text", STRING, "Or a recording's text. With neither, this session's past.")},
+    {0},
+};
+
+static const ll_shape BRANCH_PARAMS[] = {LL_AUTHOR_PARAM, {0}};
+
+static const ll_shape LEFT[] = {
+    {LL_REQUIRED("state", STRING, "Whether time passes."), .values = ll__play_state_names},
+    {LL_REQUIRED("tick", COUNT, "The world's tick.")},
+    {LL_REQUIRED("revision", COUNT, "The scene's revision.")},
     {0},
 };
 
@@ -82,9 +184,11 @@ const ll_method ll__playback_methods[] = {
      playback_status},
     {"playback.seek", "Jumps forwards or backwards in the recording.", SEEK_PARAMS,
      LL_OBJECT_OF(STATUS), playback_seek},
-    {"playback.speed", "Sets how fast the recording plays.", SPEED_PARAMS, LL_OBJECT_OF(STATUS),
-     playback_speed},
-    {"playback.branch", "Leaves the recording, and goes on live from here.", NULL,
-     LL_OBJECT_OF(STATUS), playback_branch},
+    {"playback.branch", "Leaves the recording, and goes on live from here.", BRANCH_PARAMS,
+     LL_OBJECT_OF(LEFT), playback_branch},
+    {"playback.open", "Plays a recording, or the recent past, while the session waits.",
+     OPEN_PARAMS, LL_OBJECT_OF(STATUS), playback_open},
+    {"playback.close", "Goes back to the session that waits, as it was left.", NULL,
+     LL_OBJECT_OF(LEFT), playback_close},
     {0},
 };

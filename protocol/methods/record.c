@@ -30,6 +30,7 @@ void ll__record_call(const ll_call *call, ll_line_type type) {
 }
 
 void ll__record_play(const ll_call *call, const char *command, uint64_t tick) {
+    if (call->service->playback.active) return; /* The recorder follows the session that waits. */
     ll_text *out = begin_line(call->service, ll__param_text(call, "author"));
     ll_write_string(ll_write_key(out, "command"), command);
     ll_recorder_end(&call->service->recorder, LL_LINE_PLAY, tick);
@@ -113,6 +114,32 @@ static bool record_save(ll_call *call) {
     return write_totals(call, path.text, &totals);
 }
 
+static void write_file(void *context, const ll_recording_file *file) {
+    ll_call *call = context;
+    ll_text *out = &call->result;
+    ll_write_begin_object(out);
+    write_path(call, file->path, out);
+    ll_write_uint(ll_write_key(out, "bytes"), file->bytes);
+    ll_write_uint(ll_write_key(out, "modified"), file->modified_ms);
+    ll_write_end_object(out);
+}
+
+static bool record_list(ll_call *call) {
+    const ll_recording_sink *sink = &call->service->recorder.sink;
+    const char *folder = ll_scene_folder(ll_link_scene(call->service->link));
+    ll_path below;
+    if (!ll_path_resolve(&below, folder, "recordings", &call->error)) return false;
+    ll_write_begin_object(&call->result);
+    ll_write_begin_array(ll_write_key(&call->result, "recordings"));
+    if (sink->list) {
+        sink->list(sink->context, folder, write_file, call);
+        sink->list(sink->context, below.text, write_file, call);
+    }
+    ll_write_end_array(&call->result);
+    ll_write_end_object(&call->result);
+    return true;
+}
+
 /* --- Going back --- */
 
 static bool take_back_edits(ll_call *call, const cJSON *ops) {
@@ -124,18 +151,25 @@ static bool take_back_edits(ll_call *call, const cJSON *ops) {
     return true;
 }
 
+bool ll__record_rewind(ll_call *call, const ll_rewind *rewind) {
+    ll_service *service = call->service;
+    if (!take_back_edits(call, rewind->ops) ||
+        !ll_recorder_restore(&service->recorder, rewind, &call->error))
+        return false;
+    ll__keys_forget(service);
+    ll__service_set_state(service, LL_PAUSED);
+    ll__record_play(call, "pause", current_tick(service));
+    return true;
+}
+
 static bool record_rewind(ll_call *call) {
     ll_service *service = call->service;
     ll_rewind rewind;
     bool done = ll_recorder_plan_rewind(&service->recorder, ll__param_count(call, "ticks", 0),
                                         &rewind, &call->error) &&
-                take_back_edits(call, rewind.ops) &&
-                ll_recorder_restore(&service->recorder, &rewind, &call->error);
+                ll__record_rewind(call, &rewind);
     ll_rewind_free(&rewind);
     if (!done) return ll_error_at(&call->error, "/ticks");
-    ll__keys_forget(service);
-    ll__service_set_state(service, LL_PAUSED);
-    ll__record_play(call, "pause", current_tick(service));
     ll_write_begin_object(&call->result);
     ll__write_play_status(service->link, &call->result);
     ll_write_end_object(&call->result);
@@ -198,6 +232,18 @@ static const ll_shape TOTALS[] = {
     {0},
 };
 
+static const ll_shape LISTED[] = {
+    PATH_PARAM,
+    {LL_REQUIRED("bytes", COUNT, "Its size.")},
+    {LL_REQUIRED("modified", COUNT, "When it was last written, in milliseconds since 1970.")},
+    {0},
+};
+
+static const ll_shape LIST_RESULT[] = {
+    {LL_REQUIRED("recordings", ARRAY, "In no order."), .of = LL_OBJECT_OF(LISTED)},
+    {0},
+};
+
 static const ll_shape START_PARAMS[] = {PATH_PARAM, {0}};
 
 static const ll_shape SAVE_PARAMS[] = {
@@ -250,6 +296,8 @@ const ll_method ll__record_methods[] = {
      record_status},
     {"record.save", "Writes the recent past as a recording.", SAVE_PARAMS, LL_OBJECT_OF(TOTALS),
      record_save},
+    {"record.list", "Lists the recordings beside the scene, and in its folder \"recordings\".",
+     NULL, LL_OBJECT_OF(LIST_RESULT), record_list},
     {"record.rewind", "Takes the scene and the world back to an earlier tick.", REWIND_PARAMS,
      LL_OBJECT_OF(REWIND_RESULT), record_rewind},
     {"record.apply", "Makes a recording's scene edits in the open scene.", APPLY_PARAMS,

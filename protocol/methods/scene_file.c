@@ -53,7 +53,8 @@ static bool blame_path(ll_call *call) {
 
 void ll_service_saved(ll_service *service, uint32_t written, const ll_error *error) {
     if (error && service->saver) service->saver->error = *error;
-    ll_journal_saved(service->journal, &service->save, written);
+    if (!ll_service_is_from_recording(service))
+        ll_journal_saved(service->journal, &service->save, written);
     ll_save_finish(ll_link_scene(service->link), &service->save, written);
     service->saving = false;
     service->saver = NULL;
@@ -87,7 +88,9 @@ static bool save_in_turn(ll_call *call) {
     service->saving = true;
     service->saver = call;
     if (service->save.files.count) {
-        ll_journal_saving(service->journal, &service->save);
+        /* The journal belongs to the session that waits behind a recording. */
+        if (!ll_service_is_from_recording(service))
+            ll_journal_saving(service->journal, &service->save);
         service->desc.write_files(service->desc.context, &service->save);
     } else {
         ll_service_saved(service, 0, NULL);

@@ -1,4 +1,6 @@
 /* Beginning and ending subscriptions. */
+#include "protocol/methods/subscribe.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -9,7 +11,7 @@
 
 enum { WORLD_RATE_DEFAULT = 30, VIEWPORT_RATE_DEFAULT = 60 };
 
-static bool check_room(ll_call *call) {
+bool ll__subscribe_check_room(ll_call *call) {
     if (!call->session->desc.streams)
         return ll_fail(&call->error, LL_ERROR_INVALID,
                        "this connection cannot carry notifications: subscribe over the WebSocket "
@@ -24,7 +26,7 @@ static uint64_t period_ns(const ll_call *call, double default_rate) {
     return (uint64_t)ceil((double)LL_SECOND_NS / ll__param_number(call, "rate", default_rate));
 }
 
-static bool reply_with(ll_call *call, const ll_subscription *subscription) {
+bool ll__subscribe_reply(ll_call *call, const ll_subscription *subscription) {
     ll_write_begin_object(&call->result);
     ll_write_uint(ll_write_key(&call->result, "subscription"), subscription->id);
     ll_write_end_object(&call->result);
@@ -32,7 +34,7 @@ static bool reply_with(ll_call *call, const ll_subscription *subscription) {
 }
 
 static bool scene_subscribe(ll_call *call) {
-    if (!check_room(call)) return false;
+    if (!ll__subscribe_check_room(call)) return false;
     uint64_t revision = ll_link_revision(call->service->link);
     ll_text *out = &call->result;
     ll_write_begin_object(out);
@@ -47,20 +49,22 @@ static bool scene_subscribe(ll_call *call) {
 
 static bool world_subscribe(ll_call *call) {
     ll_filter filter;
-    if (!check_room(call) ||
+    if (!ll__subscribe_check_room(call) ||
         !ll__filter_read(&filter, call->params, ll_link_schema(call->service->link), &call->error))
         return false;
     uint64_t period = period_ns(call, WORLD_RATE_DEFAULT);
-    return reply_with(call, ll__world_stream_open(call->session, &filter, period));
+    return ll__subscribe_reply(call, ll__world_stream_open(call->session, &filter, period));
 }
 
 static bool viewport_subscribe(ll_call *call) {
     uint64_t period = period_ns(call, VIEWPORT_RATE_DEFAULT);
-    return check_room(call) && reply_with(call, ll__viewport_open(call->session, period));
+    return ll__subscribe_check_room(call) &&
+           ll__subscribe_reply(call, ll__viewport_open(call->session, period));
 }
 
 static bool play_subscribe(ll_call *call) {
-    return check_room(call) && reply_with(call, ll__play_stream_open(call->session));
+    return ll__subscribe_check_room(call) &&
+           ll__subscribe_reply(call, ll__play_stream_open(call->session));
 }
 
 static bool unsubscribe(ll_call *call) {
@@ -76,7 +80,7 @@ static bool unsubscribe(ll_call *call) {
 #define RATE_PARAM(text) \
     { LL_OPTIONAL("rate", NUMBER, text), .min = 0.001 }
 
-static const ll_shape SUBSCRIPTION[] = {
+const ll_shape ll__subscription_result[] = {
     {LL_REQUIRED("subscription", COUNT, "The number that its notifications carry.")},
     {0},
 };
@@ -109,12 +113,12 @@ const ll_method ll__subscription_methods[] = {
     {"scene.subscribe", "Sends scene.changed for each edit, and scene.opened for a new scene.",
      SCENE_PARAMS, LL_OBJECT_OF(SCENE_RESULT), scene_subscribe},
     {"world.subscribe", "Sends world.changed, which mirrors the entities that match a filter.",
-     WORLD_PARAMS, LL_OBJECT_OF(SUBSCRIPTION), world_subscribe},
+     WORLD_PARAMS, LL_OBJECT_OF(ll__subscription_result), world_subscribe},
     {"viewport.subscribe", "Sends binary frames with the world matrix of each entity in view.",
-     VIEWPORT_PARAMS, LL_OBJECT_OF(SUBSCRIPTION), viewport_subscribe},
+     VIEWPORT_PARAMS, LL_OBJECT_OF(ll__subscription_result), viewport_subscribe},
     {"play.subscribe", "Sends play.changed, with the state of play and whether edits are unsaved.",
-     NULL, LL_OBJECT_OF(SUBSCRIPTION), play_subscribe},
-    {"unsubscribe", "Ends a subscription.", SUBSCRIPTION, &(const ll_shape){.kind = LL_SHAPE_NULL},
-     unsubscribe},
+     NULL, LL_OBJECT_OF(ll__subscription_result), play_subscribe},
+    {"unsubscribe", "Ends a subscription.", ll__subscription_result,
+     &(const ll_shape){.kind = LL_SHAPE_NULL}, unsubscribe},
     {0},
 };

@@ -17,10 +17,15 @@ extern const ll_method ll__divergence_methods[];
 extern const ll_method ll__play_methods[];
 extern const ll_method ll__record_methods[];
 extern const ll_method ll__playback_methods[];
+extern const ll_method ll__timeline_methods[];
+extern const ll_method ll__presence_methods[];
+extern const ll_method ll__archetype_methods[];
+extern const ll_method ll__unsaved_methods[];
 extern const ll_method ll__subscription_methods[];
 
 /* What subscriptions send, each as an object that is named for its method. */
 extern const ll_shape ll__notifications[];
+extern const ll_shape ll__timeline_changed[], ll__presence_changed[];
 
 /* The error suggests a name. */
 const ll_method *ll__method_require(const char *name, ll_error *error);

@@ -8,12 +8,13 @@
 #include <unistd.h>
 
 #include "server/net/media.h"
+#include "server/recording_file.h"
 
 enum { PIECE_BYTES = 256 << 10 };
 
 static const ll_refusal not_an_asset = {
     .status = 403,
-    .reason = "only models, buffers and images are served, from inside the project and "
+    .reason = "only models, buffers, images and recordings are served, from inside the project and "
               "outside its hidden folders"};
 static const ll_refusal no_such_asset = {.status = 404, .reason = "no such asset in the project"};
 
@@ -51,7 +52,14 @@ static bool percent_decode(ll_path *decoded, const char *text) {
 }
 
 static bool may_serve(const char *path) {
-    return ll_media_is_asset(path) && path[0] != '.' && !strstr(path, "/.");
+    return (ll_media_is_asset(path) || ll_path_has_extension(path, ".jsonl")) && path[0] != '.' &&
+           !strstr(path, "/.");
+}
+
+/* A symlink can give anything a fine name, and not all JSON Lines are recordings. */
+static bool may_serve_file(const ll_disk_file *file) {
+    return may_serve(file->target.text) &&
+           (ll_media_is_asset(file->target.text) || ll_recording_is_in(file->descriptor));
 }
 
 static ll_refusal find_path(ll_path *path, const ll_request *request) {
@@ -73,7 +81,7 @@ static void read_piece(uv_work_t *work) {
         self->opened = ll_disk_open_file(self->disk, self->path.text, &self->file, &error);
         if (!self->opened)
             self->refusal = no_such_asset;
-        else if (!may_serve(self->file.target.text)) /* A symlink can give anything a fine name. */
+        else if (!may_serve_file(&self->file))
             self->refusal = not_an_asset;
         if (self->refusal.status) return;
     }

@@ -220,7 +220,7 @@ test("playback seeks either way, plays at any speed, and branches", async (t) =>
   await assert.rejects(client.call("world.edit", { ops: [] }), { code: -32002 });
 
   await client.call("play.stop");
-  await client.call("playback.speed", { speed: 50 });
+  await client.call("play.speed", { speed: 50 });
   await client.call("play.start");
   await until(async () => (await client.call("play.status")).state === "paused");
   assert.equal(await hashOf(client), hashes.get(365));

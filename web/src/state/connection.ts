@@ -1,6 +1,7 @@
 import { Client } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { randomToken } from "../lib/text";
+import { preference } from "./preferences";
 
 const url = new URL("ws", location.href);
 url.protocol = url.protocol.replace("http", "ws");
@@ -8,8 +9,10 @@ url.protocol = url.protocol.replace("http", "ws");
 export const client = new Client(url.href);
 export const connection = signal<"connecting" | "connected" | "disconnected">("connecting");
 
-/** Each tab is an author of its own. */
-export const author = `inspector-${randomToken()}`;
+/** What the user has asked to be called, if anything. */
+export const ownName = preference("name", "");
+/** Each tab is an author of its own. The name is for those who read a recording later. */
+export const author = `${ownName.peek() || "inspector"}-${randomToken()}`;
 
 client.onConnection((connected) => {
   connection.value = connected ? "connected" : "disconnected";

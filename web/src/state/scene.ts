@@ -13,9 +13,13 @@ export const types = signal<ReadonlyMap<string, ComponentType>>(new Map());
 export const problems = signal<Problem[]>([]);
 export const askingForPath = signal(false);
 
-/** After "connected" and "opened", anything may be different. */
+/**
+ * After any but "edited", anything may be different. "reopened" is the same scene at another
+ * moment, as when time is scrubbed, so the selection and the view still make sense.
+ */
 export type SceneEvent =
-  { kind: "connected" | "opened" } | { kind: "edited"; ops: Operation[]; asset?: string };
+  | { kind: "connected" | "opened" | "reopened" }
+  | { kind: "edited"; ops: Operation[]; asset?: string };
 const listeners = new Set<(event: SceneEvent) => void>();
 
 export function onScene(listener: (event: SceneEvent) => void): () => void {
@@ -79,7 +83,7 @@ client.subscribe(
       if (event.method === "scene.problemsChanged") {
         refreshInfo().catch(reportRead);
       } else if (event.method === "scene.opened") {
-        announce({ kind: "opened" });
+        announce({ kind: event.path === info.peek()?.path ? "reopened" : "opened" });
       } else {
         if (event.author === "file") loadTypes().catch(reportRead);
         announce({ kind: "edited", ops: event.ops, asset: event.asset });
