@@ -10,7 +10,7 @@ ll_commands *ll__commands_create(const ll_schema *schema, uint32_t mark) {
 
 void ll__commands_destroy(ll_commands *commands) {
     LL_VEC_EACH (ll__command, command, &commands->list) {
-        if (command->verb == LL__SET && command->data)
+        if (command->type && command->data)
             ll_value_free(&ll_schema_type(commands->schema, command->type)->value, command->data);
     }
     ll_vec_free(&commands->list);
@@ -56,13 +56,22 @@ void ll_commands_enable(ll_commands *commands, ll_guid target, bool enabled) {
     record(commands, enabled ? LL__ENABLE : LL__DISABLE, target, 0);
 }
 
-void ll_commands_set(ll_commands *commands, ll_guid target, ll_type_id type, const void *value) {
+static void record_value(ll_commands *commands, ll__verb verb, ll_guid target, ll_type_id type,
+                         const void *value) {
     if (!commands || type == 0 || type > ll_schema_count(commands->schema)) return;
-    ll__command *command = record(commands, LL__SET, target, type);
+    ll__command *command = record(commands, verb, target, type);
     const ll_field *field = &ll_schema_type(commands->schema, type)->value;
     if (!command || !value || field->size == 0) return;
     command->data = ll_arena_alloc(&commands->data, field->size);
     ll_value_copy(field, command->data, value);
+}
+
+void ll_commands_set(ll_commands *commands, ll_guid target, ll_type_id type, const void *value) {
+    record_value(commands, LL__SET, target, type, value);
+}
+
+void ll_commands_raise(ll_commands *commands, ll_type_id type, const void *value) {
+    record_value(commands, LL__RAISE, (ll_guid){0}, type, value);
 }
 
 void ll_commands_remove(ll_commands *commands, ll_guid target, ll_type_id type) {

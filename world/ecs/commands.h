@@ -18,13 +18,14 @@ typedef enum ll__verb {
     LL__DISABLE,
     LL__SET,
     LL__REMOVE,
+    LL__RAISE,
 } ll__verb;
 
 typedef struct ll__command {
     ll__verb verb;
     ll_type_id type;
     ll_guid target; /* Or the source to instantiate. */
-    void *data;     /* A value to set, or a name to spawn with; may be NULL. */
+    void *data;     /* A value to set or raise, or a name to spawn with; may be NULL. */
     uint64_t made;  /* Once played: the owner of the GUID that it made, or 0. */
 } ll__command;
 
@@ -39,5 +40,6 @@ ll_commands *ll__commands_create(const ll_schema *schema, uint32_t mark);
 void ll__commands_destroy(ll_commands *commands);
 /* Plays and frees the walks' buffers, and then the tick's. */
 void ll__commands_flush(ll_world *world);
+void ll__commands_drop(ll_world *world); /* Frees them unplayed. */
 
 #endif

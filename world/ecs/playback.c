@@ -18,12 +18,11 @@ static void resolve_part(void *commands, const ll_field *field, void *part) {
     *(ll_guid *)part = resolve(commands, *(ll_guid *)part);
 }
 
-static void set(ll_world *world, ll_commands *commands, ll_entity target,
-                const ll__command *command) {
-    const ll_field *field = &ll_schema_type(world->schema, command->type)->value;
+static const void *resolve_value(ll_commands *commands, const ll__command *command) {
+    const ll_field *field = &ll_schema_type(commands->schema, command->type)->value;
     if (command->data && field->refers)
         ll_value_visit(field, command->data, LL_REFERENCE_KINDS, resolve_part, commands);
-    ll_entity_set(world, target, command->type, command->data);
+    return command->data;
 }
 
 static void play_one(ll_world *world, ll_commands *commands, ll__command *command) {
@@ -41,8 +40,9 @@ static void play_one(ll_world *world, ll_commands *commands, ll__command *comman
     case LL__DESTROY: ll_entity_destroy(world, target); break;
     case LL__ENABLE: ll_entity_enable(world, target, true); break;
     case LL__DISABLE: ll_entity_enable(world, target, false); break;
-    case LL__SET: set(world, commands, target, command); break;
+    case LL__SET: ll_entity_set(world, target, command->type, resolve_value(commands, command)); break;
     case LL__REMOVE: ll_entity_remove(world, target, command->type); break;
+    case LL__RAISE: ll__event_raise(world, command->type, resolve_value(commands, command)); break;
     }
 }
 
@@ -88,4 +88,12 @@ void ll__commands_flush(ll_world *world) {
     for (uint32_t i = 0; i < world->pending.count; i++)
         play(world, world->pending.items[i]);
     world->pending.count = 0;
+}
+
+void ll__commands_drop(ll_world *world) {
+    if (world->tick_commands) ll__commands_destroy(world->tick_commands);
+    world->tick_commands = NULL;
+    for (uint32_t i = 0; i < world->pending.count; i++)
+        ll__commands_destroy(world->pending.items[i]);
+    ll_vec_free(&world->pending);
 }

@@ -56,7 +56,7 @@ void ll__query_forget(ll_query *query) {
 }
 
 ll_query *ll_query_create(ll_world *world, const ll_query_desc *desc, ll_error *error) {
-    if (world->parallel) {
+    if (world->parallel && !world->inspecting) {
         ll_fail(error, LL_ERROR_INVALID, "a query cannot be created during a parallel walk");
         return NULL;
     }

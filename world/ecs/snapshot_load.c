@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
-#include "world/ecs/snapshot_words.h"
+#include "world/ecs/snapshot_systems.h"
 #include "world/ecs/storage.h"
 #include "world/schema/value.h"
 
@@ -218,6 +218,7 @@ static void take_world(loader *load) {
         take_family(load);
     order_chunks(load);
     take_free_indexes(load);
+    ll__take_systems(reader, world);
     if (expect(load, reader->at == reader->end, "something follows its end")) world->seed = seed;
 }
 

@@ -7,11 +7,13 @@
  *   row         index, serial, the GUID's two strings, name and values
  *   free        the free indexes, the next to be used first
  *
+ * What snapshot_systems.c lists follows, if there is any of it.
+ *
  * Lists that grow at the front are written from the back, so that loading builds them again. */
 #include <string.h>
 
 #include "world/base/pool.h"
-#include "world/ecs/snapshot_words.h"
+#include "world/ecs/snapshot_systems.h"
 #include "world/ecs/storage.h"
 
 static void put_name(ll__word_writer *writer, const ll_world *world, const char *text) {
@@ -118,5 +120,6 @@ void ll_snapshot_save(const ll_world *world, ll_text *out) {
     for (uint32_t next = world->first_free; next; next = world->slots.items[next - 1].row)
         ll__put_word(&writer, next - 1);
     ll__end_record(&writer);
+    ll__put_systems(&writer, world);
     ll__words_end(&writer);
 }

@@ -15,8 +15,10 @@
 
 #include "world/base/guid.h"
 #include "world/base/vec.h"
+#include "world/ecs/events.h"
 #include "world/ecs/input.h"
 #include "world/ecs/retired.h"
+#include "world/ecs/schedule.h"
 #include "world/ecs/table.h"
 #include "world/ecs/world.h"
 
@@ -171,6 +173,8 @@ typedef struct ll__work {
     uint64_t entities, chunks;
 } ll__work;
 
+typedef enum ll__activity { LL__BETWEEN_TICKS, LL__TICKING, LL__SETTLING } ll__activity;
+
 struct ll_world {
     const ll_schema *schema;
     ll_pool *pool;
@@ -201,8 +205,12 @@ struct ll_world {
     bool parallel;  /* In a parallel walk, even on one thread: nothing here may be written. */
     ll__work *work; /* Apart, since reading a const world counts too. */
 
-    LL_VEC(struct ll__system) systems; /* In the order in which they run. */
-    bool in_system;
+    struct ll__schedule *schedule;
+    ll_clock clock;
+    bool in_system;  /* Or in a method. */
+    bool inspecting; /* In a read-only method, which `parallel` keeps from writing. */
+    ll__activity activity;
+    ll__events events, next_events;
     LL_VEC(ll_commands *) pending; /* From finished walks, in order. */
     ll_commands *tick_commands;
     struct ll__workers *workers;

@@ -1,4 +1,5 @@
-/* The order of systems: by group, then by `before` and `after`, then as they were declared. */
+/* The order of systems: by group, then by `before`, `after` and the scene's own order, then as they
+ * were declared. */
 #include <string.h>
 
 #include "world/base/error.h"
@@ -21,6 +22,10 @@ static const struct {
     [LL_GROUP_END] = {3, "end"},
 };
 
+const char *ll_group_name(ll_group group) {
+    return groups[group].name;
+}
+
 static int rank_of(const graph *graph, uint32_t system) {
     return groups[graph->systems[system].group].rank;
 }
@@ -31,8 +36,11 @@ static bool check_system(const ll_system_desc *systems, uint32_t index, ll_error
         return ll_fail(error, LL_ERROR_INVALID, "system %u has no name", index + 1);
     if ((unsigned)system->group > LL_GROUP_END)
         return ll_fail(error, LL_ERROR_INVALID, "system \"%s\" has an unknown group", system->name);
-    if (!system->each && !system->run)
+    if (!system->each && !system->run && !system->entered && !system->left)
         return ll_fail(error, LL_ERROR_INVALID, "system \"%s\" has neither `each` nor `run`",
+                       system->name);
+    if (system->save && !system->restore)
+        return ll_fail(error, LL_ERROR_INVALID, "system \"%s\" has `save` but no `restore`",
                        system->name);
     for (uint32_t i = 0; i < index; i++)
         if (strcmp(systems[i].name, system->name) == 0)
@@ -71,6 +79,21 @@ static bool add_orderings(graph *graph, ll_error *error) {
             if (!add_ordering(graph, s, system->before[i], true, error)) return false;
         for (uint32_t i = 0; i < LL_SYSTEM_ORDERINGS_MAX && system->after[i]; i++)
             if (!add_ordering(graph, s, system->after[i], false, error)) return false;
+    }
+    return true;
+}
+
+/* Names of no system are passed over: their module may only be missing for now. */
+static bool add_sequence(graph *graph, const ll_list *names, ll_error *error) {
+    uint32_t previous = graph->count;
+    for (uint32_t i = 0; names && i < names->count; i++) {
+        const char *name = ll_string_text(((const ll_string *const *)names->items)[i]);
+        uint32_t system = 0;
+        while (system < graph->count && strcmp(graph->systems[system].name, name) != 0)
+            system++;
+        if (system == graph->count) continue;
+        if (previous < graph->count && !add_edge(graph, previous, system, error)) return false;
+        previous = system;
     }
     return true;
 }
@@ -116,12 +139,12 @@ static bool place_all(graph *graph, uint32_t *order, ll_error *error) {
     return true;
 }
 
-bool ll__systems_order(const ll_system_desc *systems, uint32_t count, uint32_t *order,
-                       ll_error *error) {
+bool ll__systems_order(const ll_system_desc *systems, uint32_t count, const ll_list *sequence,
+                       uint32_t *order, ll_error *error) {
     for (uint32_t i = 0; i < count; i++)
         if (!check_system(systems, i, error)) return false;
     graph graph = {systems, count, ll_alloc((size_t)count * count), ll_alloc(count)};
-    bool ordered = add_orderings(&graph, error) && place_all(&graph, order, error);
+    bool ordered = add_orderings(&graph, error) && add_sequence(&graph, sequence, error) && place_all(&graph, order, error);
     ll_free(graph.precedes);
     ll_free(graph.placed);
     return ordered;

@@ -17,7 +17,7 @@ ll_world *ll_world_create(const ll_world_desc *desc, ll_error *error) {
     world->work = ll_alloc(sizeof *world->work);
     TAILQ_INIT(&world->by_change);
     if (desc->threads > 1) world->workers = ll__workers_create(desc->threads - 1);
-    if (ll__systems_create(world, desc->systems, desc->system_count, error)) return world;
+    if (ll_world_set_systems(world, desc->systems, desc->system_count, error)) return world;
     ll_world_destroy(world);
     return NULL;
 }
@@ -28,9 +28,8 @@ static void erase_entities(ll_world *world) {
         const ll__chunk *chunk = TAILQ_FIRST(&world->by_change);
         ll__entity_erase(world, chunk->entities[chunk->count - 1]);
     }
-    for (uint32_t i = 0; i < world->pending.count; i++)
-        ll__commands_destroy(world->pending.items[i]);
-    ll_vec_free(&world->pending);
+    ll__commands_drop(world);
+    ll_world_clear_events(world);
     ll__archetypes_unlist(world);
     ll_map_free(&world->by_guid);
     world->index_limit = world->first_free = 0;
@@ -47,6 +46,7 @@ void ll_world_clear(ll_world *world) {
     world->tick = 0;
     world->next_serial = 1;
     world->input = (ll__input){0};
+    ll__systems_reset(world);
 }
 
 void ll_world_destroy(ll_world *world) {

@@ -21,6 +21,10 @@ typedef struct ll_gravity {
     float mass, delay, velocity;
 } ll_gravity;
 
+typedef struct ll_gravity_settings {
+    float acceleration, floor, top, max_delay;
+} ll_gravity_settings;
+
 /* Needs ll_transform_module. */
 void ll_motion_module(ll_module *module);
 

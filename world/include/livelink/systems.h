@@ -14,6 +14,8 @@ typedef struct ll_tick {
     uint64_t number; /* The tick being computed, from 1; after an edit, the last one computed. */
     float dt;        /* Seconds; 0 after an edit. */
     void *state;     /* What the system's `create` returned. */
+    /* A value of the system's `settings` type: the scene's, or else the default. */
+    const void *settings;
 } ll_tick;
 
 /* Keys go by the names that browsers give in KeyboardEvent.code: "Space", "KeyW". */
@@ -46,6 +48,18 @@ void ll_commands_enable(ll_commands *commands, ll_guid target, bool enabled);
 void ll_commands_set(ll_commands *commands, ll_guid target, ll_type_id type, const void *value);
 void ll_commands_remove(ll_commands *commands, ll_guid target, ll_type_id type);
 
+/* --- Events ---
+ * An event is a value of any type. It is raised when its buffer is played, and is there for the
+ * rest of the tick: for later systems, and then for the host and for subscribers. One that a method
+ * raises belongs to the next tick; one raised while settling after an edit is dropped. */
+
+enum { LL_EVENTS_MAX = 1 << 18 }; /* In one tick; any more are dropped. */
+
+void ll_commands_raise(ll_commands *commands, ll_type_id type, const void *value);
+/* The tick's events of one type, packed in the order of raising. They last until the system
+ * returns or, for the host, until the next tick. Methods, and systems after an edit, see none. */
+const void *ll_world_events(const ll_world *world, ll_type_id type, uint32_t *count);
+
 /* --- Systems --- */
 
 /* Groups run in the order begin, simulation, derive, end. */
@@ -59,8 +73,8 @@ typedef enum ll_group {
 
 enum { LL_SYSTEM_ORDERINGS_MAX = 8 };
 
-/* Give `each` with a `query`, or `run`, or both: `run` goes first. Strings must outlive the world.
- */
+/* Give any of `left`, `entered`, `run` and `each`, which are called in that order. All but `run`
+ * go by `query`. Strings must outlive the world. */
 typedef struct ll_system_desc {
     const char *name;
     ll_group group;
@@ -76,8 +90,51 @@ typedef struct ll_system_desc {
      * snapshots find it. `create` returns NULL on failure. */
     void *(*create)(ll_world *world, ll_error *error);
     void (*destroy)(void *state);
+
+    const char *description;
+    /* A type whose value the system gets as `tick->settings`, from the entity that has it. */
+    const char *settings;
+
+    /* Once for each entity that has begun, or ceased, to match since the system last ran. They run
+     * outside any walk, so they may change the world directly. `entity` is null if it is gone. */
+    void (*entered)(const ll_tick *tick, ll_guid guid, ll_entity entity);
+    void (*left)(const ll_tick *tick, ll_guid guid, ll_entity entity);
+
+    /* For simulation state that cannot live in components, such as a solver's. `save` makes a blob
+     * for each keyframe, and changes nothing. `restore` is called whenever the world is replaced:
+     * with NULL when it has been emptied, and then, if a keyframe has filled it again, with what
+     * was saved. That may come from another build or a damaged file: check it, and start afresh if
+     * it will not do. Entities that the system knew at the keyframe do not enter again. */
+    const ll_blob *(*save)(void *state);
+    void (*restore)(void *state, const ll_blob *saved);
     LL_RESERVED(8);
 } ll_system_desc;
+
+/* The component `Systems`, by which a scene switches systems off and orders them. Both are lists of
+ * names, as `const ll_string *`. */
+typedef struct ll_systems {
+    ll_list disabled;
+    ll_list order; /* Each runs before the next, besides what `before` and `after` say. */
+} ll_systems;
+
+/* --- Methods ---
+ * Code that tools call over the protocol, between two ticks. Calls are recorded and replayed, so a
+ * method must be as deterministic as a system. */
+
+typedef struct ll_method_desc {
+    const char *name; /* "Doors.open". The capital keeps it apart from the protocol's own. */
+    const char *description;
+    /* Makes it one of that system's actions, with its `state` and `settings`. May be NULL. */
+    const char *system;
+    const char *params, *result; /* Types, or NULL for none. */
+    /* `params` is checked already. `result` holds the default, and owns what is put in it. On
+     * failure its commands are dropped, and it should have changed nothing. */
+    bool (*run)(const ll_tick *tick, const void *params, void *result, ll_error *error);
+    /* It changes neither the world, which refuses, nor its system's state. It is then not recorded,
+     * and can be called during playback. */
+    bool read_only;
+    LL_RESERVED(8);
+} ll_method_desc;
 
 LL_API_END
 
