@@ -40,7 +40,9 @@ static void play_one(ll_world *world, ll_commands *commands, ll__command *comman
     case LL__DESTROY: ll_entity_destroy(world, target); break;
     case LL__ENABLE: ll_entity_enable(world, target, true); break;
     case LL__DISABLE: ll_entity_enable(world, target, false); break;
-    case LL__SET: ll_entity_set(world, target, command->type, resolve_value(commands, command)); break;
+    case LL__SET:
+        ll_entity_set(world, target, command->type, resolve_value(commands, command));
+        break;
     case LL__REMOVE: ll_entity_remove(world, target, command->type); break;
     case LL__RAISE: ll__event_raise(world, command->type, resolve_value(commands, command)); break;
     }

@@ -21,7 +21,8 @@ ll_holder ll__holder_find(const ll_query *query) {
         LL_VEC_EACH (ll__chunk *const, chunk, &(*archetype)->chunks) {
             for (uint32_t row = 0; row < (*chunk)->count; row++) {
                 ll_guid guid = (*chunk)->guids[row];
-                if (holder.candidates++ && !spelled_before(query->world->pool, guid, best)) continue;
+                if (holder.candidates++ && !spelled_before(query->world->pool, guid, best))
+                    continue;
                 best = guid;
                 holder.entity = (*chunk)->entities[row];
                 holder.value = ll__chunk_value(*chunk, member, row);

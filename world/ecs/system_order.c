@@ -144,7 +144,8 @@ bool ll__systems_order(const ll_system_desc *systems, uint32_t count, const ll_l
     for (uint32_t i = 0; i < count; i++)
         if (!check_system(systems, i, error)) return false;
     graph graph = {systems, count, ll_alloc((size_t)count * count), ll_alloc(count)};
-    bool ordered = add_orderings(&graph, error) && add_sequence(&graph, sequence, error) && place_all(&graph, order, error);
+    bool ordered = add_orderings(&graph, error) && add_sequence(&graph, sequence, error) &&
+                   place_all(&graph, order, error);
     ll_free(graph.precedes);
     ll_free(graph.placed);
     return ordered;

@@ -85,7 +85,8 @@ static void take_over(ll__system *system, const ll__schedule *old) {
         forerunner->known = (ll__membership){0};
     }
     if (find_twin(old, system->desc) || !system->desc->restore) return;
-    const ll_blob *saved = forerunner->desc->save ? forerunner->desc->save(forerunner->state) : NULL;
+    const ll_blob *saved =
+        forerunner->desc->save ? forerunner->desc->save(forerunner->state) : NULL;
     system->desc->restore(system->state, saved);
     ll_blob_release(saved);
 }

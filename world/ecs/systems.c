@@ -60,7 +60,8 @@ static void run_system(ll_world *world, ll__system *system, float dt) {
     if (ll__system_reacts(system)) react(&turn.tick, system);
     if (desc->run) desc->run(&turn.tick);
     if (desc->each)
-        (desc->parallel ? ll_query_each_parallel : ll_query_each)(system->query, visit_chunk, &turn);
+        (desc->parallel ? ll_query_each_parallel : ll_query_each)(system->query, visit_chunk,
+                                                                  &turn);
     end_turn(&turn);
     ll__commands_flush(world);
 }

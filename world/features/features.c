@@ -4,6 +4,7 @@
 #include "world/features/motion/motion.h"
 #include "world/features/particles/particles.h"
 #include "world/features/render/render.h"
+#include "world/features/schedule/schedule.h"
 #include "world/features/spawn/spawn.h"
 #include "world/features/sprites/sprites.h"
 #include "world/features/transform/transform.h"
@@ -16,4 +17,5 @@ void ll_features_module(ll_module *module) {
     ll_spawn_module(module);
     ll_particles_module(module);
     ll_extras_module(module);
+    ll_schedule_module(module);
 }

@@ -40,6 +40,12 @@ void ll_module_add_system(ll_module *module, const ll_system_desc *desc) {
     if (!module->failed) ll_vec_push(&module->registry->systems, *desc);
 }
 
+void ll_module_add_method(ll_module *module, const ll_method_desc *desc) {
+    if (module->failed) return;
+    module->failed = !ll_registry_check_method(module->registry, desc, module->error);
+    if (!module->failed) ll_vec_push(&module->registry->methods, *desc);
+}
+
 bool ll_registry_load(ll_registry *registry, ll_module_fn *declare, ll_error *error) {
     ll_module module = {.registry = registry, .error = error};
     declare(&module);
@@ -49,4 +55,5 @@ bool ll_registry_load(ll_registry *registry, ll_module_fn *declare, ll_error *er
 void ll_registry_free(ll_registry *registry) {
     ll_vec_free(&registry->converters);
     ll_vec_free(&registry->systems);
+    ll_vec_free(&registry->methods);
 }

@@ -30,7 +30,8 @@ static bool waits(const ll_gravity *body) {
     return body->delay > 0;
 }
 
-static bool moves(const ll_gravity_settings *settings, const ll_gravity *body, const ll_translation *translation) {
+static bool moves(const ll_gravity_settings *settings, const ll_gravity *body,
+                  const ll_translation *translation) {
     return !waits(body) &&
            (body->mass != 0 || body->velocity != 0 || translation->value.y < settings->floor);
 }
@@ -100,17 +101,20 @@ static bool restart(const ll_tick *tick, const void *params, void *result, ll_er
 }
 
 void ll__gravity_module(ll_module *module) {
-    ll_module_add_type(module, &(ll_type_desc){.name = "Gravity",
-        .size = sizeof(ll_gravity),
-        .fields = gravity_fields,
-        .description = "Falls after a delay; below the floor, starts again."});
+    ll_module_add_type(
+        module,
+        &(ll_type_desc){.name = "Gravity",
+                        .size = sizeof(ll_gravity),
+                        .fields = gravity_fields,
+                        .description = "Falls after a delay; below the floor, starts again."});
     ll_module_add_type(module, &(ll_type_desc){.name = "GravitySettings",
-        .size = sizeof(ll_gravity_settings),
-        .fields = settings_fields,
-        .description = "How all that has Gravity falls."});
+                                               .size = sizeof(ll_gravity_settings),
+                                               .fields = settings_fields,
+                                               .description = "How all that has Gravity falls."});
     ll_module_add_system(module, &gravity_system);
-    ll_module_add_method(module, &(ll_method_desc){.name = "Gravity.restart",
-        .description = "Sends every body back to the top.",
-        .system = "Gravity",
-        .run = restart});
+    ll_module_add_method(module,
+                         &(ll_method_desc){.name = "Gravity.restart",
+                                           .description = "Sends every body back to the top.",
+                                           .system = "Gravity",
+                                           .run = restart});
 }

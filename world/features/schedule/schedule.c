@@ -11,8 +11,9 @@ static const ll_field_desc systems_fields[] = {
 };
 
 void ll_schedule_module(ll_module *module) {
-    ll_module_add_type(module, &(ll_type_desc){.name = "Systems",
-                                               .size = sizeof(ll_systems),
-                                               .fields = systems_fields,
-                                               .description = "Which systems run, and in what order."});
+    ll_module_add_type(module,
+                       &(ll_type_desc){.name = "Systems",
+                                       .size = sizeof(ll_systems),
+                                       .fields = systems_fields,
+                                       .description = "Which systems run, and in what order."});
 }
