@@ -2,17 +2,17 @@
 
 #include <errno.h>
 #include <llhttp.h>
+#include <mbedtls/base64.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-#define REPLY_BYTES_MAX ((size_t)1 << 30)
-
-enum { QUOTED_BYTES_MAX = 200 };
+enum { QUOTED_BYTES_MAX = 200, HANDSHAKE_SECONDS_MAX = 10 };
 
 /* --- URLs --- */
 
@@ -75,31 +75,35 @@ static int connect_to(const ll_endpoint *endpoint, ll_error *error) {
     return peer;
 }
 
-/* A failure is left for the response to explain: the server may have refused the body early. */
-static void send_request(int peer, const ll_endpoint *endpoint, const ll_text *body) {
-    ll_text request = {0};
-    ll_text_printf(&request,
-                   "POST /rpc HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\n"
-                   "Content-Length: %zu\r\nConnection: close\r\n\r\n",
-                   endpoint->authority, body->size);
-    ll_text_append(&request, body->data, body->size);
-    for (size_t done = 0; done < request.size;) {
-        ssize_t count = send(peer, request.data + done, request.size - done, MSG_NOSIGNAL);
-        if (count < 0) break;
+bool ll_send_all(int peer, const void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = send(peer, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        if (count < 0) return false;
         done += (size_t)count;
     }
+    return true;
+}
+
+/* `rest` is the other headers, the empty line and any body. A failure is left for the response to
+ * explain: the server may have refused the body early. */
+static void send_request(int peer, const ll_endpoint *endpoint, const char *start,
+                         const ll_text *rest) {
+    ll_text request = {0};
+    ll_text_printf(&request, "%s HTTP/1.1\r\nHost: %s\r\n", start, endpoint->authority);
+    ll_text_append(&request, rest->data, rest->size);
+    ll_send_all(peer, request.data, request.size);
     ll_text_free(&request);
 }
 
 static int on_body(llhttp_t *parser, const char *data, size_t size) {
     ll_text *reply = parser->data;
-    if (size > REPLY_BYTES_MAX - reply->size) return -1;
+    if (size > LL_REPLY_BYTES_MAX - reply->size) return -1;
     ll_text_append(reply, data, size);
     return 0;
 }
 
 static int on_response_end(llhttp_t *parser) {
-    return parser->status_code < 200 ? 0 : HPE_PAUSED;
+    return parser->status_code < 200 && parser->status_code != 101 ? 0 : HPE_PAUSED;
 }
 
 /* Returns the status, or 0 if no whole response came. */
@@ -121,14 +125,8 @@ static int read_response(int peer, ll_text *reply) {
     }
 }
 
-bool ll_endpoint_post(const ll_endpoint *endpoint, const ll_text *body, ll_text *reply,
-                      ll_error *error) {
-    int peer = connect_to(endpoint, error);
-    if (peer < 0) return false;
-    send_request(peer, endpoint, body);
-    int status = read_response(peer, reply);
-    close(peer);
-    if (status == 200) return true;
+static bool fail_status(const ll_endpoint *endpoint, int status, const ll_text *reply,
+                        ll_error *error) {
     if (!status)
         return ll_fail(error, LL_ERROR_FILE, "no whole HTTP response came from %s",
                        endpoint->authority);
@@ -136,4 +134,52 @@ bool ll_endpoint_post(const ll_endpoint *endpoint, const ll_text *body, ll_text 
     ll_copy_text(quoted, sizeof quoted, ll_text_string(reply));
     quoted[strcspn(quoted, "\r\n")] = '\0';
     return ll_fail(error, LL_ERROR_FILE, "%s answered %d: %s", endpoint->authority, status, quoted);
+}
+
+bool ll_endpoint_post(const ll_endpoint *endpoint, const ll_text *body, ll_text *reply,
+                      ll_error *error) {
+    int peer = connect_to(endpoint, error);
+    if (peer < 0) return false;
+    ll_text rest = {0};
+    ll_text_printf(&rest,
+                   "Content-Type: application/json\r\nContent-Length: %zu\r\n"
+                   "Connection: close\r\n\r\n",
+                   body->size);
+    ll_text_append(&rest, body->data, body->size);
+    send_request(peer, endpoint, "POST /rpc", &rest);
+    ll_text_free(&rest);
+    int status = read_response(peer, reply);
+    close(peer);
+    return status == 200 || fail_status(endpoint, status, reply, error);
+}
+
+static void write_handshake(ll_text *rest) {
+    unsigned char nonce[16] = {0}, key[25];
+    size_t size;
+    (void)!getentropy(nonce, sizeof nonce); /* It only keeps caches from answering. */
+    mbedtls_base64_encode(key, sizeof key, &size, nonce, sizeof nonce);
+    ll_text_printf(rest,
+                   "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                   "Sec-WebSocket-Key: %s\r\n\r\n",
+                   (const char *)key);
+}
+
+int ll_endpoint_upgrade(const ll_endpoint *endpoint, ll_error *error) {
+    int peer = connect_to(endpoint, error);
+    if (peer < 0) return -1;
+    struct timeval patience = {.tv_sec = HANDSHAKE_SECONDS_MAX};
+    setsockopt(peer, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    ll_text rest = {0}, reply = {0};
+    write_handshake(&rest);
+    send_request(peer, endpoint, "GET /ws", &rest);
+    /* No frame is read by mistake, since the server never speaks first. */
+    int status = read_response(peer, &reply);
+    if (status != 101) {
+        fail_status(endpoint, status, &reply, error);
+        close(peer);
+        peer = -1;
+    }
+    ll_text_free(&rest);
+    ll_text_free(&reply);
+    return peer;
 }
