@@ -1,22 +1,32 @@
 // JSON-RPC over one WebSocket that reconnects by itself. Subscriptions outlive a connection; calls
 // do not.
-import { ErrorCode, RpcError } from "./errors.js";
+import type { DescribedMethods } from "./described.js";
+import { ErrorCode, type ErrorData, RpcError } from "./errors.js";
 import { decodeFrame } from "./frames.js";
-import type { Methods, Subscriptions } from "./types.js";
+import { parseExactly, stringifyExactly } from "./json.js";
+import { type ClientOptions, socketOpener } from "./socket.js";
+import { Transaction, type TransactionOptions } from "./transaction.js";
+import type { Json, Methods, Subscriptions } from "./types.js";
 
 const RETRY_MS_MIN = 100;
 const RETRY_MS_MAX = 2000;
 
-export interface ClientOptions {
-  /** For runtimes without a global one. */
-  WebSocket?: new (
-    url: string,
-  ) => WebSocket;
+type Calls = Methods & Omit<DescribedMethods, keyof Methods>;
+
+/** The params, which may be left out if none is required. */
+type Arguments<Params> =
+  Record<string, never> extends Params ? [params?: Params] : [params: Params];
+
+export interface Subscribed {
+  subscription: number;
+  /** Of `scene.subscribe`. */
+  revision?: number;
+  snapshotNeeded?: boolean;
 }
 
 export interface Handler<Event> {
   /** The server has accepted the subscription: at first, and after each reconnection. */
-  start?(): void;
+  start?(result: Subscribed): void;
   event(event: Event): void;
   /** The server has refused it. It is tried again on the next connection. */
   error?(error: RpcError): void;
@@ -28,7 +38,7 @@ export interface Subscription {
 
 interface Wanted {
   method: string;
-  params: object;
+  params: object | (() => object);
   handler: Handler<unknown>;
   id?: number;
 }
@@ -39,9 +49,9 @@ interface Pending {
 }
 
 interface Message {
-  id?: number;
+  id?: number | null;
   result?: unknown;
-  error?: { code: number; message: string; data?: { path?: string } };
+  error?: { code: number; message: string; data?: ErrorData };
   method?: string;
   params?: { subscription: number };
 }
@@ -55,17 +65,42 @@ export class Client {
   #socket: WebSocket;
   #connected = false;
   #closed = false;
+  #failure: string | undefined;
   #nextId = 1;
   #retryMs = RETRY_MS_MIN;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
+  /** Resolves once connected. If that first attempt fails, it rejects with the cause. */
+  static connect(url: string, options?: ClientOptions): Promise<Client> {
+    return new Promise((resolve, reject) => {
+      const client = new this(url, options);
+      const stop = client.onConnection((connected) => {
+        stop();
+        if (connected) return resolve(client);
+        client.close();
+        const cause = client.#failure ?? "is 'livelink serve' running?";
+        reject(new RpcError(ErrorCode.disconnected, `cannot connect to ${url}: ${cause}`));
+      });
+    });
+  }
+
+  /** Starts connecting, and keeps trying. `url` is the one that `serve` printed, or its `/ws`. */
   constructor(url: string, options: ClientOptions = {}) {
-    this.#open = () => new (options.WebSocket ?? WebSocket)(url);
+    this.#open = socketOpener(url, options);
     this.#socket = this.#connect();
   }
 
   get connected(): boolean {
     return this.#connected;
+  }
+
+  /** Why the last attempt to connect failed, where the platform tells. */
+  get failure(): string | undefined {
+    return this.#failure;
+  }
+
+  get closed(): boolean {
+    return this.#closed;
   }
 
   /** Tells of each connection made, lost or failed. Returns a function that stops listening. */
@@ -87,15 +122,27 @@ export class Client {
     }
   }
 
-  call<M extends keyof Methods>(method: M, params: Methods[M][0]): Promise<Methods[M][1]> {
-    return new Promise((resolve, reject) => {
-      this.#send(method, params, { resolve: (result) => resolve(result as Methods[M][1]), reject });
-    });
+  call<M extends keyof Calls>(
+    method: M,
+    ...[params]: Arguments<Calls[M][0]>
+  ): Promise<Calls[M][1]> {
+    return this.request(method, params) as Promise<Calls[M][1]>;
   }
 
+  /** As `call`, for a method that has no types here, such as a module's. */
+  request(method: string, params: object = {}): Promise<Json> {
+    return new Promise((resolve, reject) => this.#send(method, params, { resolve, reject }));
+  }
+
+  /** Gathers operations for one `scene.edit`. */
+  transaction(options: TransactionOptions = {}): Transaction {
+    return new Transaction((ops) => this.call("scene.edit", { ...options, ops }));
+  }
+
+  /** If `params` is a function, it is asked again for each connection. */
   subscribe<M extends keyof Subscriptions>(
     method: M,
-    params: Subscriptions[M][0],
+    params: Subscriptions[M][0] | (() => Subscriptions[M][0]),
     handler: Handler<Subscriptions[M][1]>,
   ): Subscription {
     const wanted: Wanted = { method, params, handler };
@@ -120,9 +167,13 @@ export class Client {
     const socket = this.#open();
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(data);
-    socket.onerror = () => {}; // A close follows; unheard, `ws` would throw.
+    // A close follows. Only outside browsers does the event say what went wrong.
+    socket.onerror = (event) => {
+      this.#failure = (event as ErrorEvent).message || undefined;
+    };
     socket.onopen = () => {
       this.#connected = true;
+      this.#failure = undefined;
       this.#retryMs = RETRY_MS_MIN;
       for (const wanted of this.#wanted) this.#start(wanted);
       for (const listener of [...this.#listeners]) listener(true);
@@ -154,19 +205,21 @@ export class Client {
       return;
     }
     const id = this.#nextId++;
+    const text = stringifyExactly({ jsonrpc: "2.0", id, method, params });
     this.#pending.set(id, pending);
-    this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+    this.#socket.send(text);
   }
 
   // Callbacks, not a promise: the first event may be delivered before any microtask runs.
   #start(wanted: Wanted): void {
-    this.#send(wanted.method, wanted.params, {
+    const params = typeof wanted.params === "function" ? wanted.params() : wanted.params;
+    this.#send(wanted.method, params, {
       resolve: (result) => {
-        const id = (result as { subscription: number }).subscription;
+        const id = (result as Subscribed).subscription;
         if (!this.#wanted.has(wanted)) return this.#unsubscribe(id);
         wanted.id = id;
         this.#active.set(id, wanted);
-        wanted.handler.start?.();
+        wanted.handler.start?.(result as Subscribed);
       },
       reject: (error) => {
         if (error.code !== ErrorCode.disconnected) wanted.handler.error?.(error);
@@ -185,13 +238,16 @@ export class Client {
       this.#active.get(frame.subscription)?.handler.event(frame);
       return;
     }
-    const { id, result, error, method, params }: Message = JSON.parse(data);
+    const { id, result, error, method, params } = parseExactly(data) as Message;
     if (params) {
       this.#active.get(params.subscription)?.handler.event({ ...params, method });
     } else if (id !== undefined) {
-      const pending = this.#pending.get(id);
-      this.#pending.delete(id);
-      if (error) pending?.reject(new RpcError(error.code, error.message, error.data?.path));
+      // A request that the server could not parse is answered without its id, but in its turn.
+      const answered = id ?? this.#pending.keys().next().value ?? 0;
+      const pending = this.#pending.get(answered);
+      this.#pending.delete(answered);
+      if (error)
+        pending?.reject(new RpcError(error.code, error.message, error.data?.path, error.data));
       else pending?.resolve(result);
     }
   }

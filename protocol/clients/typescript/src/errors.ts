@@ -1,4 +1,6 @@
 export const ErrorCode = {
+  unreadable: -32700,
+  unknownMethod: -32601,
   invalidParams: -32602,
   notFound: -32001,
   conflict: -32002,
@@ -8,15 +10,25 @@ export const ErrorCode = {
   disconnected: -1,
 } as const;
 
+export interface ErrorData {
+  path?: string;
+  /** The place of a fault in a file. */
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
 export class RpcError extends Error {
   override readonly name = "RpcError";
   readonly code: number;
   /** A JSON Pointer to the parameter at fault. */
   readonly path: string | undefined;
+  readonly data: ErrorData;
 
-  constructor(code: number, message: string, path?: string) {
+  constructor(code: number, message: string, path?: string, data: ErrorData = {}) {
     super(message);
     this.code = code;
     this.path = path;
+    this.data = data;
   }
 }

@@ -1,6 +1,6 @@
 // Local copies of the live world. Each calls `changed` with the GUIDs that came, changed or went.
 import type { Client, Subscription } from "./client.js";
-import type { RpcError } from "./errors.js";
+import { ErrorCode, RpcError } from "./errors.js";
 import type { Frame } from "./frames.js";
 import type { Entity, Subscriptions, WorldChanged } from "./types.js";
 
@@ -8,22 +8,66 @@ export class WorldMirror {
   /** An entity that changes is replaced, so one that was read earlier stays as it was. */
   readonly entities = new Map<string, Entity>();
   readonly #subscription: Subscription;
+  readonly #stopListening: () => void;
+  readonly #waiting: { resolve(): void; reject(error: RpcError): void }[] = [];
+  #current = false;
+  #failure: RpcError | undefined;
 
   constructor(
     client: Client,
-    filter: Subscriptions["world.subscribe"][0],
-    changed: (guids: string[]) => void,
+    filter: Subscriptions["world.subscribe"][0] = {},
+    changed?: (guids: string[]) => void,
     error?: (error: RpcError) => void,
   ) {
+    this.#stopListening = client.onConnection(() => {
+      if (client.closed) this.close();
+      else this.#settle(false);
+    });
     this.#subscription = client.subscribe("world.subscribe", filter, {
-      start: () => changed(empty(this.entities)),
-      event: (event) => changed(this.#apply(event)),
-      error,
+      start: () => {
+        const guids = empty(this.entities);
+        changed?.(guids);
+      },
+      event: (event) => {
+        const guids = this.#apply(event);
+        if (!event.partial) this.#settle(true);
+        changed?.(guids);
+      },
+      error: (refusal) => {
+        this.#settle(false, refusal);
+        error?.(refusal);
+      },
+    });
+    if (client.closed) this.close();
+  }
+
+  /** False until the whole first state has come, and again while the connection is lost. */
+  get current(): boolean {
+    return this.#current;
+  }
+
+  /** Waits until it is `current`. Rejects if the filter is refused, or the mirror is closed. */
+  ready(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ resolve, reject });
+      this.#settle(this.#current, this.#failure);
     });
   }
 
   close(): void {
+    this.#stopListening();
     this.#subscription.close();
+    this.#settle(false, new RpcError(ErrorCode.disconnected, "the mirror is closed"));
+  }
+
+  #settle(current: boolean, failure?: RpcError): void {
+    this.#current = current;
+    this.#failure = failure;
+    if (!current && !failure) return;
+    for (const { resolve, reject } of this.#waiting.splice(0)) {
+      if (failure) reject(failure);
+      else resolve();
+    }
   }
 
   #apply({ destroyed, created, updated }: WorldChanged): string[] {

@@ -3,6 +3,8 @@ import type { Frame } from "./frames.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
+/** A value to send. A bigint is how to give a 64-bit integer beyond 2^53. */
+export type Input = Json | bigint | Input[] | { [key: string]: Input };
 export type Components = Record<string, JsonObject>;
 
 export interface Entity {
@@ -115,8 +117,8 @@ export interface PlayStatus {
   revision: number;
 }
 
-export type Operation =
-  | { op: "set"; id: string; path: string; value: Json }
+export type Operation<Value = Json> =
+  | { op: "set"; id: string; path: string; value: Value }
   | { op: "unset"; id: string; path: string }
   | {
       op: "create";
@@ -124,7 +126,7 @@ export type Operation =
       name?: string;
       parent?: string;
       prefab?: string;
-      components?: Components;
+      components?: Record<string, Record<string, Value>>;
     }
   | { op: "delete" | "duplicate"; id: string }
   | { op: "revert" | "apply"; id: string; path?: string }
@@ -132,7 +134,7 @@ export type Operation =
   | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
 
 export interface Edit {
-  ops: Operation[];
+  ops: Operation<Input>[];
   author?: string;
   label?: string;
   gesture?: string;
@@ -189,7 +191,10 @@ export type Cursor = string | number;
 type Page = { cursor?: Cursor; limit?: number };
 type None = Record<string, never>;
 
-/** Each method's parameters and result. */
+/**
+ * Parameters and results, in the shapes above. The other methods are typed by described.ts. To
+ * type one of your own: `declare module "@livelink/client" { interface Methods { … } }`.
+ */
 export interface Methods {
   "rpc.discover": [None, JsonObject];
   "schema.list": [None, { types: ComponentType[] }];
@@ -226,7 +231,7 @@ export interface Methods {
   "scene.save": [{ path?: string }, { written: string[] }];
   "world.get": [{ entity: string }, Entity];
   "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
-  "world.edit": [{ ops: Operation[]; author?: string }, { created: string[] }];
+  "world.edit": [{ ops: Operation<Input>[]; author?: string }, { created: string[] }];
   "world.differences": [
     Page & { entities?: string[] },
     { changed: Difference[]; spawned: string[]; destroyed: string[]; cursor: Cursor | null },
@@ -275,6 +280,8 @@ export interface WorldChanged {
   created: Entity[];
   updated: { guid: string; name?: string; components: Components; removed: string[] }[];
   destroyed: string[];
+  /** More of the first state follows. */
+  partial?: boolean;
 }
 
 export interface PlayChanged extends PlayStatus {
