@@ -3,6 +3,8 @@
 # make test     unit, end-to-end and browser tests, under ASan and UBSan (TESTS=... picks some)
 # make lint     format, lint, type and include checks (C_FILES=... picks the C files)
 # make bench    the speed targets (ROWS=... picks some, by the start of their names)
+# make generated  writes the scene schema and the clients' types again, from the binary
+# make client   packs the TypeScript client as build/livelink-client.tgz
 # make format, make clean
 #
 # Missing Debian and npm packages are installed first; AUTO_INSTALL=0 only lists them.
@@ -13,6 +15,8 @@ PORT ?= 7420
 CFLAGS ?= -O2 -g
 export AUTO_INSTALL ?= 1
 export CC
+# The system's own, where there is one, since that is what its packages are installed for.
+export PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 # Use every core, unless cleaning: that must not run beside building.
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
@@ -46,7 +50,7 @@ BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,lev
 WEB_SOURCES := $(call find,web protocol/clients/typescript)
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
-	$(wildcard tests/e2e/*.test.mjs tests/browser/*.test.mjs)
+	$(wildcard tests/e2e/*.test.mjs tests/e2e/*_test.py tests/browser/*.test.mjs)
 
 plain = $(1:%.c=$(BUILD)/obj/%.o)
 sanitized = $(1:%.c=$(BUILD)/asan/%.o)
@@ -54,6 +58,7 @@ sanitized = $(1:%.c=$(BUILD)/asan/%.o)
 exporting = -rdynamic -Wl,--whole-archive $(1) -Wl,--no-whole-archive
 
 .PHONY: all run test bench clean packages format lint lint-format lint-tidy lint-web lint-includes
+.PHONY: client generated lint-python
 .SECONDARY: $(call sanitized,$(wildcard tests/unit/*_test.c))
 .DELETE_ON_ERROR:
 
@@ -64,12 +69,14 @@ run: $(BUILD)/livelink
 
 test: $(BUILD)/asan/livelink $(filter %_test,$(TESTS)) tests/node_modules/.package-lock.json
 	@LIVELINK_BINARY=$(BUILD)/asan/livelink node .scripts/run-tests.mjs $(TESTS)
+test: $(BUILD)/livelink-client.tgz
+test: export LIVELINK_CLIENT = $(BUILD)/livelink-client.tgz
 
 bench: $(BUILD)/bench $(BUILD)/livelink
 	@LIVELINK_BINARY=$(BUILD)/livelink $(BUILD)/bench $(ROWS)
 
 clean:
-	rm -rf $(BUILD) web/dist
+	rm -rf $(BUILD) web/dist protocol/clients/typescript/dist
 
 # --- Packages ---
 
@@ -77,7 +84,8 @@ clean:
 wanted = $(if $(filter $(2),$(MAKECMDGOALS)),$(1))
 packages:
 	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
-		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format)
+		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format) \
+		$(call wanted,clients,test lint lint-python)
 
 %/node_modules/.package-lock.json: %/package-lock.json | packages
 	@.scripts/packages.sh npm $*
@@ -139,6 +147,19 @@ $(BUILD)/inspector.c: $(WEB_SOURCES) web/node_modules/.package-lock.json .script
 $(BUILD)/inspector.o: $(BUILD)/inspector.c server/inspector.h
 	$(call say,CC) $(CC) $(C_OPTIONS) -c $< -o $@
 
+# --- Clients ---
+
+client: $(BUILD)/livelink-client.tgz
+
+$(BUILD)/livelink-client.tgz: $(call find,protocol/clients/typescript) web/node_modules/.package-lock.json
+	@mkdir -p $(@D) && rm -rf protocol/clients/typescript/dist
+	$(call say,PACK) packed=$$(cd protocol/clients/typescript && \
+		PATH="$(CURDIR)/web/node_modules/.bin:$$PATH" npm pack --silent --pack-destination "$(abspath $(@D))") && \
+		mv "$(@D)/$$packed" $@ || { echo "$$packed" >&2; exit 1; }
+
+generated: $(BUILD)/asan/livelink tests/node_modules/.package-lock.json
+	@LIVELINK_BINARY=$< node .scripts/generate/index.mjs
+
 # --- Format and lint ---
 
 BIOME := tests/node_modules/.bin/biome
@@ -147,7 +168,7 @@ format: tests/node_modules/.package-lock.json | packages
 	clang-format -i $(C_FILES)
 	$(BIOME) check --write --linter-enabled=false
 
-lint: lint-format lint-tidy lint-web lint-includes
+lint: lint-format lint-tidy lint-web lint-python lint-includes
 
 lint-format: | packages
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -160,6 +181,10 @@ tidy/%: % | packages
 lint-web: tests/node_modules/.package-lock.json web/node_modules/.package-lock.json
 	@$(BIOME) check --error-on-warnings
 	@cd web && npm run --silent typecheck
+
+lint-python: | packages
+	@$(PYTHON) -m flake8 --config protocol/clients/python/.flake8 protocol tests examples
+	@$(PYTHON) -m mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy protocol/clients/python/livelink
 
 lint-includes: | packages
 	@node .scripts/check-includes.mjs

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing, saying so first. With AUTO_INSTALL=0 it only lists it, and fails.
 #
-#   packages.sh system GROUP...   system packages; the groups are build, unit, browser and lint
+#   packages.sh system GROUP...   system packages; the groups are build, unit, browser, clients and lint
 #   packages.sh npm FOLDER        the npm packages in FOLDER's lock file
 #
 # It looks for programs and headers, not for package names, so what came another way counts too.
@@ -14,6 +14,17 @@ program() { has "$1" || miss "${2:-$1}"; }
 
 # shellcheck disable=SC2086 # CC and CPPFLAGS may hold several words.
 header() { echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -M -x c - >/dev/null 2>&1 || miss "$2"; }
+
+module() { "${PYTHON:-python3}" -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null || miss "$2"; }
+
+look_for_clients() {
+    program curl
+    program openssl
+    module websockets python3-websockets
+    module pip python3-pip
+    module setuptools python3-setuptools
+    module wheel python3-wheel
+}
 
 look_for_build() {
     compiler=${CC:-cc}
@@ -37,7 +48,8 @@ look_for() {
     build) look_for_build ;;
     unit) header cmocka.h libcmocka-dev ;;
     browser) program "${CHROMIUM:-chromium}" chromium ;;
-    lint) program clang-format && program clang-tidy ;;
+    clients) look_for_clients ;;
+    lint) program clang-format && program clang-tidy && module flake8 flake8 && module mypy mypy ;;
     *) echo "packages.sh: unknown group: $1" >&2 && exit 2 ;;
     esac
 }

@@ -1,4 +1,4 @@
-// Runs cmocka binaries and Node test files, prints only what failed, and ends with the totals.
+// Runs cmocka binaries and Node and Python tests, prints what failed, and ends with the totals.
 // A program that crashes, times out, stops early or runs no test counts as a failure.
 import { spawn } from "node:child_process";
 import { cpus } from "node:os";
@@ -25,14 +25,18 @@ function endGroup(pid) {
   }
 }
 
+/** @param {string} file */
+function commandFor(file) {
+  if (file.endsWith(".mjs")) return [process.execPath, `--test-reporter=${REPORTER}`, file];
+  return file.endsWith(".py") ? [process.env.PYTHON ?? "python3", "-B", file] : [resolve(file)];
+}
+
 /**
  * @param {string} file
  * @returns {Promise<{output: string, fault: string}>} `fault` is empty after a clean exit.
  */
 function execute(file) {
-  const [command, ...args] = file.endsWith(".mjs")
-    ? [process.execPath, `--test-reporter=${REPORTER}`, file]
-    : [resolve(file)];
+  const [command, ...args] = commandFor(file);
   const child = spawn(command, args, {
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
