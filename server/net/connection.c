@@ -58,9 +58,11 @@ void ll_connection_take_turn(ll_connection *connection) {
         ll_session_drained(connection->session);
 
     uint64_t until = uv_hrtime() + LL_TURN_NS_MAX;
+    ll_stream_gather(stream, true);
     bool more = step(connection);
     while (more && uv_hrtime() < until)
         more = step(connection);
+    ll_stream_gather(stream, false);
 
     connection->ready = false;
     connection->sent_at_last_turn = ll_stream_sent(stream);

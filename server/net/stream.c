@@ -7,7 +7,7 @@
 #include "server/net/bounds.h"
 #include "world/base/text.h"
 
-enum { KEPT_CAPACITY_BYTES = 256 << 10 };
+enum { KEPT_CAPACITY_BYTES = 256 << 10, GATHERED_BYTES_MAX = 16 << 10 };
 
 struct ll_stream {
     uv_tcp_t tcp;
@@ -16,7 +16,7 @@ struct ll_stream {
     ll_stream_desc desc;
     ll_text queued, in_flight;
     uint64_t written;
-    bool reading, input_ended, ending, output_ended;
+    bool reading, input_ended, ending, output_ended, gathering;
     size_t input_start, input_end;
     char input[LL_INPUT_BYTES_MAX];
 };
@@ -134,6 +134,9 @@ void ll_stream_write(ll_stream *stream, const void *data, size_t size) {
 
 void ll_stream_flush(ll_stream *stream) {
     if (!stream->queued.size || stream->in_flight.size || is_closing(stream)) return;
+    if (stream->gathering && !stream->ending && stream->input_start < stream->input_end &&
+        stream->queued.size < GATHERED_BYTES_MAX)
+        return;
     uv_buf_t buffer = {.base = stream->queued.data, .len = stream->queued.size};
     /* Usually the system takes it all. If this fails, so will uv_write, which reports it. */
     int taken = uv_try_write(socket_of(stream), &buffer, 1);
@@ -150,6 +153,11 @@ void ll_stream_flush(ll_stream *stream) {
     stream->queued = spare;
     if (uv_write(&stream->write, socket_of(stream), &buffer, 1, on_written) != 0)
         ll_stream_close(stream);
+}
+
+void ll_stream_gather(ll_stream *stream, bool on) {
+    stream->gathering = on;
+    if (!on) ll_stream_flush(stream);
 }
 
 size_t ll_stream_backlog(const ll_stream *stream) {

@@ -27,6 +27,9 @@ bool ll_stream_input_ended(const ll_stream *stream); /* The peer will send no mo
 /* Copies the bytes, which go out at the next flush. Does nothing unless the stream is open. */
 void ll_stream_write(ll_stream *stream, const void *data, size_t size);
 void ll_stream_flush(ll_stream *stream);
+/* While on, a flush waits if there is more input, so that pipelined requests' replies go out in one
+ * write. Turning it off flushes. */
+void ll_stream_gather(ll_stream *stream, bool on);
 size_t ll_stream_backlog(const ll_stream *stream); /* Written, and not yet taken by the system. */
 uint64_t ll_stream_sent(const ll_stream *stream);  /* Taken by the system, in all. */
 

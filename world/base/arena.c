@@ -6,7 +6,7 @@
 
 enum {
     ALIGNMENT_BYTES = 16,
-    BLOCK_BYTES_MIN = 1024,
+    BLOCK_BYTES_MIN = 1008,        /* With its header, what allocators still count as small. */
     BLOCK_BYTES_MAX = 1024 * 1024, /* Unless one piece needs more. */
     KEPT_BYTES_MAX = 64 * 1024,
 };

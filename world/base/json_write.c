@@ -27,8 +27,9 @@ void ll_write_raw(ll_text *out, const char *json, size_t size) {
     ll_text_append(out, json, size);
 }
 
-static void write_word(ll_text *out, const char *word) {
-    ll_write_raw(out, word, strlen(word));
+static inline void write_word(ll_text *out, const char *word) {
+    separate(out);
+    ll_text_add(out, word);
 }
 
 void ll_write_begin_object(ll_text *out) {
@@ -64,6 +65,11 @@ void ll_write_bool(ll_text *out, bool value) {
 /* Writes one character that is not plain ASCII, and returns how many bytes of `text` it took. */
 static size_t write_special(ll_text *out, const char *text) {
     static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    if (*text == '"' ||
+        *text == '\n') { /* An object's text, in a journal or a step, is full of them. */
+        ll_text_append(out, *text == '"' ? "\\\"" : "\\n", 2);
+        return 1;
+    }
     uint32_t character = 0;
     size_t size = ll_utf8_decode(text, strnlen(text, LL_UTF8_BYTES_MAX), &character);
     const char *short_form = strchr(escaped, *text);

@@ -6,21 +6,28 @@
 
 #include "world/base/vec.h"
 
-enum { VEC_ITEMS_MIN = 8, VEC_SMALL_ITEM_BYTES_MAX = 128 };
+enum { VEC_ITEMS_MIN = 8, VEC_SMALL_ITEM_BYTES_MAX = 128, CACHED_BYTES_MAX = 1024 };
 
 static _Noreturn void out_of_memory(size_t bytes) {
     (void)fprintf(stderr, "livelink: out of memory (asked for %zu bytes)\n", bytes);
     abort();
 }
 
+/* glibc's calloc passes by the thread's cache of small blocks. A plain memset would be turned back
+ * into it by the compiler. */
 void *ll_alloc(size_t bytes) {
-    void *memory = calloc(1, bytes ? bytes : 1);
+    if (bytes <= CACHED_BYTES_MAX) {
+        void *small = ll_realloc(NULL, bytes);
+        explicit_bzero(small, bytes);
+        return small;
+    }
+    void *memory = calloc(1, bytes);
     if (!memory) out_of_memory(bytes);
     return memory;
 }
 
 void *ll_realloc(void *memory, size_t bytes) {
-    void *moved = realloc(memory, bytes ? bytes : 1);
+    void *moved = memory ? realloc(memory, bytes ? bytes : 1) : malloc(bytes ? bytes : 1);
     if (!moved) out_of_memory(bytes);
     return moved;
 }

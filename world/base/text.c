@@ -8,31 +8,13 @@
 
 #include "world/base/utf8.h"
 
-enum { CAPACITY_BYTES_MIN = 64 };
+enum { CAPACITY_BYTES_MIN = 128 };
 
-char *ll_text_extend(ll_text *text, size_t size) {
-    if (size >= text->capacity - text->size) {
-        size_t capacity = text->capacity ? text->capacity * 2 : CAPACITY_BYTES_MIN;
-        if (capacity <= text->size + size) capacity = text->size + size + 1;
-        text->data = ll_realloc(text->data, capacity);
-        text->capacity = capacity;
-    }
-    char *added = text->data + text->size;
-    text->size += size;
-    added[size] = '\0';
-    return added;
-}
-
-void ll_text_append(ll_text *text, const void *data, size_t size) {
-    if (size) memcpy(ll_text_extend(text, size), data, size);
-}
-
-void ll_text_add(ll_text *text, const char *string) {
-    ll_text_append(text, string, strlen(string));
-}
-
-void ll_text_char(ll_text *text, char character) {
-    *ll_text_extend(text, 1) = character;
+void ll__text_grow(ll_text *text, size_t size) {
+    size_t capacity = text->capacity ? text->capacity * 2 : CAPACITY_BYTES_MIN;
+    if (capacity <= text->size + size) capacity = text->size + size + 1;
+    text->data = ll_realloc(text->data, capacity);
+    text->capacity = capacity;
 }
 
 void ll_text_printf(ll_text *text, const char *format, ...) {

@@ -2,6 +2,8 @@
 #ifndef LL_BASE_TEXT_H
 #define LL_BASE_TEXT_H
 
+#include <string.h>
+
 #include "livelink/base.h"
 
 typedef struct ll_text {
@@ -9,12 +11,30 @@ typedef struct ll_text {
     size_t size, capacity;
 } ll_text;
 
-void ll_text_append(ll_text *text, const void *data, size_t size);
-void ll_text_add(ll_text *text, const char *string);
-void ll_text_char(ll_text *text, char character);
-void ll_text_printf(ll_text *text, const char *format, ...) LL_PRINTF(2, 3);
+void ll__text_grow(ll_text *text, size_t size); /* Makes room for `size` more bytes. */
+
 /* Adds `size` bytes for the caller to fill, and returns them. */
-char *ll_text_extend(ll_text *text, size_t size);
+static inline char *ll_text_extend(ll_text *text, size_t size) {
+    if (size >= text->capacity - text->size) ll__text_grow(text, size);
+    char *added = text->data + text->size;
+    text->size += size;
+    added[size] = '\0';
+    return added;
+}
+
+static inline void ll_text_append(ll_text *text, const void *data, size_t size) {
+    if (size) memcpy(ll_text_extend(text, size), data, size);
+}
+
+static inline void ll_text_add(ll_text *text, const char *string) {
+    ll_text_append(text, string, strlen(string));
+}
+
+static inline void ll_text_char(ll_text *text, char character) {
+    *ll_text_extend(text, 1) = character;
+}
+
+void ll_text_printf(ll_text *text, const char *format, ...) LL_PRINTF(2, 3);
 void ll_text_truncate(ll_text *text, size_t size);
 const char *ll_text_string(const ll_text *text); /* Never NULL. */
 void ll_text_free(ll_text *text);
