@@ -11,7 +11,7 @@
 
 static const bench_suite *const SUITES[] = {
     &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
-    &bench_journal,    &bench_seek,         &bench_undo,        &bench_opening,
+    &bench_journal,    &bench_seek,         &bench_undo,        &bench_opening,      &bench_ticks,
 };
 
 ll_text *bench_notes(void) {
