@@ -2,6 +2,8 @@
 #include "protocol/methods/scene_edit.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
@@ -49,6 +51,17 @@ bool ll__service_edit(ll_service *service, const ll_edit *edit, ll_edit_result *
     return applied;
 }
 
+bool ll__refuse_ops(const cJSON *ops, ll_error *error) {
+    static const char VALUE[] = "/value";
+    char *rest = error->path;
+    long index = *rest ? strtol(rest + 1, &rest, 10) : -1;
+    const cJSON *op = cJSON_GetArrayItem(ops, (int)index);
+    const char *id = ll_json_text(op, "id"), *path = ll_json_text(op, "path");
+    if (id && path && strncmp(rest, VALUE, strlen(VALUE)) == 0)
+        ll_error_append(error, " (at %s%s%s)", id, path, rest + strlen(VALUE));
+    return ll_error_in_key(error, "ops");
+}
+
 bool ll__run_edit(ll_call *call, ll_edit edit) {
     if (!check_revision(call)) return false;
     edit.dry_run = ll__param_flag(call, "dryRun");
@@ -57,7 +70,7 @@ bool ll__run_edit(ll_call *call, ll_edit edit) {
     if (!edit.label) edit.label = ll__param_text(call, "label");
     ll_edit_result result;
     if (!ll__service_edit(call->service, &edit, &result, &call->error))
-        return ll_error_in_key(&call->error, "ops");
+        return ll__refuse_ops(edit.ops, &call->error);
     write_result(&result, &call->result);
     ll_edit_result_free(&result);
     return edit.dry_run || ll__call_await_streams(call);

@@ -37,5 +37,7 @@ extern const ll_shape ll__disagreement_shape;
      .of = &ll__disagreement_shape}, \
     {LL_OPTIONAL("problems", ARRAY, "Only when there are any."), .of = &ll__problem_shape}
 /* clang-format on */
+/* Fails a call whose `ops` were refused, naming the field that a bad value was meant for. */
+bool ll__refuse_ops(const cJSON *ops, ll_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "diff/live_edit.h"
 #include "protocol/methods/cursor.h"
 #include "protocol/methods/record.h"
+#include "protocol/methods/scene_edit.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/subscription.h"
@@ -115,7 +116,7 @@ static bool world_edit(ll_call *call) {
     bool applied = ll_live_edit(ll_link_world(service->link), ll_json_member(call->params, "ops"),
                                 ll_write_key(&call->result, "created"), &call->error);
     ll__streams_notice(service, LL_EVENT_EDITED);
-    if (!applied) return ll_error_in_key(&call->error, "ops");
+    if (!applied) return ll__refuse_ops(ll_json_member(call->params, "ops"), &call->error);
     ll__record_call(call, LL_LINE_WORLD);
     ll_write_end_object(&call->result);
     return ll__call_await_streams(call);
