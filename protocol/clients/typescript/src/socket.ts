@@ -26,6 +26,7 @@ function socketUrl(given: string): string {
   return url.href;
 }
 
+/** @internal Left out of the declarations, which must not need the DOM library. */
 export function socketOpener(given: string, options: ClientOptions): () => WebSocket {
   const url = socketUrl(given);
   const { token, ca, WebSocket: Socket } = options;
