@@ -1,6 +1,13 @@
 // The panels that share the dock, and what lies between it and the viewport.
 import type { ComponentType } from "preact";
+import { Changes } from "../panels/changes/Changes";
+import { Plots } from "../panels/plots/Plots";
+import { countProblems, Problems } from "../panels/problems/Problems";
 import { Project } from "../panels/project/Project";
+import { Timeline } from "../panels/timeline/Timeline";
+import { World } from "../panels/world/World";
+import { conflicts } from "../state/conflicts";
+import { plots } from "../state/plots";
 
 export interface DockPanel {
   title: string;
@@ -10,6 +17,12 @@ export interface DockPanel {
   badge?(): number | string | undefined;
 }
 
-export const DOCK_PANELS: DockPanel[] = [{ title: "Project", Panel: Project }];
+export const DOCK_PANELS: DockPanel[] = [
+  { title: "Project", Panel: Project },
+  { title: "Changes", Panel: Changes, badge: () => conflicts.value?.total },
+  { title: "World", Panel: World },
+  { title: "Plots", Panel: Plots, badge: () => plots.value.length },
+  { title: "Problems", Panel: Problems, badge: countProblems },
+];
 
-export const UNDER_VIEWPORT: ComponentType[] = [];
+export const UNDER_VIEWPORT: ComponentType[] = [Timeline];

@@ -1,7 +1,8 @@
 // The world's time, for what the page animates by itself.
+import { TICKS_PER_SECOND } from "../lib/units";
 import { playState, tick } from "./play";
+import { speed } from "./timeline";
 
-const TICKS_PER_SECOND = 60;
 /** How far the clock runs on without word from the server. */
 const TICKS_AHEAD_MAX = 30;
 
@@ -16,7 +17,8 @@ function hear(): void {
 /** Exact unless playing. Then it fills in between the server's reports, and never runs back. */
 export function worldSeconds(): number {
   const since = playState.peek() === "playing" ? (performance.now() - heard.at) / 1000 : 0;
-  const ticks = heard.tick + Math.min(Math.floor(since * TICKS_PER_SECOND), TICKS_AHEAD_MAX);
+  const ahead = Math.floor(since * TICKS_PER_SECOND * speed.peek());
+  const ticks = heard.tick + Math.min(ahead, TICKS_AHEAD_MAX);
   shown = Math.max(shown, ticks);
   return shown / TICKS_PER_SECOND;
 }

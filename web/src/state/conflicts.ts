@@ -5,13 +5,17 @@ import { coalesce } from "../lib/coalesce";
 import { author, client } from "./connection";
 import { attempt, reportRead } from "./notices";
 import { onScene } from "./scene";
+import { showChanges } from "./views";
 
 const SHOWN_MAX = 200;
 
 export const conflicts = signal<{ conflicts: Conflict[]; total: number } | null>(null);
 
 const refresh = coalesce(async () => {
-  conflicts.value = await client.call("scene.conflicts", { limit: SHOWN_MAX });
+  const next = await client.call("scene.conflicts", { limit: SHOWN_MAX });
+  // Somebody's edit is no longer in the scene, which must not pass unseen.
+  if (next.total > 0 && !conflicts.peek()?.total) showChanges("Conflicts");
+  conflicts.value = next;
 });
 
 export function resolve({ conflict }: Conflict, take: "lost" | "won"): void {

@@ -1,5 +1,5 @@
 // The open scene as a whole: its file, types and problems, and the way to edit it.
-import type { ComponentType, Operation, Problem, SceneInfo } from "@livelink/client";
+import type { ComponentType, Operation, Problem, SceneChanged, SceneInfo } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { isSpawned } from "../lib/guids";
@@ -19,7 +19,7 @@ export const askingForPath = signal(false);
  */
 export type SceneEvent =
   | { kind: "connected" | "opened" | "reopened" }
-  | { kind: "edited"; ops: Operation[]; asset?: string };
+  | { kind: "edited"; ops: Operation[]; asset?: string; message: SceneChanged };
 const listeners = new Set<(event: SceneEvent) => void>();
 
 export function onScene(listener: (event: SceneEvent) => void): () => void {
@@ -86,7 +86,7 @@ client.subscribe(
         announce({ kind: event.path === info.peek()?.path ? "reopened" : "opened" });
       } else {
         if (event.author === "file") loadTypes().catch(reportRead);
-        announce({ kind: "edited", ops: event.ops, asset: event.asset });
+        announce({ kind: "edited", ops: event.ops, asset: event.asset, message: event });
       }
     },
     error: reportRead,

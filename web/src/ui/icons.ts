@@ -3,6 +3,7 @@ export const ICONS = {
   play: "M4.5 2.8v10.4L13 8z",
   pause: "M5.5 3v10M10.5 3v10",
   step: "M3.5 3.5v9L10 8zM12.5 3.5v9",
+  stepBack: "M12.5 3.5v9L6 8zM3.5 3.5v9",
   stop: "M4 4h8v8H4z",
   plus: "M8 3v10M3 8h10",
   close: "M4 4l8 8M12 4l-8 8",

@@ -1,15 +1,14 @@
-import type { Problem } from "@livelink/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { plural } from "../../lib/text";
+import { conflicts } from "../../state/conflicts";
 import { connection } from "../../state/connection";
-import { info, problems } from "../../state/scene";
-import { select } from "../../state/selection";
+import { showPanel } from "../../state/layout";
+import { recordingTo } from "../../state/recordings";
+import { info } from "../../state/scene";
+import { showChanges } from "../../state/views";
 import { Icon } from "../../ui/Icon";
-import { Conflicts } from "./Conflicts";
 import "./status.css";
 
-const PROBLEMS_SHOWN_MAX = 200;
 const CONNECTION_NAMES = {
   connecting: "Connecting…",
   connected: "Connected",
@@ -17,7 +16,7 @@ const CONNECTION_NAMES = {
 };
 
 export function StatusBar(): JSX.Element {
-  const [open, setOpen] = useState(false);
+  const clashes = conflicts.value?.total ?? 0;
   const { errors = 0, warnings = 0, objects } = info.value ?? {};
   const counts = [
     errors > 0 && plural(errors, "error"),
@@ -26,47 +25,28 @@ export function StatusBar(): JSX.Element {
   const summary = counts.filter(Boolean).join(", ");
 
   return (
-    <>
-      <Conflicts />
-      {open && summary && (
-        <ul class="problems" aria-label="Problems">
-          {problems.value.slice(0, PROBLEMS_SHOWN_MAX).map((problem) => (
-            <ProblemLine key={JSON.stringify(problem)} problem={problem} />
-          ))}
-        </ul>
+    <footer class="status-bar">
+      <span class="connection" role="status" aria-label="Server" data-state={connection.value}>
+        {CONNECTION_NAMES[connection.value]}
+      </span>
+      {objects !== undefined && <span>{plural(objects, "object")}</span>}
+      {summary ? (
+        <button
+          type="button"
+          class={errors > 0 ? "error" : "warning"}
+          onClick={() => showPanel("Problems")}
+        >
+          <Icon name="warning" /> {summary}
+        </button>
+      ) : (
+        info.value && <span>No problems</span>
       )}
-      <footer class="status-bar">
-        <span class="connection" role="status" aria-label="Server" data-state={connection.value}>
-          {CONNECTION_NAMES[connection.value]}
-        </span>
-        {objects !== undefined && <span>{plural(objects, "object")}</span>}
-        {summary ? (
-          <button
-            type="button"
-            class={errors > 0 ? "error" : "warning"}
-            aria-expanded={open}
-            onClick={() => setOpen(!open)}
-          >
-            <Icon name="warning" /> {summary}
-          </button>
-        ) : (
-          info.value && <span>No problems</span>
-        )}
-      </footer>
-    </>
-  );
-}
-
-function ProblemLine({ problem }: { problem: Problem }): JSX.Element {
-  const { severity, message, id, file, line, column } = problem;
-  const place = [file, line, column].filter(Boolean).join(":");
-  return (
-    <li>
-      <button type="button" onClick={() => id !== undefined && select(id)}>
-        <span class={severity}>{severity}</span>
-        <span>{message}</span>
-        <span class="muted">{[id, place].filter(Boolean).join(" · ")}</span>
-      </button>
-    </li>
+      {clashes > 0 && (
+        <button type="button" class="warning" onClick={() => showChanges("Conflicts")}>
+          <Icon name="branch" /> {plural(clashes, "conflict")}
+        </button>
+      )}
+      {recordingTo.value && <span class="clip error">Recording to {recordingTo.value}</span>}
+    </footer>
   );
 }

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { messageOf } from "../../lib/text";
 import { askingForPath, info, save } from "../../state/scene";
+import { Dialog } from "../../ui/Dialog";
 
 export function SaveDialog(): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
   const source = info.peek()?.path.split("/").pop() ?? "";
-  const [path, setPath] = useState(`${source.replace(/\.[^.]*$/, "")}.scene.json`);
+  const imported = info.peek()?.imported ?? false;
+  const stem = source.replace(/(\.scene)?\.[^.]*$/, "");
+  const [path, setPath] = useState(`${stem}${imported ? "" : "-copy"}.scene.json`);
   const [refusal, setRefusal] = useState<string | null>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
 
   const close = (): void => {
     askingForPath.value = false;
@@ -19,12 +20,12 @@ export function SaveDialog(): JSX.Element {
   };
 
   return (
-    <dialog ref={dialog} aria-label="Save as a scene" onClose={close}>
+    <Dialog title={imported ? "Save as a scene" : "Save a copy"} onClose={close}>
       <form onSubmit={submit}>
-        <h2>Save as a scene</h2>
         <p class="muted">
-          {source} is never written to. Your edits go into a scene file, at this path from its
-          folder.
+          {imported
+            ? `${source} is never written to. Your edits go into a scene file, at this path from its folder.`
+            : `The scene as it is at this moment goes to this path, from the folder of ${source}.`}
         </p>
         <input
           type="text"
@@ -47,6 +48,6 @@ export function SaveDialog(): JSX.Element {
           </button>
         </footer>
       </form>
-    </dialog>
+    </Dialog>
   );
 }

@@ -1,14 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { connection } from "../../state/connection";
+import { stacks } from "../../state/history";
 import { attempt } from "../../state/notices";
-import { control, playState, tick, unsaved } from "../../state/play";
+import { unsaved } from "../../state/play";
 import { askingForPath, info, save } from "../../state/scene";
+import { replaying, source } from "../../state/timeline";
+import { takeBack } from "../../state/undo";
+import { showChanges } from "../../state/views";
 import { IconButton } from "../../ui/Icon";
+import { People } from "./People";
+import { PlayControls } from "./PlayControls";
 import { SaveDialog } from "./SaveDialog";
 import "./toolbar.css";
-
-const STATE_NAMES = { stopped: "Stopped", playing: "Playing", paused: "Paused" };
 
 export function Toolbar(): JSX.Element {
   const path = info.value?.path ?? "";
@@ -23,51 +27,64 @@ export function Toolbar(): JSX.Element {
         <img src="icon.svg" alt="" width={18} height={18} />
         <h1>livelink</h1>
         <span class="clip muted">{path}</span>
+        <span class="undo-buttons">
+          <TakeBack verb="undo" name="Undo" />
+          <TakeBack verb="redo" name="Redo" />
+        </span>
       </div>
       <PlayControls />
       <div class="toolbar-end">
-        <span class={unsaved.value ? "warning" : "muted"} role="status" aria-label="File">
-          {unsaved.value ? "Unsaved changes" : info.value?.imported ? "Imported" : path && "Saved"}
-        </span>
-        <button
-          type="button"
-          class={unsaved.value ? "button primary" : "button"}
-          title="Ctrl+S"
-          disabled={connection.value !== "connected"}
-          onClick={() => attempt("save", save())}
-        >
-          {info.value?.imported ? "Save as…" : "Save"}
-        </button>
+        <People />
+        <Saving />
       </div>
       {askingForPath.value && <SaveDialog />}
     </header>
   );
 }
 
-function PlayControls(): JSX.Element {
-  const state = playState.value;
-  const offline = connection.value !== "connected";
-  const playing = state === "playing";
+function TakeBack({ verb, name }: { verb: "undo" | "redo"; name: string }): JSX.Element {
+  const { steps, label } = stacks.value[verb];
   return (
-    <div>
-      <div class="play-buttons" role="toolbar" aria-label="Time">
-        <IconButton
-          icon={playing ? "pause" : "play"}
-          label={playing ? "Pause" : "Play"}
-          disabled={offline}
-          onClick={() => control(playing ? "pause" : "start")}
-        />
-        <IconButton icon="step" label="Step" disabled={offline} onClick={() => control("step")} />
-        <IconButton
-          icon="stop"
-          label="Stop"
-          disabled={offline || state === "stopped"}
-          onClick={() => control("stop")}
-        />
-      </div>
-      <span class="play-state" data-state={state}>
-        <b>{STATE_NAMES[state]}</b> <span class="muted">tick {tick}</span>
+    <IconButton
+      icon={verb}
+      label={label === undefined ? name : `${name} “${label}”`}
+      disabled={steps === 0 || replaying.value || connection.value !== "connected"}
+      onClick={() => attempt(verb, takeBack(verb))}
+    />
+  );
+}
+
+/** A scene out of a recording is not the one in the files, so only a copy of it can be saved. */
+function Saving(): JSX.Element {
+  const live = source.value === "live";
+  const ask = (): void => {
+    askingForPath.value = true;
+  };
+  return (
+    <>
+      <span class="file-state muted" role="status" aria-label="File">
+        {live && unsaved.value ? (
+          <button
+            type="button"
+            class="warning"
+            title="Show them"
+            onClick={() => showChanges("Unsaved")}
+          >
+            Unsaved changes
+          </button>
+        ) : (
+          live && info.value && (info.value.imported ? "Imported" : "Saved")
+        )}
       </span>
-    </div>
+      <button
+        type="button"
+        class={live && unsaved.value ? "button primary" : "button"}
+        title={live ? "Ctrl+S" : undefined}
+        disabled={connection.value !== "connected"}
+        onClick={live ? () => attempt("save", save()) : ask}
+      >
+        {!live ? "Save a copy…" : info.value?.imported ? "Save as…" : "Save"}
+      </button>
+    </>
   );
 }

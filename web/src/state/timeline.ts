@@ -1,0 +1,133 @@
+// The stretch of time that can be moved about in, and moving in it.
+import type { PlayStatus } from "@livelink/client";
+import { computed, effect, signal } from "@preact/signals";
+import { coalesce } from "../lib/coalesce";
+import { author, client } from "./connection";
+import { attempt, notify, reportRead } from "./notices";
+import { onScene } from "./scene";
+
+export interface Timeline {
+  source: "live" | "branch" | "past" | "recording";
+  start: number;
+  end: number;
+  position: number;
+  speed: number;
+  /** How many sessions there are to go back to. */
+  waiting: number;
+  recording?: string;
+  failure?: string;
+}
+
+export interface Mark {
+  position: number;
+  author: string;
+  label?: string;
+  origin?: string;
+}
+
+type None = Record<string, never>;
+
+declare module "@livelink/client" {
+  interface Methods {
+    "timeline.get": [{ limit?: number }, Timeline & { marks: Mark[]; complete: boolean }];
+    "playback.open": [{ path?: string; text?: string }, PlayStatus & { cut: boolean }];
+    "playback.seek": [{ position: number }, PlayStatus];
+    "playback.branch": [{ author?: string }, PlayStatus];
+    "playback.close": [None, PlayStatus];
+    "play.speed": [{ speed: number }, PlayStatus];
+  }
+  interface Subscriptions {
+    "timeline.subscribe": [None, Timeline];
+  }
+}
+
+const MARKS_INTERVAL_MS = 300;
+
+export const timeline = signal<Timeline>({
+  source: "live",
+  start: 0,
+  end: 0,
+  position: 0,
+  speed: 1,
+  waiting: 0,
+});
+export const source = computed(() => timeline.value.source);
+export const speed = computed(() => timeline.value.speed);
+export const waiting = computed(() => timeline.value.waiting);
+/** The world is a replay, so nothing can be edited. */
+export const replaying = computed(() => source.value === "past" || source.value === "recording");
+export const marks = signal<readonly Mark[]>([]);
+
+/** Where the user has asked to be, until the server is there. */
+const wanted = signal<number | null>(null);
+export const playhead = computed(() => wanted.value ?? timeline.value.position);
+
+const travel = coalesce(async () => {
+  if (wanted.peek() === null) return;
+  if (!replaying.peek()) await client.call("playback.open", {});
+  const target = wanted.peek();
+  if (target === null) return;
+  const { start, end } = timeline.peek();
+  await client.call("play.pause", {});
+  await client.call("playback.seek", { position: Math.min(Math.max(target, start), end) - start });
+  if (wanted.peek() === target) wanted.value = null;
+});
+
+/** From a live session, this looks back at its past while it waits. */
+export function goTo(position: number): void {
+  const { start, end } = timeline.peek();
+  if (start === end || (!replaying.peek() && wanted.peek() === null && position >= end)) return;
+  wanted.value = Math.min(Math.max(Math.round(position), start), end);
+  const forget = (error: unknown): never => {
+    wanted.value = null;
+    throw error;
+  };
+  attempt("go there", travel().catch(forget));
+}
+
+export function setSpeed(next: number): void {
+  attempt("change the speed", client.call("play.speed", { speed: next }));
+}
+
+/** Each waits for a seek that is under way, which would otherwise land afterwards. */
+export function branch(): void {
+  attempt(
+    "branch",
+    travel().then(() => client.call("playback.branch", { author })),
+  );
+}
+
+export function goBack(): void {
+  attempt(
+    "go back",
+    travel().then(() => client.call("playback.close", {})),
+  );
+}
+
+const refreshMarks = coalesce(async () => {
+  marks.value = (await client.call("timeline.get", {})).marks;
+  await new Promise((resolve) => setTimeout(resolve, MARKS_INTERVAL_MS));
+});
+
+client.subscribe(
+  "timeline.subscribe",
+  {},
+  {
+    event: (next) => {
+      if (next.failure && timeline.peek().recording) {
+        notify("error", `The recording has ended: ${next.failure}`);
+      }
+      timeline.value = next;
+    },
+    error: reportRead,
+  },
+);
+
+// A replayed edit is marked already.
+onScene(({ kind }) => {
+  if (kind !== "edited" || !replaying.peek()) refreshMarks().catch(reportRead);
+});
+effect(() => {
+  void source.value;
+  refreshMarks().catch(reportRead);
+});
