@@ -1,10 +1,10 @@
 #include "diff/recording/lines.h"
 
 #include <inttypes.h>
-#include <mbedtls/base64.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "world/base/base64.h"
 #include "world/import/import.h"
 #include "world/scene/files.h"
 
@@ -56,32 +56,15 @@ void ll_write_hash(ll_text *out, uint64_t hash) {
 
 /* --- Base64 --- */
 
-/* Mbed TLS encodes in constant time, as keys need; that is too slow to do between two ticks. */
 static void write_base64(ll_text *out, ll_span bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const unsigned char *from = (const unsigned char *)bytes.data;
     ll_text_char(out, '"');
-    char *to = ll_text_extend(out, (bytes.size + 2) / 3 * 4);
-    for (size_t at = 0; at < bytes.size; at += 3, to += 4) {
-        size_t left = bytes.size - at;
-        uint32_t bits = (uint32_t)from[at] << 16 | (left > 1 ? (uint32_t)from[at + 1] << 8 : 0) |
-                        (left > 2 ? from[at + 2] : 0);
-        to[0] = digits[bits >> 18];
-        to[1] = digits[bits >> 12 & 63];
-        to[2] = digits[bits >> 6 & 63];
-        to[3] = digits[bits & 63];
-        if (left < 3) memset(to + left + 1, '=', 3 - left);
-    }
+    ll_base64_encode(bytes, out);
     ll_text_char(out, '"');
 }
 
 bool ll__read_base64(const cJSON *json, ll_text *out) {
-    if (!cJSON_IsString(json)) return false;
-    size_t length = strlen(json->valuestring), start = out->size, size = 0;
-    bool valid = mbedtls_base64_decode((unsigned char *)ll_text_extend(out, length), length, &size,
-                                       (const unsigned char *)json->valuestring, length) == 0;
-    ll_text_truncate(out, start + (valid ? size : 0));
-    return valid;
+    return cJSON_IsString(json) &&
+           ll_base64_decode((ll_span){json->valuestring, strlen(json->valuestring)}, out);
 }
 
 /* --- Lines --- */

@@ -1,7 +1,7 @@
-#include <mbedtls/base64.h>
 #include <string.h>
 
 #include "livelink/math.h"
+#include "world/base/base64.h"
 #include "world/base/error.h"
 #include "world/base/json_write.h"
 #include "world/base/path.h"
@@ -131,14 +131,11 @@ static bool read_asset(const ll_value_reader *reader, const ll_field *field, voi
 static bool read_blob(const ll_value_reader *reader, void *value, const cJSON *json,
                       ll_error *error) {
     if (!cJSON_IsString(json)) return ll_json_expected(error, "base64 in a string", json);
-    size_t length = strlen(json->valuestring);
-    unsigned char *bytes = ll_alloc(length + 1);
-    size_t size = 0;
-    bool decoded = length % 4 == 0 &&
-                   mbedtls_base64_decode(bytes, length + 1, &size,
-                                         (const unsigned char *)json->valuestring, length) == 0;
-    if (decoded) store_bytes(reader, value, bytes, size);
-    ll_free(bytes);
+    ll_text bytes = {0};
+    bool decoded =
+        ll_base64_decode((ll_span){json->valuestring, strlen(json->valuestring)}, &bytes);
+    if (decoded) store_bytes(reader, value, bytes.data, bytes.size);
+    ll_text_free(&bytes);
     return decoded || ll_fail(error, LL_ERROR_INVALID, "expected base64, padded with '='");
 }
 

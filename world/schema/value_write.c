@@ -1,8 +1,8 @@
 #include <inttypes.h>
-#include <mbedtls/base64.h>
 #include <stdio.h>
 
 #include "livelink/math.h"
+#include "world/base/base64.h"
 #include "world/base/guid.h"
 #include "world/base/json_write.h"
 #include "world/schema/kinds.h"
@@ -32,13 +32,9 @@ static void write_reference(const ll_value_writer *writer, ll_guid guid, ll_text
 }
 
 static void write_base64(const ll_blob *blob, ll_text *out) {
-    size_t capacity = (ll_blob_size(blob) + 2) / 3 * 4 + 1;
-    char *text = ll_alloc(capacity);
-    size_t size = 0;
-    mbedtls_base64_encode((unsigned char *)text, capacity, &size, ll_blob_data(blob),
-                          ll_blob_size(blob));
-    ll_write_string(out, text);
-    ll_free(text);
+    ll_write_raw(out, "\"", 1);
+    ll_base64_encode((ll_span){ll_blob_data(blob), ll_blob_size(blob)}, out);
+    ll_text_char(out, '"');
 }
 
 static void write_counted(ll_kind kind, const ll_blob *blob, ll_text *out) {
