@@ -1,10 +1,12 @@
-# make          builds build/livelink, with the inspector inside
+# make          builds build/livelink, with the inspector inside, and the libraries in build/lib
 # make run      plays SCENE on PORT
 # make test     unit, end-to-end and browser tests, under ASan and UBSan (TESTS=... picks some)
 # make lint     format, lint, type and include checks (C_FILES=... picks the C files)
 # make bench    the speed targets (ROWS=... picks some, by the start of their names)
 # make generated  writes the scene schema and the clients' types again, from the binary
 # make client   packs the TypeScript client as build/livelink-client.tgz
+# make install, make uninstall   under PREFIX (/usr/local), staged in DESTDIR
+# make dist     a source archive that builds without Node
 # make format, make clean
 #
 # Missing Debian and npm packages are installed first; AUTO_INSTALL=0 only lists them.
@@ -31,7 +33,7 @@ C_OPTIONS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/
 # Only what the public headers declare is visible outside, and the same objects suit both libraries.
 C_OPTIONS += -fvisibility=hidden -fPIC -fno-semantic-interposition
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-LIBS := -lcjson -lyaml -lxxhash -lmbedcrypto -lm -lpthread
+LIBS := -lcjson -lyaml -lxxhash -lm -lpthread
 
 # llhttp is a library on some systems, and only sources on others. These are expanded in recipes
 # alone, which run after `packages` has installed one or the other.
@@ -45,12 +47,18 @@ find = $(sort $(foreach folder,$(wildcard $(1)),$(shell \
 	find $(folder) \( -name node_modules -o -name dist \) -prune -o -type f $(2) -print)))
 LIBRARY_SOURCES := $(filter-out protocol/clients/%,$(call find,world diff protocol,-name '*.c'))
 SERVER_SOURCES := $(call find,server,-name '*.c')
+EMBEDDED_SOURCES := $(filter-out server/main.c server/cli/%,$(SERVER_SOURCES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,level.c memory_host.c memory_store.c)
 WEB_SOURCES := $(call find,web protocol/clients/typescript)
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
-TESTS ?= $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
+# Those that build the product start first, to overlap with the rest.
+TESTS ?= $(wildcard tests/install/*.test.mjs) \
+	$(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c)) \
 	$(wildcard tests/e2e/*.test.mjs tests/e2e/*_test.py tests/browser/*.test.mjs)
+# The source archive brings the inspector ready made, and so needs no Node.
+PREBUILT_INSPECTOR := web/prebuilt/inspector.c
+INSPECTOR := $(or $(wildcard $(PREBUILT_INSPECTOR)),$(BUILD)/inspector.c)
 
 plain = $(1:%.c=$(BUILD)/obj/%.o)
 sanitized = $(1:%.c=$(BUILD)/asan/%.o)
@@ -85,7 +93,8 @@ wanted = $(if $(filter $(2),$(MAKECMDGOALS)),$(1))
 packages:
 	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
 		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format) \
-		$(call wanted,clients,test lint lint-python)
+		$(call wanted,clients,test lint lint-python) $(call wanted,install,test) \
+		$(if $(wildcard $(PREBUILT_INSPECTOR)),$(call wanted,web,test lint lint-% format client generated),web)
 
 %/node_modules/.package-lock.json: %/package-lock.json | packages
 	@.scripts/packages.sh npm $*
@@ -103,8 +112,8 @@ $(BUILD)/asan/%.o: %.c | packages
 	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_OPTIONS) $(LAYER_OPTIONS) $(CPPFLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
-$(BUILD)/liblivelink.a: $(call plain,$(LIBRARY_SOURCES))
-$(BUILD)/asan/liblivelink.a: $(call sanitized,$(LIBRARY_SOURCES))
+$(BUILD)/internal.a: $(call plain,$(LIBRARY_SOURCES))
+$(BUILD)/asan/internal.a: $(call sanitized,$(LIBRARY_SOURCES))
 $(BUILD)/asan/libsupport.a: $(call sanitized,$(SUPPORT_SOURCES))
 # Appending, unlike replacing, keeps objects of one name from different folders.
 $(BUILD)/%.a:
@@ -118,21 +127,28 @@ $(BUILD)/llhttp/ready: | packages
 			-c $(LLHTTP_SOURCE_DIR)/$$name.c -o $(@D)/$$name.o || exit; done)
 	@touch $@
 
-$(BUILD)/livelink: $(call plain,$(SERVER_SOURCES)) $(BUILD)/inspector.o $(BUILD)/liblivelink.a \
+$(BUILD)/livelink: $(call plain,$(SERVER_SOURCES)) $(BUILD)/inspector.o $(BUILD)/internal.a \
 		| $(BUILD)/llhttp/ready
 	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(call exporting,$^) $(SERVER_LIBS) -o $@
 
 $(BUILD)/asan/livelink: $(call sanitized,$(SERVER_SOURCES)) $(BUILD)/inspector.o \
-		$(BUILD)/asan/liblivelink.a | $(BUILD)/llhttp/ready
+		$(BUILD)/asan/internal.a | $(BUILD)/llhttp/ready
 	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(call exporting,$^) $(SERVER_LIBS) -o $@
 
 $(BUILD)/tests/%_test: $(BUILD)/asan/tests/unit/%_test.o $(BUILD)/asan/libsupport.a \
-		$(BUILD)/asan/liblivelink.a
+		$(BUILD)/asan/internal.a
 	@mkdir -p $(@D)
-	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(filter-out %/liblivelink.a,$^) \
-		$(call exporting,$(filter %/liblivelink.a,$^)) -lcmocka $(LIBS) -o $@
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(filter-out %/internal.a,$^) \
+		$(call exporting,$(filter %/internal.a,$^)) -lcmocka $(LIBS) -o $@
 
-$(BUILD)/bench: $(call plain,$(BENCH_SOURCES)) $(BUILD)/liblivelink.a
+# These tests hold a server, as a game does.
+$(BUILD)/tests/embed_%_test: $(BUILD)/asan/tests/unit/embed_%_test.o $(call sanitized,$(EMBEDDED_SOURCES)) \
+		$(BUILD)/inspector.o $(BUILD)/asan/libsupport.a $(BUILD)/asan/internal.a | $(BUILD)/llhttp/ready
+	@mkdir -p $(@D)
+	$(call say,LINK) $(CC) $(SANITIZE) $(LDFLAGS) $(filter-out %/internal.a,$^) \
+		$(call exporting,$(filter %/internal.a,$^)) -lcmocka $(SERVER_LIBS) -o $@
+
+$(BUILD)/bench: $(call plain,$(BENCH_SOURCES)) $(BUILD)/internal.a
 	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ -luv $(LIBS) -o $@
 
 -include $(call find,$(BUILD)/obj $(BUILD)/asan,-name '*.d')
@@ -144,8 +160,11 @@ $(BUILD)/inspector.c: $(WEB_SOURCES) web/node_modules/.package-lock.json .script
 	$(call say,WEB) cd web && npm run --silent build
 	@node .scripts/embed.mjs web/dist > $@
 
-$(BUILD)/inspector.o: $(BUILD)/inspector.c server/inspector.h
+$(BUILD)/inspector.o: $(INSPECTOR) server/inspector.h | packages
+	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_OPTIONS) -c $< -o $@
+
+include .scripts/install.mk
 
 # --- Clients ---
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing, saying so first. With AUTO_INSTALL=0 it only lists it, and fails.
 #
-#   packages.sh system GROUP...   system packages; the groups are build, unit, browser, clients and lint
+#   packages.sh system GROUP...   system packages, by the groups in look_for
 #   packages.sh npm FOLDER        the npm packages in FOLDER's lock file
 #
 # It looks for programs and headers, not for package names, so what came another way counts too.
@@ -30,8 +30,7 @@ look_for_build() {
     compiler=${CC:-cc}
     program "${compiler%% *}" gcc
     program pkg-config
-    program node nodejs
-    program npm
+    program objcopy binutils
     header stdio.h libc6-dev
     header uv.h libuv1-dev
     header cjson/cJSON.h libcjson-dev
@@ -46,6 +45,8 @@ look_for_build() {
 look_for() {
     case $1 in
     build) look_for_build ;;
+    web) program node nodejs && program npm ;;
+    install) program git && program g++ && program groff groff-base ;;
     unit) header cmocka.h libcmocka-dev ;;
     browser) program "${CHROMIUM:-chromium}" chromium ;;
     clients) look_for_clients ;;

@@ -20,16 +20,17 @@ static void drop(ll_held_keys *keys, const ll_string *name) {
     }
 }
 
-bool ll__keys_input(ll_session *session, const char *key, bool down, ll_error *error) {
-    ll_world *world = ll_link_world(session->service->link);
+bool ll__keys_input(ll_service *service, ll_session *session, const char *key, bool down,
+                    ll_error *error) {
+    ll_world *world = ll_link_world(service->link);
     if (!ll_world_input(world, key, down, error)) return false;
 
     const ll_string *name = ll_string_make(ll_world_pool(world), key);
-    ll_held_keys *keys = &session->keys;
     if (!down) {
-        LL_VEC_EACH (ll_session *, other, &session->service->sessions)
+        LL_VEC_EACH (ll_session *, other, &service->sessions)
             drop(&(*other)->keys, name);
-    } else if (session->desc.streams && !holds(keys, name)) {
+    } else if (session && session->desc.streams && !holds(&session->keys, name)) {
+        ll_held_keys *keys = &session->keys;
         assert(keys->count < LL_KEYS_HELD_MAX);
         keys->names[keys->count++] = ll_blob_retain(name);
     }

@@ -9,7 +9,9 @@ typedef struct ll_held_keys {
     uint32_t count;
 } ll_held_keys;
 
-bool ll__keys_input(ll_session *session, const char *key, bool down, ll_error *error);
+/* `session` is NULL for the game's own keys. */
+bool ll__keys_input(ll_service *service, ll_session *session, const char *key, bool down,
+                    ll_error *error);
 /* Lets go of the keys that this session alone holds. */
 void ll__keys_release(ll_session *session);
 /* For when the world forgets its keys. */

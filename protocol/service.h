@@ -57,6 +57,17 @@ void ll_service_saved(ll_service *service, uint32_t written, const ll_error *err
  * scene's are passed over. False, with nothing done, while a save is under way: call it again. */
 bool ll_service_files_changed(ll_service *service, const char *const *paths, uint32_t count);
 
+/* --- Inside a game's loop --- */
+
+/* Whether it ticks by its own clock, as it does at first, or only when a tick is offered. */
+void ll_service_set_paced(ll_service *service, bool paced);
+uint32_t ll_service_offer_tick(ll_service *service); /* Returns how many ticks the world took. */
+/* As `play.input`; ignored while stopped, or while a recording plays. */
+bool ll_service_input(ll_service *service, const char *key, bool down, ll_error *error);
+uint64_t ll_service_generation(const ll_service *service); /* From 1; rises with each new link. */
+
+/* --- Sessions --- */
+
 typedef enum ll_message_kind {
     LL_MESSAGE_REPLY, /* Exactly one for each ll_session_receive, in order. Empty: send nothing. */
     LL_MESSAGE_NOTIFICATION,

@@ -46,6 +46,12 @@ struct ll_service {
     uint64_t ticks, play_commands, scenes_opened;
     uint32_t last_subscription;
 
+    bool hosted; /* A game offers the ticks, so even steps wait for it. */
+    struct {
+        uint64_t asked, taken;
+        uint64_t began; /* The `play_commands` that they were asked under; the next ends them. */
+    } steps;
+
     bool saving;
     ll_save save;
     ll_call *saver; /* Who waits for `save`; NULL once its session has closed. */
@@ -60,6 +66,8 @@ struct ll_service {
 
 uint64_t ll__service_now(const ll_service *service);
 void ll__service_tick(ll_service *service);
+/* Fills one tick of the clock, at the speed of play. Returns how many of the world's that made. */
+uint32_t ll__service_pace(ll_service *service, uint64_t started_ns);
 /* A command to start, pause or stop. It ends any step that is under way. */
 void ll__service_set_state(ll_service *service, ll_play_state state);
 /* Takes a link, and its history if it has one, in place of those that it has. No save may be under

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "world/base/hash.h"
 
@@ -19,13 +19,21 @@ enum { READ_BYTES = 64 * 1024 };
 /* Causes beside errno's. The functions here return one or the other, or 0 for success. */
 enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2, CHANGED = -3 };
 
+ll_cause ll_cause_of(int number) {
+    ll_cause cause;
+    ll_copy_text(cause.text, sizeof cause.text, strerror(number));
+    cause.text[0] = ll_ascii_lower(cause.text[0]);
+    return cause;
+}
+
 static bool fail(ll_error *error, const char *verb, const char *path, int cause) {
     if (cause == CHANGED)
         return ll_fail(error, LL_ERROR_CONFLICT, "%s has just been changed outside; save again",
                        path);
+    ll_cause known = ll_cause_of(cause);
     const char *reason = cause == OUTSIDE_ROOT  ? "it leads outside the project root (see --root)"
                          : cause == NOT_REGULAR ? "not a regular file"
-                                                : uv_strerror(uv_translate_sys_error(cause));
+                                                : known.text;
     return ll_fail(error, LL_ERROR_FILE, "cannot %s %s: %s", verb, path, reason);
 }
 
@@ -107,10 +115,12 @@ static bool host_exists(void *context, const char *path) {
 static uint64_t host_random(void *context) {
     (void)context;
     uint64_t value;
+    if (getentropy(&value, sizeof value) == 0) return value;
     /* Ids and temporary names need to be distinct, not secret. */
-    if (uv_random(NULL, NULL, &value, sizeof value, 0, NULL) != 0)
-        value = ll_hash_mix(uv_hrtime(), (uint64_t)getpid());
-    return value;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return ll_hash_mix(ll_hash_mix((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec),
+                       (uint64_t)getpid());
 }
 
 bool ll_disk_open(ll_disk *disk, const char *root, ll_error *error) {

@@ -19,6 +19,12 @@ typedef struct ll_disk_file {
     ll_path target; /* Where the path leads, once symlinks are followed. */
 } ll_disk_file;
 
+typedef struct ll_cause {
+    char text[128];
+} ll_cause;
+
+ll_cause ll_cause_of(int number); /* An errno, as the end of a sentence: "permission denied". */
+
 bool ll_disk_open(ll_disk *disk, const char *root, ll_error *error);
 /* What follows the root in an absolute path that is free of symlinks; NULL if it is outside. */
 const char *ll_disk_within(const ll_disk *disk, const char *absolute);

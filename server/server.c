@@ -4,7 +4,6 @@
  */
 #include "server/server.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 #include "server/journal/store.h"
@@ -16,7 +15,8 @@
 
 enum { LISTEN_BACKLOG = 511, NS_PER_MS = 1000000 };
 
-static const int stop_signals[] = {SIGINT, SIGTERM};
+/* A poll starts no further pass of the loop after this long. */
+enum { POLL_NS = 2 * NS_PER_MS };
 
 typedef enum phase {
     SERVING,
@@ -36,7 +36,8 @@ struct ll_server {
     uv_check_t pump;
     uv_idle_t awake; /* While active, the loop does not sleep. */
     uv_timer_t alarm;
-    uv_signal_t signals[LL_COUNT(stop_signals)];
+    bool woken; /* In this pass of the loop. */
+    char url[sizeof "http://" LL_SERVER_ADDRESS ":65535/"];
 };
 
 static void stay_awake(uv_idle_t *awake) {
@@ -45,6 +46,7 @@ static void stay_awake(uv_idle_t *awake) {
 
 static void wake(void *context) {
     ll_server *server = context;
+    server->woken = true;
     if (!uv_is_closing((uv_handle_t *)&server->awake)) uv_idle_start(&server->awake, stay_awake);
 }
 
@@ -82,7 +84,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
     if (!uv_is_closing(handle)) uv_close(handle, NULL);
 }
 
-static void stop(ll_server *server) {
+void ll_server_stop(ll_server *server) {
     if (server->phase != SERVING) return;
     server->phase = DRAINING;
     close_handle((uv_handle_t *)&server->listener, NULL);
@@ -110,11 +112,6 @@ static void pump(uv_check_t *check) {
         set_alarm(server);
     }
     if (server->phase != SERVING) wind_down(server);
-}
-
-static void on_signal(uv_signal_t *signal, int number) {
-    (void)number;
-    stop(signal->loop->data);
 }
 
 /* A failure here means no descriptors are left; libuv has then turned the client away. */
@@ -164,20 +161,18 @@ static int start_listening(ll_server *server, uint16_t port) {
         status = uv_listen((uv_stream_t *)&server->listener, LISTEN_BACKLOG, on_connection);
     if (!status) status = uv_tcp_getsockname(&server->listener, (struct sockaddr *)&address, &size);
     server->site.port = ntohs(address.sin_port);
+    snprintf(server->url, sizeof server->url, "http://" LL_SERVER_ADDRESS ":%u/",
+             server->site.port);
     return status;
 }
 
-static void start_handles(ll_server *server, const ll_server_desc *desc) {
-    server->saver = (ll_saver){.disk = desc->disk, .saved = on_saved, .context = server};
+static void start_handles(ll_server *server, const ll_server_setup *setup) {
+    server->saver = (ll_saver){.disk = setup->disk, .saved = on_saved, .context = server};
     ll_saver_init(&server->saver, &server->loop);
     uv_timer_init(&server->loop, &server->alarm);
     uv_idle_init(&server->loop, &server->awake);
     uv_check_init(&server->loop, &server->pump);
     uv_check_start(&server->pump, pump);
-    for (size_t i = 0; desc->stop_on_signals && i < LL_COUNT(stop_signals); i++) {
-        uv_signal_init(&server->loop, &server->signals[i]);
-        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
-    }
     wake(server);
 }
 
@@ -187,72 +182,86 @@ static void fail_to_listen(ll_error *error, uint16_t port, int status) {
                                     : uv_strerror(status));
 }
 
-static const ll_journal_store *open_journals(ll_server *server, const ll_server_desc *desc) {
-    char url[sizeof "http://" LL_SERVER_ADDRESS ":65535/"];
-    snprintf(url, sizeof url, "http://" LL_SERVER_ADDRESS ":%u/", server->site.port);
-    server->journals =
-        (ll_disk_store){.disk = desc->disk, .eager = desc->sync_always, .notify = desc->notify};
-    ll_disk_store_init(&server->journals, &server->loop, url);
+static const ll_journal_store *open_journals(ll_server *server, const ll_server_setup *setup) {
+    server->journals = (ll_disk_store){.disk = setup->disk,
+                                       .eager = setup->options->sync_always,
+                                       .notify = setup->options->notify,
+                                       .context = setup->context};
+    ll_disk_store_init(&server->journals, &server->loop, server->url);
     return &server->journals.store;
 }
 
-static ll_service *create_service(ll_server *server, const ll_server_desc *desc,
+static ll_service *create_service(ll_server *server, const ll_server_setup *setup,
                                   ll_diagnostics *problems) {
-    ll_service_desc service = {.link = desc->link,
-                               .play = desc->play,
+    ll_service_desc service = {.link = setup->link,
+                               .play = !setup->options->stopped,
                                .context = server,
                                .now_ns = now_ns,
                                .wall_ms = wall_ms,
                                .write_files = write_files};
     service.link.host = ll_watcher_host(server->watcher);
-    service.journal = open_journals(server, desc);
-    service.discard = desc->discard;
-    service.sync_always = desc->sync_always;
-    service.recording = desc->recording;
+    service.journal = open_journals(server, setup);
+    service.discard = setup->options->discard;
+    service.sync_always = setup->options->sync_always;
+    service.recording = setup->recording;
     return ll_service_create(&service, problems);
 }
 
-ll_server *ll_server_create(const ll_server_desc *desc, ll_diagnostics *problems, ll_error *error) {
+ll_server *ll_server_create(const ll_server_setup *setup, ll_diagnostics *problems,
+                            ll_error *error) {
     ll_server *server = ll_alloc(sizeof *server);
     int status = uv_loop_init(&server->loop);
     if (status) {
-        fail_to_listen(error, desc->port, status);
+        fail_to_listen(error, setup->options->port, status);
         ll_free(server);
         return NULL;
     }
     server->loop.data = server;
-    server->watcher = ll_watcher_create(&server->loop, desc->disk, on_files_changed, server);
-    uint64_t idle_seconds = desc->idle_seconds ? desc->idle_seconds : LL_IDLE_SECONDS_DEFAULT;
+    server->watcher = ll_watcher_create(&server->loop, setup->disk, on_files_changed, server);
+    uint64_t idle_seconds =
+        setup->options->idle_seconds ? setup->options->idle_seconds : LL_IDLE_SECONDS_DEFAULT;
     server->site = (ll_site){.loop = &server->loop,
-                             .disk = desc->disk,
+                             .disk = setup->disk,
                              .idle_ms = idle_seconds * 1000,
                              .wake = wake,
                              .context = server};
 
     /* The port first: a large scene takes a while to open. */
-    status = start_listening(server, desc->port);
+    status = start_listening(server, setup->options->port);
     if (status)
-        fail_to_listen(error, desc->port, status);
-    else if (!(server->site.service = create_service(server, desc, problems)))
-        ll_fail(error, LL_ERROR_INVALID, "cannot open %s", desc->link.path);
+        fail_to_listen(error, setup->options->port, status);
+    else if (!(server->site.service = create_service(server, setup, problems)))
+        ll_fail(error, LL_ERROR_INVALID, "cannot open %s", setup->link.path);
     if (!server->site.service) {
         ll_server_destroy(server);
         return NULL;
     }
-    start_handles(server, desc);
+    ll_service_set_paced(server->site.service, false);
+    start_handles(server, setup);
     return server;
 }
 
+/* A request takes several passes, from accepting to replying, and should not take as many frames.
+ */
+void ll_server_poll(ll_server *server) {
+    uint64_t until = uv_hrtime() + POLL_NS;
+    do {
+        server->woken = false;
+        uv_run(&server->loop, UV_RUN_NOWAIT);
+    } while (server->woken && uv_hrtime() < until);
+}
+
 void ll_server_run(ll_server *server) {
+    ll_service_set_paced(server->site.service, true);
     uv_run(&server->loop, UV_RUN_DEFAULT);
 }
 
 void ll_server_destroy(ll_server *server) {
     if (server->site.service)
-        stop(server);
+        ll_server_stop(server);
     else
         uv_walk(&server->loop, close_handle, NULL);
-    ll_server_run(server);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     if (server->site.service) ll_service_destroy(server->site.service);
     if (server->journals.disk) ll_disk_store_free(&server->journals);
@@ -261,8 +270,12 @@ void ll_server_destroy(ll_server *server) {
     ll_free(server);
 }
 
-uint16_t ll_server_port(const ll_server *server) {
-    return server->site.port;
+const char *ll_server_url(const ll_server *server) {
+    return server->url;
+}
+
+uv_loop_t *ll_server_loop(ll_server *server) {
+    return &server->loop;
 }
 
 ll_service *ll_server_service(const ll_server *server) {

@@ -66,12 +66,26 @@ static bool step_slice(ll_call *call) {
     return end_step(call, false);
 }
 
+static bool await_steps(ll_call *call) {
+    if (call->began != call->service->play_commands) return end_step(call, true);
+    if (call->service->steps.taken < call->progress) return ll__call_wait(call, await_steps);
+    return end_step(call, false);
+}
+
+static bool ask_game_for_steps(ll_call *call) {
+    ll_service *service = call->service;
+    if (service->steps.began != call->began) service->steps.asked = service->steps.taken;
+    service->steps.began = call->began;
+    call->progress = service->steps.asked += ll__param_count(call, "ticks", 1);
+    return await_steps(call);
+}
+
 static bool play_step(ll_call *call) {
     /* Not a command to pause: steps that overlap share the time, and their ticks add up. */
     ll_link_set_state(call->service->link, LL_PAUSED);
     ll__record_play(call, "step", current_tick(call));
     call->began = call->service->play_commands;
-    return step_slice(call);
+    return call->service->hosted ? ask_game_for_steps(call) : step_slice(call);
 }
 
 static bool play_speed(ll_call *call) {
@@ -82,7 +96,7 @@ static bool play_speed(ll_call *call) {
 static bool play_input(ll_call *call) {
     const ll_link *link = call->service->link;
     bool stopped = ll_link_state(link) == LL_STOPPED;
-    if (!stopped && !ll__keys_input(call->session, ll__param_text(call, "key"),
+    if (!stopped && !ll__keys_input(call->service, call->session, ll__param_text(call, "key"),
                                     ll__param_flag(call, "down"), &call->error))
         return ll_error_at(&call->error, "/key");
     if (!stopped)

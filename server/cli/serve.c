@@ -4,20 +4,24 @@
 
 #include "server/cli/command.h"
 #include "server/cli/project.h"
-#include "server/cli/serve_recording.h"
 #include "server/cli/terminal.h"
-#include "server/revision.h"
-#include "server/server.h"
+#include "server/embed/serve.h"
 
-enum { PORT_DEFAULT = 7420, THREADS_DEFAULT_MAX = 8, IDLE_SECONDS_MAX = 24 * 60 * 60 };
+enum { THREADS_DEFAULT_MAX = 8, IDLE_SECONDS_MAX = 24 * 60 * 60 };
 
 static uint32_t default_threads(void) {
     uint32_t cores = uv_available_parallelism();
     return cores < THREADS_DEFAULT_MAX ? cores : THREADS_DEFAULT_MAX;
 }
 
-static void notify(const char *message) {
-    ll_complain("%s", message);
+static void report(void *context, const char *line) {
+    (void)context;
+    ll_print_line(stderr, line);
+}
+
+static void notify(void *context, const char *line) {
+    (void)context;
+    ll_complain("%s", line);
 }
 
 static bool syncs(const ll_arguments *arguments, const char *when) {
@@ -25,35 +29,47 @@ static bool syncs(const ll_arguments *arguments, const char *when) {
     return strcmp(given ? given : "soon", when) == 0;
 }
 
-static ll_server *start(const ll_project *project, const ll_arguments *arguments) {
-    ll_server_desc desc = {
-        .disk = &project->disk,
-        .link.path = project->scene.text,
-        .link.threads = (uint32_t)ll_argument_number(arguments, "--threads", default_threads()),
-        .link.seed = ll_argument_number(arguments, "--seed", 0),
-        .link.revision = ll_claim_first_revision(&project->disk, project->scene.text),
-        .play = ll_argument(arguments, "--play") != NULL,
-        .port = (uint16_t)ll_argument_number(arguments, "--port", PORT_DEFAULT),
-        .idle_seconds = (uint32_t)ll_argument_number(arguments, "--idle-timeout", 0),
-        .stop_on_signals = true,
+static ll_game *start(const ll_arguments *arguments) {
+    ll_game_desc desc = {
+        .scene = arguments->operands[0],
+        .root = ll_argument(arguments, "--root"),
+        .threads = (uint32_t)ll_argument_number(arguments, "--threads", default_threads()),
+        .seed = ll_argument_number(arguments, "--seed", 0),
+        .report = report,
+    };
+    uint64_t rewind_mib = ll_argument_number(arguments, "--rewind-buffer", LL_REWIND_MIB_DEFAULT);
+    ll_server_desc server = {
+        .port = (uint16_t)ll_argument_number(arguments, "--port", LL_PORT_DEFAULT),
+        .stopped = !ll_argument(arguments, "--play"),
         .discard = ll_argument(arguments, "--discard") != NULL,
         .sync_always = syncs(arguments, "always"),
+        .idle_seconds = (uint32_t)ll_argument_number(arguments, "--idle-timeout", 0),
+        .rewind_mib = rewind_mib ? (int32_t)rewind_mib : -1,
+        .record = ll_argument(arguments, "--record"),
         .notify = notify,
     };
-    ll_diagnostics problems = {0};
     ll_error error;
-    ll_text playback = {0};
-    if (!ll_serve_describe_recording(project, arguments, &playback, &desc.recording)) return NULL;
-    ll_server *server = ll_server_create(&desc, &problems, &error);
-    ll_text_free(&playback);
-    if (server) {
-        ll_diagnostics_free(&problems); /* The link lists them all. */
-        ll_link_problems(ll_server_link(server), &problems);
-    } else if (!problems.errors) {
-        ll_complain("%s", error.message);
+    ll_game *game = ll_game_serve(&desc, &server, &error);
+    if (!game && !*error.file) ll_complain("%s", error.message);
+    return game;
+}
+
+static void on_signal(uv_signal_t *signal, int number) {
+    (void)number;
+    ll_server_stop(signal->data);
+}
+
+static void serve_until_signalled(ll_server *server) {
+    static const int numbers[] = {SIGINT, SIGTERM};
+    uv_signal_t signals[LL_COUNT(numbers)];
+    for (size_t i = 0; i < LL_COUNT(numbers); i++) {
+        uv_signal_init(ll_server_loop(server), &signals[i]);
+        signals[i].data = server;
+        uv_signal_start(&signals[i], on_signal, numbers[i]);
     }
-    ll_project_report(project, &problems, stderr);
-    return server;
+    printf("listening on %s\n", ll_server_url(server));
+    fflush(stdout);
+    ll_server_run(server);
 }
 
 static ll_exit run(const ll_arguments *arguments) {
@@ -65,28 +81,19 @@ static ll_exit run(const ll_arguments *arguments) {
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size then refuses an edit, like a full disk. */
-    ll_project project;
-    if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
-        return LL_EXIT_FAILURE;
-    ll_server *server = start(&project, arguments);
-    if (!server) return LL_EXIT_FAILURE;
-    if (!ll_serve_start_recording(&project, arguments, server)) {
-        ll_server_destroy(server);
-        return LL_EXIT_FAILURE;
-    }
-
-    printf("listening on http://" LL_SERVER_ADDRESS ":%u/\n", ll_server_port(server));
-    fflush(stdout);
-    ll_server_run(server);
+    ll_game *game = start(arguments);
+    if (!game) return LL_EXIT_FAILURE;
+    ll_server *server = ll_game_server(game);
+    serve_until_signalled(server);
 
     const ll_scene *scene = ll_link_scene(ll_server_link(server));
     if (ll_scene_unsaved(scene) && !ll_service_is_from_recording(ll_server_service(server))) {
         ll_text name = {0};
-        ll_project_name(&project, ll_scene_path(scene), &name);
+        ll_project_name(&game->project, ll_scene_path(scene), &name);
         ll_complain("unsaved edits to %s stay in its journal, for the next start", name.data);
         ll_text_free(&name);
     }
-    ll_server_destroy(server);
+    ll_game_close(game);
     return LL_EXIT_SUCCESS;
 }
 
@@ -103,7 +110,13 @@ const ll_command ll_serve_command = {
                .max = UINT16_MAX},
               {.name = "--play", .help = "Start playing at once"},
               LL_ROOT_FLAG,
-              LL_RECORDING_FLAGS,
+              {.name = "--record",
+               .value = "FILE",
+               .help = "Record the session, inside the project root"},
+              {.name = "--rewind-buffer",
+               .value = "MIB",
+               .help = "Memory for rewinding (default: 64); 0 turns it off",
+               .max = LL_REWIND_MIB_MAX},
               {.name = "--sync",
                .value = "WHEN",
                .help = "Sync edits to the disk soon (default), or always before replying"},

@@ -380,7 +380,7 @@ static void close_file(void *handle) {
 
 static void notify(void *context, const char *message) {
     const ll_disk_store *store = context;
-    if (store->notify) store->notify(message);
+    if (store->notify) store->notify(store->context, message);
 }
 
 void ll_disk_store_init(ll_disk_store *store, uv_loop_t *loop, const char *url) {

@@ -116,3 +116,11 @@ void ll_entity_remove(ll_world *world, ll_entity entity, ll_type_id type) {
     ll__recipe_remove(&recipe, type);
     move(world, slot, ll__family_get(world, &recipe));
 }
+
+const void *ll_entity_field(const ll_world *world, ll_entity entity, const char *type,
+                            const char *field, ll_kind kind) {
+    const ll_type *found = type && field ? ll_schema_find(world->schema, type) : NULL;
+    const ll_field *part = found ? ll_field_find(&found->value, field) : NULL;
+    const char *value = part && part->kind == kind ? ll_entity_get(world, entity, found->id) : NULL;
+    return value ? value + part->offset : NULL;
+}

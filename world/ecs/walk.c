@@ -107,6 +107,10 @@ static void walk_query(ll_query *query, uint64_t since, bool parallel, ll_view_f
     ll_vec_free(&walk.views);
 }
 
+bool ll_world_busy(const ll_world *world) {
+    return world->locks || world->in_system;
+}
+
 void ll_query_each(ll_query *query, ll_view_fn *visit, void *context) {
     walk_query(query, 0, false, visit, context);
 }

@@ -38,6 +38,7 @@ void ll_world_clear(ll_world *world);
 /* --- Time and input ---
  * Ticking, settling and clearing do nothing inside a system, a walk or an observer. */
 
+bool ll_world_busy(const ll_world *world); /* Whether it is inside one of those. */
 void ll_world_tick(ll_world *world);
 /* Runs LL_GROUP_DERIVE alone: call it after changing the world between ticks. */
 void ll_world_settle(ll_world *world);

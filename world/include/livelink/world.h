@@ -68,6 +68,10 @@ ll_guid ll_entity_guid(const ll_world *world, ll_entity entity);
 bool ll_entity_has(const ll_world *world, ll_entity entity, ll_type_id type);
 /* NULL if the entity lacks it; for a tag, a pointer that is not NULL. */
 const void *ll_entity_get(const ll_world *world, ll_entity entity, ll_type_id type);
+/* One field by its names, for a type whose struct the caller does not have: a built-in one, or one
+ * that the scene declares. NULL if the entity lacks it, or it is not of that kind. */
+const void *ll_entity_field(const ll_world *world, ll_entity entity, const char *type,
+                            const char *field, ll_kind kind);
 /* For changing a value in place; marks it changed. NULL if it is absent, a tag or shared. */
 void *ll_entity_write(ll_world *world, ll_entity entity, ll_type_id type);
 /* Adds or replaces. False for a stale handle, or over LL_ENTITY_COMPONENTS_MAX. */

@@ -1,0 +1,92 @@
+#include "server/project.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* --- Paths --- */
+
+bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error) {
+    char folder[PATH_MAX], real[PATH_MAX];
+    const char *rest = ll_path_name(typed);
+    for (;;) {
+        snprintf(folder, sizeof folder, "%.*s.", (int)(rest - typed), typed);
+        if (realpath(folder, real)) break;
+        if (errno != ENOENT || rest == typed)
+            return ll_fail(error, LL_ERROR_FILE, "%s: %s", typed, ll_cause_of(errno).text);
+        for (rest--; rest > typed && rest[-1] != '/';)
+            rest--;
+    }
+    if (snprintf(absolute, PATH_MAX, "%s/%s", real[1] ? real : "", rest) < PATH_MAX) return true;
+    return ll_fail(error, LL_ERROR_FILE, "%s: name too long", typed);
+}
+
+bool ll_project_resolve(const ll_project *project, const char *typed, ll_path *path,
+                        ll_error *error) {
+    char absolute[PATH_MAX];
+    if (!ll_path_absolute(typed, absolute, error)) return false;
+    const char *inside = ll_disk_within(&project->disk, absolute);
+    if (!inside)
+        return ll_fail(error, LL_ERROR_FILE, "%s is outside the project root %s", typed,
+                       project->disk.root);
+    return ll_path_resolve(path, "", inside, error);
+}
+
+bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error) {
+    struct stat status;
+    if (stat(scene, &status) != 0 || access(scene, R_OK) != 0)
+        return ll_fail(error, LL_ERROR_FILE, "cannot read %s: %s", scene, ll_cause_of(errno).text);
+    if (!S_ISREG(status.st_mode))
+        return ll_fail(error, LL_ERROR_FILE, "cannot read %s: not a regular file", scene);
+
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(ll_path_name(scene) - scene), scene);
+    if (!ll_disk_open(&project->disk, root ? root : folder, error)) return false;
+    project->typed = scene;
+    return ll_project_resolve(project, scene, &project->scene, error);
+}
+
+void ll_project_name(const ll_project *project, const char *path, ll_text *out) {
+    /* At or below the scene's folder, keep the user's own spelling of that folder. */
+    const char *scene = project->scene.text, *typed = project->typed;
+    size_t folder_length = (size_t)(ll_path_name(scene) - scene);
+    if (strncmp(path, scene, folder_length) == 0) {
+        ll_text_printf(out, "%.*s%s", (int)(ll_path_name(typed) - typed), typed,
+                       path + folder_length);
+        return;
+    }
+    ll_text absolute = {0};
+    ll_text_printf(&absolute, "%s%s", project->disk.root, path);
+    char here[PATH_MAX];
+    ll_path relative;
+    bool is_relative = typed[0] != '/' && getcwd(here, sizeof here) &&
+                       ll_path_relative(&relative, here + 1, absolute.data + 1);
+    ll_text_add(out, is_relative ? relative.text : absolute.data);
+    ll_text_free(&absolute);
+}
+
+/* --- Problems --- */
+
+static void describe(const ll_project *project, const ll_diagnostic *problem, ll_report_fn *report,
+                     void *context) {
+    const ll_error *error = &problem->error;
+    ll_text line = {0};
+    ll_project_name(project, *error->file ? error->file : project->scene.text, &line);
+    /* One with no place in the text is put at the start, so that editors still list it. */
+    ll_text_printf(&line, ":%u:%u: %s%s", error->line ? error->line : 1,
+                   error->column ? error->column : 1,
+                   problem->severity == LL_WARNING ? "warning: " : "", error->message);
+    if (!error->line && (*problem->object || *error->path))
+        ll_text_printf(&line, " (at %s%s)", problem->object, error->path);
+    report(context, line.data);
+    ll_text_free(&line);
+}
+
+void ll_project_describe(const ll_project *project, const ll_diagnostics *problems,
+                         ll_report_fn *report, void *context) {
+    LL_VEC_EACH (const ll_diagnostic, problem, &problems->list)
+        describe(project, problem, report, context);
+}

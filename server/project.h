@@ -1,0 +1,30 @@
+/* Between the paths that a user types, which start at the working directory, and those inside the
+ * program, which start at the project root. */
+#ifndef LL_SERVER_PROJECT_H
+#define LL_SERVER_PROJECT_H
+
+#include "diff/link.h"
+#include "livelink/game.h"
+#include "server/disk.h"
+
+typedef struct ll_project {
+    ll_disk disk;
+    const char *typed; /* The scene, as the user named it. */
+    ll_path scene;
+} ll_project;
+
+/* Makes a typed path absolute. Its folders are resolved as far as they exist; its name is kept. */
+bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error);
+
+/* Checks that the scene can be read. A NULL `root` is the scene's folder. */
+bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error);
+/* Where a typed path is in the project. */
+bool ll_project_resolve(const ll_project *project, const char *typed, ll_path *path,
+                        ll_error *error);
+/* Appends a project's file as the user would name it. */
+void ll_project_name(const ll_project *project, const char *path, ll_text *out);
+/* Tells each problem as FILE:LINE:COLUMN: message. */
+void ll_project_describe(const ll_project *project, const ll_diagnostics *problems,
+                         ll_report_fn *report, void *context);
+
+#endif
