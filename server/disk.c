@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "world/base/hash.h"
+#include "world/base/utf8.h"
 
 enum { READ_BYTES = 64 * 1024 };
 

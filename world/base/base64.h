@@ -2,6 +2,7 @@
 #ifndef LL_BASE_BASE64_H
 #define LL_BASE_BASE64_H
 
+#include "world/base/json.h"
 #include "world/base/text.h"
 
 /* Both append to `out`. Text that is not base64 appends nothing. */
