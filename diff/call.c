@@ -5,11 +5,10 @@
 #include "world/ecs/entity_json.h"
 #include "world/ecs/schedule.h"
 
-/* A method without a type takes, or gives, an object with no members. */
 static const ll_field NOTHING = {.kind = LL_STRUCT};
 
-static const ll_field *field_of(const ll_link *link, const char *type_name) {
-    const ll_type *type = type_name ? ll_schema_find(ll_link_schema(link), type_name) : NULL;
+const ll_field *ll_method_field(const ll_schema *schema, const char *type_name) {
+    const ll_type *type = type_name ? ll_schema_find(schema, type_name) : NULL;
     return type && type->value.size ? &type->value : &NOTHING;
 }
 
@@ -39,8 +38,8 @@ static bool read_params(ll_link *link, const ll_field *field, void *value, const
 
 ll_call_outcome ll_link_call(ll_link *link, const ll_method_desc *method, const cJSON *params,
                              ll_text *result, ll_error *error) {
-    const ll_field *takes = field_of(link, method->params);
-    const ll_field *gives = field_of(link, method->result);
+    const ll_field *takes = ll_method_field(ll_link_schema(link), method->params);
+    const ll_field *gives = ll_method_field(ll_link_schema(link), method->result);
     ll_value_buffer taken, given;
     if (takes->size) ll_value_copy(takes, taken.bytes, NULL);
     if (gives->size) ll_value_copy(gives, given.bytes, NULL);

@@ -2,6 +2,7 @@
 
 #include "diff/carry.h"
 #include "diff/patch.h"
+#include "diff/schedule_check.h"
 #include "world/base/json_write.h"
 #include "world/base/pool.h"
 #include "world/features/features.h"
@@ -165,6 +166,7 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
     ll_scene_file_problems(link->scene, is_template, link->bake, problems);
     ll_bake_problems(link->bake, problems);
     ll_scene_problems(link->scene, problems);
+    ll_schedule_problems(link->world, link->scene, problems);
     ll_diagnostics_sort(problems);
 }
 
@@ -207,7 +209,7 @@ static void commit(ll_link *link, const ll_transaction *transaction) {
     ll_scene_commit(link->scene);
 }
 
-/* Converts and diffs the scene's open transaction, and ends it. Only a listener can fail it. */
+/* Converts and diffs the scene's open transaction, and ends it. */
 static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result,
                         ll_error *error) {
     ll_transaction transaction = {edit, link->revision + 1, ll_world_tick_count(link->world),
@@ -222,7 +224,10 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
 
     ll_change_set changes;
     ll_change_set_of_update(&changes, link->bake, &update);
-    bool applies = !edit->dry_run && all_accept(link, &transaction, error);
+    /* What is on the disk already cannot be refused, and shows among the problems instead. */
+    bool allowed = edit->origin == LL_FROM_FILE || edit->origin == LL_FROM_JOURNAL ||
+                   ll_schedule_check_changes(link->world, &changes, error);
+    bool applies = allowed && !edit->dry_run && all_accept(link, &transaction, error);
     if (applies) patch_world(link, &changes, result);
     ll_change_set_write(&changes, applies ? link->world : NULL, &result->changes);
     ll_change_set_free(&changes);
@@ -234,7 +239,7 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
         ll_bake_rollback(link->bake);
         ll_scene_rollback(link->scene);
     }
-    return applies || edit->dry_run;
+    return applies || (allowed && edit->dry_run);
 }
 
 bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result, ll_error *error) {

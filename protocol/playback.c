@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "protocol/methods/scene_edit.h"
-#include "protocol/streams/subscription.h"
+#include "protocol/streams/streams.h"
 
 /* Besides all that edits the scene, which the guard refuses whatever its method. */
 static const char *const LIVE_METHODS[] = {"world.edit",   "world.reset", "play.input",
@@ -17,6 +17,10 @@ bool ll_service_is_from_recording(const ll_service *service) {
 static bool refuse(ll_error *error) {
     return ll_fail(error, LL_ERROR_CONFLICT,
                    "a recording is being played; call playback.branch to go on live from here");
+}
+
+bool ll__playback_require_live(const ll_service *service, ll_error *error) {
+    return !service->playback.active || refuse(error);
 }
 
 bool ll__playback_allows(const ll_service *service, const char *method, const cJSON *params,
@@ -92,7 +96,9 @@ void ll__playback_close(ll_service *service) {
 void ll__playback_step(ll_service *service) {
     ll_player *player = service->playback.player;
     if (!ll_player_ended(player)) {
+        uint64_t position = player->position;
         ll_player_step(player);
+        if (player->position != position) ll__event_streams_collect(service);
         service->ticks++;
     }
     if (ll_player_ended(player) && ll_link_state(service->link) == LL_PLAYING)

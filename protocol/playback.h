@@ -24,6 +24,7 @@ void ll__playback_close(ll_service *service); /* After the link that it made is 
 /* Fails for a method that makes no sense on a recording. */
 bool ll__playback_allows(const ll_service *service, const char *method, const cJSON *params,
                          ll_error *error);
+bool ll__playback_require_live(const ll_service *service, ll_error *error);
 
 void ll__playback_step(ll_service *service); /* One recorded tick; it pauses at the end. */
 /* To a line, or if that is 0, to a position. */

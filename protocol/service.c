@@ -2,8 +2,9 @@
 #include <assert.h>
 
 #include "protocol/state.h"
-#include "protocol/streams/subscription.h"
+#include "protocol/streams/streams.h"
 #include "world/base/error.h"
+#include "world/ecs/schedule.h"
 
 /* Of each tick of the clock, fast play takes at most this long. */
 #define PACE_NS (3 * LL_SLICE_NS)
@@ -84,11 +85,14 @@ uint64_t ll__service_now(const ll_service *service) {
 }
 
 void ll__service_tick(ll_service *service) {
+    ll_world_set_clock(ll_link_world(service->link),
+                       (ll_clock){service->desc.now_ns, service->desc.context});
     if (service->playback.active) {
         ll__playback_step(service);
         return;
     }
     ll_link_tick(service->link);
+    ll__event_streams_collect(service);
     ll_recorder_ticked(&service->recorder);
     service->ticks++;
 }

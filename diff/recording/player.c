@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "diff/call.h"
 #include "diff/divergence.h"
 #include "diff/live_edit.h"
 #include "diff/recording/compare.h"
@@ -54,6 +55,21 @@ static bool run_input(ll_link *link, const cJSON *line, ll_error *error) {
     const char *key = ll_json_text(line, "key");
     return ll_world_input(ll_link_world(link), key ? key : "",
                           cJSON_IsTrue(ll_json_member(line, "down")), error);
+}
+
+static bool run_call(ll_link *link, const cJSON *line, ll_error *error) {
+    const char *name = ll_json_text(line, "method");
+    if (!name) return ll_fail(error, LL_ERROR_SYNTAX, "it needs a \"method\"");
+    const ll_method_desc *method = ll_registry_find_method(ll_link_registry(link), name);
+    if (!method) return ll_fail(error, LL_ERROR_INVALID, "no module adds the method %s", name);
+    ll_text result = {0};
+    ll_call_outcome outcome =
+        ll_link_call(link, method, ll_json_member(line, "params"), &result, error);
+    ll_text_free(&result);
+    if (!cJSON_IsTrue(ll_json_member(line, "failed"))) return outcome == LL_CALL_DONE;
+    return outcome == LL_CALL_FAILED ||
+           ll_fail(error, LL_ERROR_CONFLICT, "%s does not fail as it did when it was recorded",
+                   name);
 }
 
 /* Positions say when time passed, so of the play commands only a stop has anything left to do. */
@@ -118,6 +134,7 @@ static bool carry_out(ll_player *player, ll_link *link, const ll_tape_line *line
     case LL_LINE_WORLD: return run_world_edit(link, json, error);
     case LL_LINE_RESET: return run_reset(link, json, error);
     case LL_LINE_INPUT: return run_input(link, json, error);
+    case LL_LINE_CALL: return run_call(link, json, error);
     case LL_LINE_PLAY: return run_play(link, json);
     case LL_LINE_RESTORE:
         return load_keyframe(player, link, json, error) && check_hash(player, link, json, error);

@@ -60,6 +60,21 @@ static const ll_shape PLAY_CHANGED[] = {
     {0},
 };
 
+static const ll_shape EVENT[] = {
+    {LL_REQUIRED("tick", COUNT, "The tick that it belongs to.")},
+    {LL_REQUIRED("type", STRING, "As schema.list describes it.")},
+    {LL_REQUIRED("value", OBJECT, "Its fields.")},
+    {0},
+};
+
+static const ll_shape EVENTS_RAISED[] = {
+    SUBSCRIPTION,
+    {LL_REQUIRED("events", ARRAY, "By tick, then by type, then as they were raised."),
+     .of = LL_OBJECT_OF(EVENT)},
+    {LL_OPTIONAL("dropped", COUNT, "How many there was no room for since the last message.")},
+    {0},
+};
+
 const ll_shape ll__notifications[] = {
     {LL_REQUIRED("scene.changed", OBJECT, "From scene.subscribe: an edit."),
      .members = SCENE_CHANGED},
@@ -72,6 +87,8 @@ const ll_shape ll__notifications[] = {
      .members = WORLD_CHANGED},
     {LL_REQUIRED("play.changed", OBJECT, "From play.subscribe: the state of play."),
      .members = PLAY_CHANGED},
+    {LL_REQUIRED("events.raised", OBJECT, "From events.subscribe: what systems raised."),
+     .members = EVENTS_RAISED},
     {LL_REQUIRED("timeline.changed", OBJECT, "From timeline.subscribe: what can be reached."),
      .members = ll__timeline_changed},
     {LL_REQUIRED("presence.changed", OBJECT, "From presence.subscribe: all who are here."),

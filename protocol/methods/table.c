@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "protocol/methods/added.h"
 #include "protocol/state.h"
 #include "world/base/error.h"
 
@@ -68,15 +69,17 @@ static const ll_method DESCRIBING_METHODS[] = {
 };
 
 static const ll_method *const SECTIONS[] = {
-    ll__scene_edit_methods,   ll__scene_browse_methods, ll__scene_file_methods,
-    ll__conflict_methods,     ll__history_methods,      ll__explain_methods,
-    ll__world_methods,        ll__divergence_methods,   ll__play_methods,
-    ll__record_methods,       ll__playback_methods,     ll__timeline_methods,
-    ll__presence_methods,     ll__archetype_methods,    ll__unsaved_methods,
-    ll__subscription_methods, DESCRIBING_METHODS,
+    ll__scene_edit_methods, ll__scene_browse_methods, ll__scene_file_methods,
+    ll__conflict_methods,   ll__history_methods,      ll__explain_methods,
+    ll__world_methods,      ll__divergence_methods,   ll__play_methods,
+    ll__record_methods,     ll__playback_methods,     ll__timeline_methods,
+    ll__presence_methods,   ll__archetype_methods,    ll__unsaved_methods,
+    ll__systems_methods,    ll__event_methods,        ll__subscription_methods,
+    DESCRIBING_METHODS,
 };
 
-const ll_method *ll__method_require(const char *name, ll_error *error) {
+const ll_method *ll__method_require(const ll_registry *registry, const char *name,
+                                    ll_error *error) {
     for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
         for (const ll_method *method = SECTIONS[i]; method->name; method++)
             if (strcmp(method->name, name) == 0) return method;
@@ -85,6 +88,8 @@ const ll_method *ll__method_require(const char *name, ll_error *error) {
     for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
         for (const ll_method *method = SECTIONS[i]; method->name; method++)
             ll_suggestion_offer(&suggestion, method->name);
+    LL_VEC_EACH (const ll_method_desc, added, &registry->methods)
+        ll_suggestion_offer(&suggestion, added->name);
     ll_fail(error, LL_ERROR_NOT_FOUND, "unknown method \"%s\"", name);
     ll_error_suggest(error, &suggestion);
     return NULL;
@@ -96,14 +101,8 @@ static void write_method(const ll_method *method, ll_text *out) {
     ll_write_string(ll_write_key(out, "summary"), method->summary);
     ll_write_string(ll_write_key(out, "paramStructure"), "by-name");
     ll_write_begin_array(ll_write_key(out, "params"));
-    for (const ll_shape *param = method->params; param && param->name; param++) {
-        ll_write_begin_object(out);
-        ll_write_string(ll_write_key(out, "name"), param->name);
-        ll_write_string(ll_write_key(out, "summary"), param->summary);
-        ll_write_bool(ll_write_key(out, "required"), !param->optional);
-        ll__shape_write_schema(param, ll_write_key(out, "schema"));
-        ll_write_end_object(out);
-    }
+    for (const ll_shape *param = method->params; param && param->name; param++)
+        ll__shape_write_param(param, out);
     ll_write_end_array(out);
     ll_write_begin_object(ll_write_key(out, "result"));
     ll_write_string(ll_write_key(out, "name"), "result");
@@ -140,6 +139,7 @@ static bool rpc_discover(ll_call *call) {
     for (size_t i = 0; i < LL_COUNT(SECTIONS); i++)
         for (const ll_method *method = SECTIONS[i]; method->name; method++)
             write_method(method, out);
+    ll__added_describe(ll_link_registry(call->service->link), out);
     ll_write_end_array(out);
     write_components(ll_write_key(out, "components"));
     write_notifications(ll_write_key(out, "x-notifications"));

@@ -21,13 +21,15 @@ extern const ll_method ll__timeline_methods[];
 extern const ll_method ll__presence_methods[];
 extern const ll_method ll__archetype_methods[];
 extern const ll_method ll__unsaved_methods[];
+extern const ll_method ll__systems_methods[];
+extern const ll_method ll__event_methods[];
 extern const ll_method ll__subscription_methods[];
 
 /* What subscriptions send, each as an object that is named for its method. */
 extern const ll_shape ll__notifications[];
 extern const ll_shape ll__timeline_changed[], ll__presence_changed[];
 
-/* The error suggests a name. */
-const ll_method *ll__method_require(const char *name, ll_error *error);
+/* One of the table's. The error suggests a name, which may be one that a module has added. */
+const ll_method *ll__method_require(const ll_registry *registry, const char *name, ll_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "protocol/durability.h"
+#include "protocol/methods/added.h"
 #include "protocol/methods/table.h"
 #include "protocol/state.h"
 #include "protocol/streams/subscription.h"
@@ -167,12 +168,15 @@ static void conclude(ll_exchange *exchange, bool succeeded) {
     end_call(call);
 }
 
-static bool run_method(ll_exchange *exchange, const ll_method *method, ll_span params) {
+/* It is either the table's `method`, or one that a module `added`. */
+static bool run_method(ll_exchange *exchange, const ll_method *method, const ll_method_desc *added,
+                       ll_span params) {
     ll_call *call = &exchange->call;
     if (exchange->reply.size > LL_BATCH_REPLY_BYTES_MAX)
         return ll_fail(&call->error, LL_ERROR_LIMIT, "the batch's reply is over %d MiB already",
                        LL_BATCH_REPLY_BYTES_MAX >> 20);
     if (params.size) call->params = ll_json_parse_valid(params, LL_JSON_LONG_LITERALS);
+    if (added) return ll__added_run(call, added);
     return ll__params_check(call->params, method->params, &call->error) &&
            ll__playback_allows(call->service, method->name, call->params, &call->error) &&
            ll__call_run(call, method->run);
@@ -190,10 +194,13 @@ static void begin_call(ll_session *session, ll_span request) {
         return;
     }
     cJSON *name = ll_json_parse_valid(parts.method, LL_JSON_LONG_LITERALS);
-    const ll_method *method = ll__method_require(name->valuestring, &call->error);
+    const ll_registry *registry = ll_link_registry(session->service->link);
+    const ll_method_desc *added = ll_registry_find_method(registry, name->valuestring);
+    const ll_method *method =
+        added ? NULL : ll__method_require(registry, name->valuestring, &call->error);
     cJSON_Delete(name);
-    if (method) {
-        conclude(exchange, run_method(exchange, method, parts.params));
+    if (method || added) {
+        conclude(exchange, run_method(exchange, method, added, parts.params));
     } else {
         respond_with_error(exchange, RPC_NO_METHOD);
     }

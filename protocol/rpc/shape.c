@@ -150,3 +150,12 @@ void ll__shape_write_schema(const ll_shape *shape, ll_text *out) {
     if (shape->members) write_members(shape->members, out);
     ll_write_end_object(out);
 }
+
+void ll__shape_write_param(const ll_shape *param, ll_text *out) {
+    ll_write_begin_object(out);
+    ll_write_string(ll_write_key(out, "name"), param->name);
+    ll_write_string(ll_write_key(out, "summary"), param->summary);
+    ll_write_bool(ll_write_key(out, "required"), !param->optional);
+    ll__shape_write_schema(param, ll_write_key(out, "schema"));
+    ll_write_end_object(out);
+}

@@ -41,5 +41,6 @@ extern const ll_shape ll__string_shape;
  * left to the method. `params` and `shapes` may be NULL. */
 bool ll__params_check(cJSON *params, const ll_shape *shapes, ll_error *error);
 void ll__shape_write_schema(const ll_shape *shape, ll_text *out);
+void ll__shape_write_param(const ll_shape *param, ll_text *out); /* As OpenRPC describes one. */
 
 #endif

@@ -22,6 +22,10 @@ ll_subscription *ll__world_stream_open(ll_session *session, const ll_filter *fil
                                        uint64_t period_ns);
 ll_subscription *ll__viewport_open(ll_session *session, uint64_t period_ns);
 
+/* `types` is an array of names, which it copies; or NULL for all. */
+ll_subscription *ll__event_stream_open(ll_session *session, const cJSON *types);
+void ll__event_streams_collect(ll_service *service); /* Call it after each tick. */
+
 extern const char *const ll__play_state_names[]; /* By ll_play_state, then NULL. */
 
 ll_subscription *ll__play_stream_open(ll_session *session);
