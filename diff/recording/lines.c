@@ -9,7 +9,7 @@
 #include "world/scene/files.h"
 
 const char *const ll__line_names[LL_LINE_TYPES] = {
-    "file", "keyframe", "restore", "hash", "edit", "world", "reset", "input", "play", "end",
+    "file", "keyframe", "restore", "hash", "edit", "world", "reset", "input", "play", "call", "end",
 };
 
 const char *const ll__origin_names[] = {

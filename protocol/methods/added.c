@@ -57,12 +57,18 @@ bool ll__added_run(ll_call *call, const ll_method_desc *method) {
 
 /* --- Describing --- */
 
+static void write_schema(const ll_field *field, ll_text *out) {
+    cJSON *schema = ll_field_json_schema(field);
+    ll_write_json(out, schema);
+    cJSON_Delete(schema);
+}
+
 static void write_param(const ll_field *field, ll_text *out) {
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "name"), field->name);
     ll_write_string(ll_write_key(out, "summary"), field->description ? field->description : "");
     ll_write_bool(ll_write_key(out, "required"), false);
-    ll_field_write_json_schema(field, ll_write_key(out, "schema"));
+    write_schema(field, ll_write_key(out, "schema"));
     ll_write_end_object(out);
 }
 
@@ -79,8 +85,7 @@ static void write_method(const ll_schema *schema, const ll_method_desc *method, 
     ll_write_end_array(out);
     ll_write_begin_object(ll_write_key(out, "result"));
     ll_write_string(ll_write_key(out, "name"), "result");
-    ll_field_write_json_schema(ll_method_field(schema, method->result),
-                               ll_write_key(out, "schema"));
+    write_schema(ll_method_field(schema, method->result), ll_write_key(out, "schema"));
     ll_write_end_object(out);
     ll_write_end_object(out);
 }
