@@ -233,9 +233,6 @@ static bool plan_edit(plan *plan) {
     const cJSON *enabled = ll_json_member(call->params, "enabled");
     const cJSON *settings = ll_json_member(call->params, "settings");
     const cJSON *order = ll_json_member(call->params, "order");
-    if (!enabled && !settings && !order)
-        return ll_fail(&call->error, LL_ERROR_INVALID,
-                       "give \"enabled\", \"settings\" or \"order\"");
     ll_system_info system = {0};
     if (!name && (enabled || settings)) {
         ll_fail(&call->error, LL_ERROR_INVALID, "missing parameter \"system\"");
