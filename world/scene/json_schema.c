@@ -63,9 +63,8 @@ static const char ENABLED_OUTLINE[] =
 
 static cJSON *parse_outline(const char *outline) {
     ll_text text = {0};
-    ll_text_add(&text, outline);
-    for (char *quote = text.data; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    for (const char *at = outline; *at; at++)
+        ll_text_char(&text, (char)(*at == '\'' ? '"' : *at));
     cJSON *json = ll_json_parse_exact(text.data);
     ll_text_free(&text);
     return json;
