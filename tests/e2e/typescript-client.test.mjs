@@ -1,12 +1,13 @@
 // The TypeScript client's package, in Node, against the real server.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test, { after } from "node:test";
 import { makeCertificate, openGateway } from "./support/gateway.mjs";
 import { serve, startServer } from "./support/livelink.mjs";
 import { installClient } from "./support/package.mjs";
-import { makeProject, REPOSITORY } from "./support/project.mjs";
+import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
 import { until, within } from "./support/wait.mjs";
 
 const USER = `import { Client, type Entity, WorldMirror } from "@livelink/client";
@@ -181,6 +182,19 @@ test("after a lost connection or a restart there are no ghosts, and no edit twic
   await within(mirror.ready(), "the mirror");
   assert.deepEqual([...mirror.entities.keys()].sort(), ["b", "d"]);
   assert.deepEqual(heard.slice(3), ["reset"]);
+});
+
+test("a component that is misspelled in the file costs no object, and is flagged", async (t) => {
+  const having = (name) => [{ id: "a", components: { [name]: {} } }, { id: "b" }];
+  const edited = await serve(t, { objects: having("Spin") });
+  const client = await connect(t, edited.url);
+  const mirror = new WorldMirror(client);
+  await mirror.ready();
+  writeFileSync(join(edited.folder, MAIN_SCENE), JSON.stringify(scene(having("Spinn"))));
+  await until(() => !mirror.entities.get("a")?.components.Spin);
+  assert.deepEqual([...mirror.entities.keys()].sort(), ["a", "b"]);
+  const { problems } = await client.call("scene.problems");
+  assert.match(problems[0].message, /"Spinn"; did you mean "Spin"/);
 });
 
 test("over TLS it sends its token, and trusts only whom it is told to", async (t) => {
