@@ -18,6 +18,7 @@ static bool is_stale(const summary_stream *stream) {
 static void notice(ll_subscription *subscription, ll_event event) {
     summary_stream *stream = (summary_stream *)subscription;
     if (event == LL_EVENT_AWAITED) stream->awaited = is_stale(stream);
+    if (event == LL_EVENT_SCENE_OPENED) stream->next_ns = 0; /* It explains what follows. */
 }
 
 static bool caught_up(const ll_subscription *subscription) {

@@ -1,5 +1,5 @@
 // Who changed what, as the server remembers it, and what this tab can undo.
-import type { Json } from "@livelink/client";
+import type { DescribedMethods } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { author, client } from "./connection";
@@ -7,40 +7,14 @@ import { type Change, mergeChanges } from "./feed";
 import { reportRead } from "./notices";
 import { onScene } from "./scene";
 
-interface Logged {
-  revision: number;
-  time: number;
-  author: string;
-  origin: "edit" | "undo" | "redo" | "file" | "journal";
-  label?: string;
-  gesture?: string;
-  id: string;
-  path: string;
-  old?: Json;
-  new?: Json;
-}
-
-interface Stack {
-  steps: number;
-  label?: string;
-}
-
-export interface HistoryFilter {
-  id?: string;
-  author?: string;
-}
-
-declare module "@livelink/client" {
-  interface Methods {
-    "scene.history": [
-      HistoryFilter & { limit?: number; cursor?: string },
-      { changes: Logged[]; cursor: string | null; authors: { undo: Stack; redo: Stack }[] },
-    ];
-  }
-}
+type Described = DescribedMethods["scene.history"];
+type Logged = Described[1]["changes"][number];
+type Stack = Described[1]["authors"][number]["undo"];
+export type HistoryFilter = Pick<Described[0], "id" | "author">;
 
 const PAGE_CHANGES = 500;
-const PAGES_PER_STEP_MAX = 0.2;
+/** One edit of many objects can fill any number of pages, so their number is bounded too. */
+const STEPS_PER_PAGE_MIN = 5;
 const STACKS_INTERVAL_MS = 200;
 const EMPTY = { undo: { steps: 0 }, redo: { steps: 0 } };
 
@@ -70,7 +44,7 @@ export async function readHistory(
   const logged: Logged[] = [];
   let steps: Step[] = [];
   let cursor: string | undefined;
-  for (let page = 0; page < count * PAGES_PER_STEP_MAX && steps.length <= count; page++) {
+  for (let page = 0; page < count / STEPS_PER_PAGE_MIN && steps.length <= count; page++) {
     const found = await client.call("scene.history", { ...filter, limit: PAGE_CHANGES, cursor });
     logged.push(...found.changes);
     steps = group(logged);

@@ -5,11 +5,22 @@ import { segmentsOf, valueAt } from "../lib/json-path";
 import { client } from "./connection";
 import { showPanel } from "./layout";
 import { notify, reportRead } from "./notices";
+import { tick } from "./play";
+import { onScene } from "./scene";
+import { replaying } from "./timeline";
 
 const PLOTS_MAX = 12;
 const SAMPLES_PER_SECOND = 30;
 const SAMPLES_MAX = 3600;
 const SERIES_MAX = 4;
+/** No word of a value while this many ticks are reported means that it stood still. */
+const STILL_TICKS = 20;
+
+/** The last two ticks that the server has reported. */
+let reported = [0, 0];
+tick.subscribe((now) => {
+  reported = [reported[1] ?? 0, now];
+});
 
 export interface Sample {
   tick: number;
@@ -21,7 +32,9 @@ export class Plot {
   readonly name = signal("");
   /** Rises with each change to `samples`. */
   readonly version = signal(0);
-  readonly samples: Sample[] = [];
+  readonly #live: Sample[] = [];
+  readonly #replayed: Sample[] = [];
+  #revision = 0;
   readonly #subscription: Subscription;
 
   constructor(
@@ -36,10 +49,11 @@ export class Plot {
       { ...filter, rate: SAMPLES_PER_SECOND },
       {
         // One component is followed, so an update holds all that there is of it.
-        event: ({ tick, created, updated }) => {
+        event: ({ tick, revision, created, updated }) => {
           const entity = created[0] ?? updated[0];
           if (entity?.name !== undefined) this.name.value = entity.name;
           if (updated[0] && isRenameAlone(updated[0])) return;
+          this.#holdUntil(tick, revision);
           this.#add({ tick, values: numbersIn(valueAt(entity, path)) });
         },
         error: reportRead,
@@ -47,8 +61,26 @@ export class Plot {
     );
   }
 
+  /** Looking back leaves the live curve as it is. */
+  get samples(): Sample[] {
+    return replaying.value ? this.#replayed : this.#live;
+  }
+
+  forgetReplay(): void {
+    this.#replayed.length = 0;
+  }
+
   close(): void {
     this.#subscription.close();
+  }
+
+  /** The server sends only changes, so a value that rested would otherwise be drawn as a slope. */
+  #holdUntil(now: number, revision: number): void {
+    const last = this.samples.at(-1);
+    const edited = revision !== this.#revision && reported.includes(now);
+    const still = edited ? now - 1 : Math.max(...reported.filter((at) => at < now));
+    this.#revision = revision;
+    if (last && still - last.tick > STILL_TICKS) this.#add({ ...last, tick: still });
   }
 
   /** When time goes back, what lay ahead of it is forgotten. */
@@ -93,3 +125,13 @@ export function togglePlot(guid: string, path: string): void {
     showPanel("Plots");
   }
 }
+
+replaying.subscribe((now) => {
+  if (!now) for (const plot of plots.peek()) plot.forgetReplay();
+});
+
+onScene(({ kind }) => {
+  if (kind !== "opened") return;
+  for (const plot of plots.peek()) plot.close();
+  plots.value = [];
+});

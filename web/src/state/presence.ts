@@ -1,21 +1,14 @@
 // The other people in this scene, and what to call and colour each author.
+import type { DescribedMethods } from "@livelink/client";
 import { computed, effect, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { author, client, connection, ownName } from "./connection";
 import { reportRead } from "./notices";
 import { selection } from "./selection";
 
-interface Presence {
-  person: number;
-  author: string;
-  name: string;
-  selection: string[];
-}
+type Presence = DescribedMethods["presence.list"][1]["people"][number];
 
 declare module "@livelink/client" {
-  interface Methods {
-    "presence.set": [{ author?: string; name?: string; selection?: string[] }, { person: number }];
-  }
   interface Subscriptions {
     "presence.subscribe": [Record<string, never>, { people: Presence[] }];
   }

@@ -1,23 +1,10 @@
 // How the world is stored, and the query that is being built over it.
-import type { Filter } from "@livelink/client";
+import type { DescribedMethods, Filter } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { client } from "./connection";
 import { onScene } from "./scene";
 
-export interface Archetype {
-  components: string[];
-  entities: number;
-  chunks: number;
-  chunkRows: number;
-  capacity: number;
-  bytes: number;
-}
-
-declare module "@livelink/client" {
-  interface Methods {
-    "world.archetypes": [Record<string, never>, { archetypes: Archetype[] }];
-  }
-}
+export type Archetype = DescribedMethods["world.archetypes"][1]["archetypes"][number];
 
 export type Clause = "all" | "any" | "none";
 export type Query = Required<Pick<Filter, Clause | "includeDisabled" | "includePrefab">>;

@@ -1,28 +1,12 @@
 // Recordings as files: making, listing, downloading and opening them.
+import type { DescribedMethods } from "@livelink/client";
 import { computed } from "@preact/signals";
 import { client } from "./connection";
 import { notify } from "./notices";
 import { info } from "./scene";
 import { timeline } from "./timeline";
 
-export interface Recording {
-  /** From the scene's folder. */
-  path: string;
-  bytes: number;
-  modified: number;
-}
-
-type None = Record<string, never>;
-type Totals = { path: string; ticks: number; edits: number };
-
-declare module "@livelink/client" {
-  interface Methods {
-    "record.start": [{ path: string }, { recording: boolean }];
-    "record.stop": [None, Totals];
-    "record.save": [{ path: string }, Totals];
-    "record.list": [None, { recordings: Recording[] }];
-  }
-}
+export type Recording = DescribedMethods["record.list"][1]["recordings"][number];
 
 /** A request holds 32 MiB, and the text grows as it is quoted. */
 const UPLOAD_MIB_MAX = 24;

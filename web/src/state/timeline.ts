@@ -1,43 +1,18 @@
 // The stretch of time that can be moved about in, and moving in it.
-import type { PlayStatus } from "@livelink/client";
+import type { DescribedMethods } from "@livelink/client";
 import { computed, effect, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { author, client } from "./connection";
 import { attempt, notify, reportRead } from "./notices";
 import { onScene } from "./scene";
 
-export interface Timeline {
-  source: "live" | "branch" | "past" | "recording";
-  start: number;
-  end: number;
-  position: number;
-  speed: number;
-  /** How many sessions there are to go back to. */
-  waiting: number;
-  recording?: string;
-  failure?: string;
-}
-
-export interface Mark {
-  position: number;
-  author: string;
-  label?: string;
-  origin?: string;
-}
-
-type None = Record<string, never>;
+type Described = DescribedMethods["timeline.get"][1];
+export type Timeline = Omit<Described, "marks" | "complete">;
+export type Mark = Described["marks"][number];
 
 declare module "@livelink/client" {
-  interface Methods {
-    "timeline.get": [{ limit?: number }, Timeline & { marks: Mark[]; complete: boolean }];
-    "playback.open": [{ path?: string; text?: string }, PlayStatus & { cut: boolean }];
-    "playback.seek": [{ position: number }, PlayStatus];
-    "playback.branch": [{ author?: string }, PlayStatus];
-    "playback.close": [None, PlayStatus];
-    "play.speed": [{ speed: number }, PlayStatus];
-  }
   interface Subscriptions {
-    "timeline.subscribe": [None, Timeline];
+    "timeline.subscribe": [Record<string, never>, Timeline];
   }
 }
 

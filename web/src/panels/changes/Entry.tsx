@@ -12,7 +12,7 @@ const CHANGES_SHOWN_MAX = 50;
 interface EntryProps {
   author: string;
   summary: string;
-  time: number;
+  time?: number;
   changes: Change[];
   total: number;
   /** Whether it is open, until the user says otherwise. */
@@ -32,7 +32,7 @@ export function Entry(props: EntryProps): JSX.Element {
         <Author author={props.author} />
         <span class="clip">{props.summary}</span>
         <span class="muted">{plural(props.total, "change")}</span>
-        <span class="muted">{spellClock(props.time)}</span>
+        <span class="muted">{props.time !== undefined && spellClock(props.time)}</span>
       </button>
       {open && (
         <ul>

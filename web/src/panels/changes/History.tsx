@@ -3,10 +3,12 @@ import { useState } from "preact/hooks";
 import { spellPath } from "../../lib/json-path";
 import { plural } from "../../lib/text";
 import { author } from "../../state/connection";
+import type { Change } from "../../state/feed";
 import { type HistoryFilter, readHistory, type Step, stacks } from "../../state/history";
 import { objectName } from "../../state/names";
 import { attempt } from "../../state/notices";
 import { selected } from "../../state/selection";
+import { replaying } from "../../state/timeline";
 import { takeBack } from "../../state/undo";
 import { Icon } from "../../ui/Icon";
 import { Sheet, Unread, type ViewProps } from "../common/parts";
@@ -16,16 +18,20 @@ import { Entry } from "./Entry";
 
 const STEPS_AT_A_TIME = 50;
 const SCOPES = ["All edits", "My edits", "The selected object"] as const;
-const ORIGINS = { edit: "", undo: "Undo: ", redo: "Redo: ", file: "", journal: "Restored: " };
+const ORIGINS: Record<string, string> = { undo: "Undo: ", redo: "Redo: ", journal: "Restored: " };
 
-function describe({ origin, label, changes }: Step): string {
+function describeChanges(changes: Change[]): string {
   const [first] = changes;
-  if (label !== undefined || !first) return ORIGINS[origin] + (label ?? "");
+  if (!first) return "";
   const objects = new Set(changes.map(({ id }) => id)).size;
   const name = objects > 1 ? plural(objects, "object") : (nameIn(first) ?? objectName(first.id));
-  if (changes.some(({ path }) => path !== first.path)) return `${ORIGINS[origin]}${name} changed`;
-  const what = first.path ? `${spellPath(first.path)} of ${name}` : name;
-  return ORIGINS[origin] + what + (first.path ? "" : first.new ? " added" : " removed");
+  if (changes.some(({ path }) => path !== first.path)) return `Change ${name}`;
+  if (first.path) return `Set ${spellPath(first.path)} of ${name}`;
+  return `${first.new ? "Create" : "Delete"} ${name}`;
+}
+
+function describe({ origin, label, changes }: Step): string {
+  return (ORIGINS[origin] ?? "") + (label ?? describeChanges(changes));
 }
 
 export function History({ views }: ViewProps): JSX.Element {
@@ -90,7 +96,7 @@ function TakeBack({ verb, name }: { verb: "undo" | "redo"; name: string }): JSX.
       class="button"
       title={label}
       aria-label={`${name}, ${plural(steps, "step")}`}
-      disabled={steps === 0}
+      disabled={steps === 0 || replaying.value}
       onClick={() => attempt(verb, takeBack(verb))}
     >
       <Icon name={verb} /> {name} {steps > 0 && <span class="muted">{steps}</span>}

@@ -2,21 +2,11 @@ import type { JSX } from "preact";
 import { plural } from "../../lib/text";
 import { spellCount } from "../../lib/units";
 import { client } from "../../state/connection";
-import type { Change } from "../../state/feed";
 import { unsaved } from "../../state/play";
 import { info } from "../../state/scene";
 import { Sheet, Unread, type ViewProps } from "../common/parts";
 import { useRead } from "../common/use-read";
 import { ChangeLine } from "./ChangeLine";
-
-declare module "@livelink/client" {
-  interface Methods {
-    "scene.unsaved": [
-      { limit?: number },
-      { changes: (Change & { file: string })[]; total: number },
-    ];
-  }
-}
 
 const CHANGES_SHOWN_MAX = 200;
 /** The game waits while a file is compared, so a larger scene is compared only when asked. */

@@ -15,21 +15,16 @@ import { ObjectLink } from "../common/parts";
 const WINDOW_SECONDS = 10;
 const AXIS_COLORS = ["x", "y", "z", "muted"];
 const FONT = "10.5px system-ui, sans-serif";
-/** Samples further apart than this had a still value between them, not a slope. */
-const STILL_TICKS = 20;
 
 const colorsFor = (width: number): string[] =>
   width === 1 ? ["accent"] : AXIS_COLORS.slice(0, width);
 
-/** The server sends only changes, so each value is drawn on until the next, and until `now`. */
+/** Those in view. The server sends only changes, so the last value is drawn on until `now`. */
 function pointsOf(samples: Sample[], now: number): Sample[] {
-  const points = samples.flatMap((sample, at) => {
-    const next = samples[at + 1]?.tick ?? now + 1;
-    return next - sample.tick > STILL_TICKS ? [sample, { ...sample, tick: next - 1 }] : [sample];
-  });
-  return points.filter(
-    (_, at) => (points[at + 1]?.tick ?? now) >= now - WINDOW_SECONDS * TICKS_PER_SECOND,
-  );
+  const from = now - WINDOW_SECONDS * TICKS_PER_SECOND;
+  const points = samples.filter((_, at) => (samples[at + 1]?.tick ?? now) >= from);
+  const last = points.at(-1);
+  return last && last.tick < now ? [...points, { ...last, tick: now }] : points;
 }
 
 function optionsFor(width: number, onCursor: (index: number | null) => void): uPlot.Options {

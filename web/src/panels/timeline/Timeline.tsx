@@ -54,5 +54,9 @@ export function Timeline(): JSX.Element {
 }
 
 function Clock(): JSX.Element {
-  return <span class="timeline-clock">{spellTicks(playhead.value, true)}</span>;
+  return (
+    <span class="timeline-clock" title="Time played; unlike the tick, Stop does not reset it">
+      {spellTicks(playhead.value, true)}
+    </span>
+  );
 }

@@ -13,6 +13,7 @@ const SPAN_TICKS_MIN = 10 * TICKS_PER_SECOND;
 /** An author's marks that fall in one of this many columns are drawn as one. */
 const COLUMNS = 80;
 const LANES = 3;
+const LANE_PIXELS = 7;
 
 addShortcuts("Timeline", [
   { keys: ["←", "→"], does: "A tick back or on; with Shift, a second" },
@@ -145,7 +146,7 @@ function Marks(props: { scale: string }): JSX.Element {
     <div class="track-marks">
       {[...clusters].map(([key, cluster]) => {
         const { author, position } = cluster[0];
-        const lane = authors.indexOf(author) % LANES;
+        const top = `${(authors.indexOf(author) % LANES) * LANE_PIXELS}px`;
         return (
           <button
             key={key}
@@ -153,7 +154,7 @@ function Marks(props: { scale: string }): JSX.Element {
             tabIndex={-1}
             title={describe(cluster)}
             aria-label={describe(cluster)}
-            style={{ left: percent(scale, position), top: lane * 7, background: colorOf(author) }}
+            style={{ left: percent(scale, position), top, background: colorOf(author) }}
             onClick={() => goTo(position)}
           />
         );

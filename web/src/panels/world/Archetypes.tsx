@@ -13,7 +13,7 @@ export function Archetypes({ views }: ViewProps): JSX.Element {
   const all = reading.value ?? [];
   const sum = (key: "entities" | "chunks" | "bytes"): number =>
     all.reduce((total, archetype) => total + archetype[key], 0);
-  // What every archetype has tells them apart least, so it is shown last, and faintly.
+  // What every archetype has tells them apart least, so it is named once.
   const common = (all.length > 1 ? (all[0]?.components ?? []) : []).filter((type) =>
     all.every(({ components }) => components.includes(type)),
   );
@@ -42,7 +42,9 @@ export function Archetypes({ views }: ViewProps): JSX.Element {
         <table class="listing" aria-label="Archetypes in the world">
           <thead>
             <tr>
-              <th>Components</th>
+              <th class="archetype-types">
+                Components{common.length > 0 && `, besides ${common.join(", ")}`}
+              </th>
               <th class="amount">Entities</th>
               <th class="amount">Chunks</th>
               <th class="amount">Full</th>
@@ -87,7 +89,7 @@ function Line({ archetype, common, list }: LineProps): JSX.Element {
                 {type}
               </span>
             ))}
-          <span class="muted tag">{common.join(", ")}</span>
+          {components.length === common.length && <span class="muted">no others</span>}
         </button>
       </td>
       <td class="amount">{spellCount(entities)}</td>
