@@ -41,7 +41,7 @@ function typeOf(schema, name, declared) {
     if (type === "string" && schema.enum) return `Literal["${schema.enum.join('", "')}"]`;
     if (type === "array") return `list[${typeOf(schema.items ?? {}, `${name}Item`, declared)}]`;
     if (type !== "object") return SIMPLE[type];
-    if (schema.properties) return declare(schema, NAMED[schema.required.join()] ?? name, declared);
+    if (schema.properties) return declare(schema, NAMED[schema.required?.join()] ?? name, declared);
     return `dict[str, ${typeOf(schema.additionalProperties ?? {}, `${name}Item`, declared)}]`;
   };
   return [schema.type].flat().map(alternative).join(" | ");

@@ -31,7 +31,7 @@ export function paramsSchema(params) {
 }
 
 /** @param {Schema} schema */
-export function fieldsOf({ properties, required }) {
+export function fieldsOf({ properties, required = [] }) {
   return Object.entries(properties).map(([name, member]) => ({
     name,
     member,

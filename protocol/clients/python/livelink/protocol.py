@@ -100,6 +100,18 @@ PlayChanged = TypedDict("PlayChanged", {
     "unsaved": bool,
 })
 
+EventsRaisedEventsItem = TypedDict("EventsRaisedEventsItem", {
+    "tick": int,
+    "type": str,
+    "value": dict[str, Any],
+})
+
+EventsRaised = TypedDict("EventsRaised", {
+    "subscription": int,
+    "events": list[EventsRaisedEventsItem],
+    "dropped": NotRequired[int],
+})
+
 TimelineChanged = TypedDict("TimelineChanged", {
     "subscription": int,
     "source": Literal["live", "branch", "past", "recording"],
@@ -888,6 +900,88 @@ SceneUnsavedResult = TypedDict("SceneUnsavedResult", {
     "total": int,
 })
 
+SystemsListResultSystemsItemSettings = TypedDict("SystemsListResultSystemsItemSettings", {
+    "type": str,
+    "object": str | None,
+    "value": dict[str, Any],
+})
+
+SystemsListResultSystemsItemActionsItem = TypedDict("SystemsListResultSystemsItemActionsItem", {
+    "method": str,
+    "description": str,
+    "readOnly": bool,
+    "params": NotRequired[str],
+})
+
+SystemsListResultSystemsItemTime = TypedDict("SystemsListResultSystemsItemTime", {
+    "last": float,
+    "mean": float,
+    "max": float,
+})
+
+SystemsListResultSystemsItem = TypedDict("SystemsListResultSystemsItem", {
+    "name": str,
+    "description": NotRequired[str],
+    "group": Literal["begin", "simulation", "derive", "end"],
+    "enabled": bool,
+    "required": bool,
+    "before": list[str],
+    "after": list[str],
+    "entities": NotRequired[int],
+    "settings": NotRequired[SystemsListResultSystemsItemSettings],
+    "actions": list[SystemsListResultSystemsItemActionsItem],
+    "time": SystemsListResultSystemsItemTime,
+})
+
+SystemsListResult = TypedDict("SystemsListResult", {
+    "systems": list[SystemsListResultSystemsItem],
+    "object": str | None,
+    "problem": NotRequired[str],
+})
+
+SystemsEditParams = TypedDict("SystemsEditParams", {
+    "system": NotRequired[str],
+    "enabled": NotRequired[bool],
+    "settings": NotRequired[dict[str, Any]],
+    "order": NotRequired[list[str]],
+    "author": NotRequired[str],
+    "label": NotRequired[str],
+    "ifRevision": NotRequired[int],
+    "dryRun": NotRequired[bool],
+    "gesture": NotRequired[str],
+})
+
+SystemsEditResultOverwrittenItem = TypedDict("SystemsEditResultOverwrittenItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SystemsEditResultMissedItem = TypedDict("SystemsEditResultMissedItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SystemsEditResult = TypedDict("SystemsEditResult", {
+    "revision": int,
+    "created": list[str],
+    "converted": int,
+    "overwritten": NotRequired[list[SystemsEditResultOverwrittenItem]],
+    "missed": NotRequired[list[SystemsEditResultMissedItem]],
+    "problems": NotRequired[list[Problem]],
+})
+
+EventsSubscribeParams = TypedDict("EventsSubscribeParams", {
+    "types": NotRequired[list[str]],
+})
+
+EventsSubscribeResult = TypedDict("EventsSubscribeResult", {
+    "subscription": int,
+})
+
 SceneSubscribeParams = TypedDict("SceneSubscribeParams", {
     "since": NotRequired[int],
 })
@@ -950,6 +1044,13 @@ SchemaListResultTypesItem = TypedDict("SchemaListResultTypesItem", {
 
 SchemaListResult = TypedDict("SchemaListResult", {
     "types": list[SchemaListResultTypesItem],
+})
+
+GravityRestartParams = TypedDict("GravityRestartParams", {
+    "author": NotRequired[str],
+})
+
+GravityRestartResult = TypedDict("GravityRestartResult", {
 })
 
 
@@ -1268,6 +1369,24 @@ class Calls(ABC):
 
     @overload
     async def call(
+        self, method: Literal["systems.list"]
+    ) -> SystemsListResult:
+        """Lists the systems, with their settings, actions and timings."""
+
+    @overload
+    async def call(
+        self, method: Literal["systems.edit"], params: SystemsEditParams = ...
+    ) -> SystemsEditResult:
+        """Switches, tunes or orders systems, by an edit of the scene."""
+
+    @overload
+    async def call(
+        self, method: Literal["events.subscribe"], params: EventsSubscribeParams = ...
+    ) -> EventsSubscribeResult:
+        """Sends events.raised, with the events of each tick."""
+
+    @overload
+    async def call(
         self, method: Literal["scene.subscribe"], params: SceneSubscribeParams = ...
     ) -> SceneSubscribeResult:
         """Sends scene.changed for each edit, and scene.opened for a new scene."""
@@ -1307,6 +1426,12 @@ class Calls(ABC):
         self, method: Literal["schema.list"]
     ) -> SchemaListResult:
         """Lists the component types."""
+
+    @overload
+    async def call(
+        self, method: Literal["Gravity.restart"], params: GravityRestartParams = ...
+    ) -> GravityRestartResult:
+        """Sends every body back to the top."""
 
     async def call(self, method: str, params: object = None) -> Any:
         """Returns the result, or raises RpcError."""

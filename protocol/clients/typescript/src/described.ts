@@ -801,6 +801,81 @@ export interface DescribedMethods {
       total: number;
     },
   ];
+  /** Lists the systems, with their settings, actions and timings. */
+  "systems.list": [
+    Record<string, never>,
+    {
+      systems: Array<{
+        name: string;
+        description?: string;
+        group: "begin" | "simulation" | "derive" | "end";
+        enabled: boolean;
+        required: boolean;
+        before: Array<string>;
+        after: Array<string>;
+        entities?: number;
+        settings?: {
+          type: string;
+          object: string | null;
+          value: Record<string, Json>;
+        };
+        actions: Array<{
+          method: string;
+          description: string;
+          readOnly: boolean;
+          params?: string;
+        }>;
+        time: {
+          last: number;
+          mean: number;
+          max: number;
+        };
+      }>;
+      object: string | null;
+      problem?: string;
+    },
+  ];
+  /** Switches, tunes or orders systems, by an edit of the scene. */
+  "systems.edit": [
+    {
+      system?: string;
+      enabled?: boolean;
+      settings?: Record<string, Input>;
+      order?: Array<string>;
+      author?: string;
+      label?: string;
+      ifRevision?: number;
+      dryRun?: boolean;
+      gesture?: string;
+    },
+    {
+      revision: number;
+      created: Array<string>;
+      converted: number;
+      overwritten?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      missed?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      problems?: Array<Problem>;
+    },
+  ];
+  /** Sends events.raised, with the events of each tick. */
+  "events.subscribe": [
+    {
+      types?: Array<string>;
+    },
+    {
+      subscription: number;
+    },
+  ];
   /** Sends scene.changed for each edit, and scene.opened for a new scene. */
   "scene.subscribe": [
     {
@@ -877,5 +952,12 @@ export interface DescribedMethods {
         fields: Record<string, Field>;
       }>;
     },
+  ];
+  /** Sends every body back to the top. */
+  "Gravity.restart": [
+    {
+      author?: string;
+    },
+    Record<string, never>,
   ];
 }
