@@ -4,6 +4,8 @@
 
 #include "diff/object_merge.h"
 #include "world/base/json_write.h"
+#include "world/base/pointer.h"
+#include "world/scene/types.h"
 
 static char *copy_text(const char *text) {
     if (!text) return NULL;
@@ -141,7 +143,26 @@ static bool describe_put(const ll_conflict *conflict, const ll_scene *scene, con
     return true;
 }
 
+static cJSON *types_ops(const ll_conflict *conflict, const ll_scene *scene, ll_error *error) {
+    const char *text = ll_scene_types_text(scene, conflict->id);
+    cJSON *lost = ll_json_parse_exact(conflict->lost);
+    cJSON *frame = cJSON_CreateObject();
+    ll_json_put(frame, "types", ll_json_parse_exact(text ? text : "{}"));
+    cJSON *ops = ll_object_set(frame, conflict->path, lost, error) ? cJSON_CreateArray() : NULL;
+    if (ops) {
+        cJSON *types = cJSON_DetachItemFromObjectCaseSensitive(frame, "types");
+        cJSON_AddItemToArray(ops,
+                             ll_types_op(conflict->id, NULL, types ? types : cJSON_CreateObject()));
+    }
+    cJSON_Delete(frame);
+    cJSON_Delete(lost);
+    return ops;
+}
+
 cJSON *ll_conflict_ops(const ll_conflict *conflict, const ll_scene *scene, ll_error *error) {
+    const char *colon = strrchr(conflict->id, ':');
+    if (!*(colon ? colon + 1 : conflict->id) && ll_pointer_within(conflict->path, "/types"))
+        return types_ops(conflict, scene, error);
     cJSON *ops = cJSON_CreateArray();
     cJSON *op = cJSON_CreateObject();
     cJSON_AddItemToArray(ops, op);

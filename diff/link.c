@@ -5,6 +5,7 @@
 #include "diff/schedule_check.h"
 #include "world/base/json_write.h"
 #include "world/base/pool.h"
+#include "world/ecs/migrate.h"
 #include "world/features/features.h"
 #include "world/scene/files.h"
 
@@ -172,8 +173,13 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
 
 static void patch_world(ll_link *link, const ll_change_set *changes, ll_edit_result *result) {
     ll_carry carry;
+    if (result->types.size) {
+        ll_world_clear_events(link->world);
+        ll_world_migrate(link->world);
+    }
     ll_carry_begin(&carry, link->world, link->scene, changes);
     ll_patch_apply(link->world, changes, &(ll_patch_report){&result->overwritten, &result->missed});
+    if (result->types.size) ll_world_drop_removed_types(link->world);
     ll_world_settle(link->world);
     ll_carry_end(&carry, link->world);
 }
@@ -209,12 +215,20 @@ static void commit(ll_link *link, const ll_transaction *transaction) {
     ll_scene_commit(link->scene);
 }
 
+static void list_changed_types(const ll_schema *schema, ll_text *out) {
+    for (ll_type_id id = 1; ll_schema_mark(schema) > 0 && id <= ll_schema_count(schema); id++)
+        if (ll_schema_type(schema, id) != ll_schema_settled_type(schema, id))
+            ll_write_string(out, ll_schema_type(schema, id)->name);
+}
+
 /* Converts and diffs the scene's open transaction, and ends it. */
 static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result,
                         ll_error *error) {
     ll_transaction transaction = {edit, link->revision + 1, ll_world_tick_count(link->world),
                                   .result = result};
     transaction.step_count = ll_scene_get_steps(link->scene, &transaction.steps);
+    list_changed_types(link->registry.schema, &result->types);
+    if (result->types.size) ll_bake_migrate(link->bake, NULL);
     ll_bake_update update =
         ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), transaction.revision);
     result->converted = update.converted;
@@ -264,6 +278,7 @@ void ll_edit_result_free(ll_edit_result *result) {
     ll_text_free(&result->created);
     ll_text_free(&result->ops);
     ll_text_free(&result->changes);
+    ll_text_free(&result->types);
     ll_text_free(&result->overwritten);
     ll_text_free(&result->missed);
     ll_diagnostics_free(&result->problems);

@@ -72,6 +72,7 @@ typedef struct ll_edit_result {
     ll_text created;    /* An array: one id for each create and duplicate. */
     ll_text ops;        /* The operations, with the ids that were made up filled in. */
     ll_text changes;    /* The change set: {"created", "destroyed", "changed"}. */
+    ll_text types;      /* The items of an array: the types that came, changed or went. */
     /* Where the game disagreed, as the items of two arrays; see ll_patch_report. */
     ll_text overwritten, missed;
     ll_diagnostics problems; /* What the edit could only approximate, and converters' reports. */

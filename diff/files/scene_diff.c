@@ -4,6 +4,8 @@
 
 #include "diff/conflicts.h"
 #include "diff/object_merge.h"
+#include "world/base/json_write.h"
+#include "world/scene/types.h"
 
 /* --- For people --- */
 
@@ -149,26 +151,32 @@ static void add_deletes(const ll_scene_text *before, const ll_scene_text *after,
     ll_vec_free(&gone);
 }
 
-static cJSON *parse_types(const ll_scene_text *text) {
-    cJSON *frame =
-        text->frame.size ? ll__parse_span(ll_json_root(ll__span_of(&text->frame))) : NULL;
-    cJSON *types = cJSON_DetachItemFromObjectCaseSensitive(frame, "types");
-    cJSON_Delete(frame);
-    return types ? types : cJSON_CreateObject();
+static ll_span types_of(const ll_scene_text *text) {
+    return ll_types_in(text->frame.size ? ll__span_of(&text->frame) : (ll_span){"{}", 2});
+}
+
+/* Unlike that of an entry's keys, the order of a type's fields has a meaning. */
+static void write_without_layout(ll_span text, ll_text *out) {
+    cJSON *json = ll__parse_span(text);
+    ll_write_json(out, json);
+    cJSON_Delete(json);
 }
 
 /* Last, so that the new types are held against the objects' new values only. */
 static void add_declaration(const ll_scene_text *before, const ll_scene_text *after,
                             const char *prefab, cJSON *ops) {
-    cJSON *old = parse_types(before), *new = parse_types(after);
-    if (ll_json_equal(old, new)) {
-        cJSON_Delete(new);
-    } else {
+    ll_text old = {0}, new = {0};
+    write_without_layout(types_of(before), &old);
+    write_without_layout(types_of(after), &new);
+    if (strcmp(old.data, new.data) != 0) {
         cJSON *op = add_op(ops, "declare");
         if (prefab) cJSON_AddStringToObject(op, "prefab", prefab);
-        cJSON_AddItemToObject(op, "types", new);
+        ll_text_truncate(&new, 0);
+        ll_text_append(&new, types_of(after).data, types_of(after).size);
+        cJSON_AddStringToObject(op, "text", new.data);
     }
-    cJSON_Delete(old);
+    ll_text_free(&old);
+    ll_text_free(&new);
 }
 
 cJSON *ll_scene_diff_ops(const ll_scene_text *before, const ll_scene_text *after,

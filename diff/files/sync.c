@@ -92,7 +92,10 @@ static bool blame_file(const intake *work, const cJSON *ops, ll_error *error) {
     ll_error_at(error, path);
 
     const char *id = ll_json_text(op, "id");
-    if (!id) return ll_scene_text_locate(&work->disk, work->disk.source, error);
+    if (!id) {
+        ll_error_in_key(error, "types");
+        return ll_scene_text_locate(&work->disk, work->disk.source, error);
+    }
     const char *colon = strrchr(id, ':');
     const ll_entry *entry = ll_scene_text_find(&work->disk, colon ? colon + 1 : id);
     ll_error_prepend(error, "in \"%s\": ", id);
@@ -135,9 +138,6 @@ static bool bring_in(intake *work, ll_error *error) {
         if (work->sync->adopted) work->sync->adopted(work->sync->context, work->number, clashed);
     } else {
         blame_file(work, ops, error);
-        if (ll_json_member(cJSON_GetArrayItem(ops, cJSON_GetArraySize(ops) - 1), "types"))
-            ll_error_append(error,
-                            " (a type that is in use changes only when you reopen the scene)");
     }
     cJSON_Delete(ops);
     return applied;

@@ -77,9 +77,11 @@ static cJSON *fill_entries(const ll_scene *scene, const ll_object *object, filli
     }
     how->structs = instances == 0;
     cJSON *backdrop = cJSON_CreateObject();
-    /* Where only some are instances, what they leave out does not mean one thing. */
+    /* Where only some are instances, what they leave out does not mean one thing. A file's types
+     * have no id, and no defaults. */
     for (int i = 0; i < VERSIONS && (instances == 0 || instances == present); i++)
-        if (entries[i]) ll_scene_add_backdrop(scene, object, entries[i], backdrop);
+        if (ll_json_text(entries[i], "id"))
+            ll_scene_add_backdrop(scene, object, entries[i], backdrop);
     fill(how, entries, backdrop, 0);
     return backdrop;
 }

@@ -208,6 +208,11 @@ bool ll_history_explain(const ll_history *history, const char *author, ll_edit_o
     ll_error cause = *error;
     ll__planner planner;
     if (!ll__planner_begin(&planner, history, author, origin, error)) return false;
+    if (!ll_json_text(op, "id")) {
+        name_culprit(&planner, NULL);
+        return ll_error_append(error, " has since made it impossible to restore the types: %s",
+                               cause.message);
+    }
     name_culprit(&planner, blame_operation(&planner, op));
     return ll_error_append(error, " has since made it impossible to restore \"%s\": %s",
                            ll_json_text(op, "id"), cause.message);

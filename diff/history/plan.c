@@ -93,7 +93,20 @@ static bool undo_change(ll__planner *planner, const ll__kept_step *kept) {
     return true;
 }
 
+static bool undo_declaration(ll__planner *planner, const ll__kept_step *kept) {
+    const ll_step *step = &kept->step;
+    const char *current = ll__planned_text(planner, step->id);
+    const char *text = merge_back(planner, step, current);
+    if (!text || text == current) return text != NULL;
+    bool as_written = text == step->before.text && !kept->rebased;
+    cJSON_AddItemToArray(planner->ops, ll_types_op(step->id, as_written ? text : NULL,
+                                                   as_written ? NULL : ll_json_parse_exact(text)));
+    ll_map_put(&planner->entries, ll__id_key(step->id), (void *)text);
+    return true;
+}
+
 static bool undo_step(ll__planner *planner, const ll__kept_step *kept) {
+    if (ll_step_is_types(&kept->step)) return undo_declaration(planner, kept);
     if (!kept->step.before.text) return undo_creation(planner, &kept->step);
     if (!kept->step.after.text) return undo_deletion(planner, &kept->step);
     return undo_change(planner, kept);

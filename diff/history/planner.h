@@ -37,6 +37,7 @@ static inline bool ll__planner_begin(ll__planner *planner, const ll_history *his
 static inline const char *ll__planned_text(const ll__planner *planner, const char *id) {
     const ll_map_entry *planned = ll_map_find(&planner->entries, ll__id_key(id));
     if (planned) return planned->pointer;
+    if (ll_id_is_types(id)) return ll_scene_types_text(planner->scene, id);
     const ll_object *object = ll_scene_find(planner->scene, ll_guid_parse(id));
     return object ? ll_object_text(object) : NULL;
 }

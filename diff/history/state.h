@@ -7,7 +7,7 @@
 #include "diff/history/history.h"
 #include "diff/object_merge.h"
 #include "world/base/map.h"
-#include "world/scene/edit.h"
+#include "world/scene/types.h"
 
 /* Stands for an entry's place in its file, as if that were one of its fields. */
 #define LL__ORDER_PATH "/order"
@@ -17,7 +17,7 @@ static inline bool ll__same_text(const char *a, const char *b) {
 }
 
 static inline uint64_t ll__id_key(const char *id) {
-    return ll_guid_key(ll_guid_parse(id));
+    return ll_id_is_types(id) ? ll_hash_text(id) : ll_guid_key(ll_guid_parse(id));
 }
 
 /* --- kept_step.c --- */

@@ -6,6 +6,7 @@
 #include "diff/journal/format.h"
 #include "diff/object_merge.h"
 #include "world/base/error.h"
+#include "world/scene/types.h"
 
 static cJSON *parse_entry(const char *text) {
     ll_error ignored;
@@ -29,8 +30,14 @@ static void note_clash(void *context, const char *path, const cJSON *base, const
     (void)base;
     const ll__move *move = context;
     char id[LL_GUID_BYTES_MAX];
-    ll_conflicts_add(move->plan->conflicts, ll__plan_full_id(move->plan, move->change->id, id),
-                     path, ours, theirs, move->plan->name);
+    /* Conflicts name what is outside the entries by its path in the file. */
+    bool in_types = ll_id_is_types(move->change->id);
+    ll_text place = {0};
+    ll_text_printf(&place, "%s%s", in_types ? "/types" : "", path);
+    ll_conflicts_add(move->plan->conflicts,
+                     ll__plan_full_id(move->plan, in_types ? "" : move->change->id, id),
+                     ll_text_string(&place), ours, theirs, move->plan->name);
+    ll_text_free(&place);
 }
 
 void ll__plan_give_up(ll__move *move, const ll_error *reason) {

@@ -1,6 +1,6 @@
-/* Each operation must leave a valid scene, so they go in this order: new prefabs; entries, prefabs
- * first and parents before children; deletions; places. Where the scene still refuses one, that one
- * is put off and then given up, and the rest are tried again. */
+/* Each operation must leave a valid scene, so they go in this order: new prefabs; types and
+ * entries, prefabs first and parents before children; deletions; places. Where the scene still
+ * refuses one, that one is put off and then given up, and the rest are tried again. */
 #include "diff/journal/restore.h"
 
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 
 #include "diff/journal/plan.h"
 #include "world/scene/files.h"
+#include "world/scene/types.h"
 
 enum { ATTEMPTS_MAX = 256, ROUNDS_MAX = 3 };
 
@@ -45,6 +46,23 @@ static cJSON *add_entry_op(restoration *work, ll__move *move, bool deletes) {
     return op;
 }
 
+static void add_types_op(restoration *work, ll__move *move) {
+    char id[LL_GUID_BYTES_MAX];
+    cJSON_AddItemToArray(work->ops, ll_types_op(ll__plan_full_id(move->plan, LL_TYPES_ID, id),
+                                                move->merged ? NULL : move->change->new_text,
+                                                cJSON_Duplicate(move->merged, true)));
+    ll_vec_push(&work->purposes, (purpose){move->plan, move});
+}
+
+/* A prefab must be opened while the running types are still those that it declares. */
+static void open_for_types(restoration *work, ll__plan *plan) {
+    ll__move *move = ll__plan_find(plan, ll_hash_text(LL_TYPES_ID));
+    if (!*plan->file->name || !move || move->action != LL__PUT) return;
+    cJSON *op = add_op(work, "declare", (purpose){plan, move});
+    cJSON_AddStringToObject(op, "prefab", plan->file->name);
+    cJSON_AddObjectToObject(op, "types");
+}
+
 static int compare_moves(const void *first, const void *second) {
     const ll__move *a = *(ll__move *const *)first;
     const ll__move *b = *(ll__move *const *)second;
@@ -71,8 +89,12 @@ static void add_moves(restoration *work) {
             if (needs_op(move)) ll_vec_push(&moves, move);
     }
     if (moves.count) qsort((void *)moves.items, moves.count, sizeof *moves.items, compare_moves);
-    LL_VEC_EACH (ll__move *, move, &moves)
-        add_entry_op(work, *move, (*move)->action == LL__DELETE);
+    LL_VEC_EACH (ll__move *, move, &moves) {
+        if (ll_id_is_types((*move)->change->id))
+            add_types_op(work, *move);
+        else
+            add_entry_op(work, *move, (*move)->action == LL__DELETE);
+    }
     ll_vec_free(&moves);
 }
 
@@ -103,6 +125,8 @@ static void write_ops(restoration *work) {
         cJSON_AddStringToObject(op, "prefab", plan->file->name);
         cJSON_AddStringToObject(op, "text", plan->file->outline);
     }
+    LL_VEC_EACH (ll__plan, plan, &work->plans)
+        open_for_types(work, plan);
     add_moves(work);
     LL_VEC_EACH (ll__plan, plan, &work->plans) {
         LL_VEC_EACH (const ll__move, move, &plan->moves)

@@ -4,6 +4,7 @@
 
 #include "diff/files/scene_text.h"
 #include "world/base/hash.h"
+#include "world/scene/types.h"
 
 uint64_t ll__sheet_parent(const char *parent) {
     return parent ? ll_hash_bytes(parent, strcspn(parent, "/")) : 0;
@@ -24,6 +25,8 @@ bool ll__sheet_parse(ll__sheet *sheet, ll_span content, ll_error *error) {
     bool valid = ll_scene_text_read(&text, content, error);
     for (uint32_t i = 0; valid && i < text.entries.count; i++)
         add_entry(sheet, &text.entries.items[i]);
+    if (valid)
+        add_entry(sheet, &(ll_entry){LL_TYPES_ID, .text = ll_types_in(ll__span_of(&text.frame))});
     ll_scene_text_free(&text);
     return valid;
 }

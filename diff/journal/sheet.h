@@ -15,7 +15,7 @@ typedef struct ll__sheet_entry {
 
 /* Zeroed is empty. */
 typedef struct ll__sheet {
-    LL_VEC(ll__sheet_entry) entries; /* In file order. */
+    LL_VEC(ll__sheet_entry) entries; /* In file order, and then its types. */
     ll_map indexes;                  /* By the hash of the id. */
     ll_arena texts;
 } ll__sheet;

@@ -8,6 +8,7 @@
 #include "world/base/json_write.h"
 #include "world/scene/files.h"
 #include "world/scene/listing.h"
+#include "world/scene/types.h"
 
 static const ll_scene *scene_of(const ll_journal *journal) {
     return ll_link_scene(journal->link);
@@ -110,7 +111,7 @@ static void add_to_net(ll_journal *journal, const ll_transaction *transaction) {
 
 /* Makes the net change whatever leads from `sheet` to the scene as it is. Entries that had been
  * moved still count as the ones that moved, so that the others need not. */
-static void compare_afresh(ll_journal *journal, ll__net_file *file, const ll_object *first,
+static void compare_afresh(ll_journal *journal, ll__net_file *file, ll_listing listing,
                            const ll__sheet *sheet) {
     ll__net_file old = *file;
     file->changes = (ll_map){0};
@@ -120,7 +121,7 @@ static void compare_afresh(ll_journal *journal, ll__net_file *file, const ll_obj
     char ids[2][LL_GUID_BYTES_MAX];
     const char *previous = "";
     uint32_t index = 0;
-    for (const ll_object *each = first; each; each = ll_listing_next(each), index++) {
+    for (const ll_object *each = listing.first; each; each = ll_listing_next(each), index++) {
         const char *id = ll_listing_id(scene_of(journal), each, ids[index % 2]);
         const char *text = as_saved(journal, file->name, ll_object_text(each), 1);
         const ll__sheet_entry *entry = ll__sheet_find(sheet, id);
@@ -135,8 +136,9 @@ static void compare_afresh(ll_journal *journal, ll__net_file *file, const ll_obj
         previous = id;
     }
     LL_VEC_EACH (const ll__sheet_entry, entry, &sheet->entries) {
+        const char *text = ll_id_is_types(entry->id) ? listing.types : NULL;
         if (!stays[entry - sheet->entries.items])
-            ll__net_step(file, &(ll__entry_step){entry->id, entry->text, .from = ""});
+            ll__net_step(file, &(ll__entry_step){entry->id, entry->text, text, .from = ""});
     }
     ll_free(stays);
     ll__net_forget(&old);
@@ -147,8 +149,7 @@ static void follow_file(ll_journal *journal, ll_listing listing, ll_span content
     ll__sheet sheet = {0};
     ll_error ignored; /* It is a text that the scene has read or written. */
     if (ll__sheet_parse(&sheet, content, &ignored))
-        compare_afresh(journal, ll__net_file_of(&journal->net, listing.name), listing.first,
-                       &sheet);
+        compare_afresh(journal, ll__net_file_of(&journal->net, listing.name), listing, &sheet);
     ll__sheet_free(&sheet);
 }
 

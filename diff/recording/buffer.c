@@ -6,6 +6,7 @@
 #include "world/base/error.h"
 #include "world/ecs/snapshot.h"
 #include "world/scene/files.h"
+#include "world/scene/types.h"
 
 /* Lines get this part of the budget, in at least this many segments, so that a flood of edits
  * gives up its oldest ones a few at a time. */
@@ -75,10 +76,23 @@ void ll_buffer_keyframe(ll_buffer *buffer, ll_link *link, ll_line_type type, uin
     trim(buffer);
 }
 
+static void write_declaration(const ll_step *step, ll_text *out) {
+    cJSON *op = ll_types_op(step->id, step->before.text, NULL);
+    ll_text text = {0};
+    ll_write_json(&text, op);
+    ll_text_printf(out, "%s,", text.data);
+    ll_text_free(&text);
+    cJSON_Delete(op);
+}
+
 /* As items of an array, each followed by a comma. */
 static void write_undo(const ll_transaction *transaction, ll_text *out) {
     for (uint32_t i = transaction->step_count; i-- > 0;) {
         const ll_step *step = &transaction->steps[i];
+        if (ll_step_is_types(step)) {
+            write_declaration(step, out);
+            continue;
+        }
         ll_text_add(out, step->before.text ? "{\"op\":\"put\"" : "{\"op\":\"delete\"");
         ll_write_string(ll_write_key(out, "id"), step->id);
         if (step->before.text) {
@@ -173,10 +187,14 @@ static void take_texts(ll_save *scene, const ll_scene *copy) {
 }
 
 /* Takes the edits back in a copy of the scene, and gives `scene`'s files that copy's text. */
-static bool turn_back(const ll__segment *segment, ll_link *link, const ll_link_desc *desc,
-                      const cJSON *undo, ll_save *scene, ll_error *error) {
+static bool turn_back(ll_link *link, const ll_link_desc *desc, const cJSON *undo, ll_save *scene,
+                      ll_error *error) {
+    /* An earlier keyframe may have types that the scene no longer has. */
+    ll__segment now = {.hash = ll_world_hash(ll_link_world(link))};
     ll_text present = {0};
-    write_start(segment, link, scene, &present);
+    ll_snapshot_save(ll_link_world(link), &now.snapshot);
+    write_start(&now, link, scene, &present);
+    ll_text_free(&now.snapshot);
     ll_player *copy = ll_player_open(&(ll_player_desc){.link = *desc}, &present, error);
     ll_edit_result result;
     bool done = copy && ll_link_edit(copy->link, &(ll_edit){.ops = undo, .origin = LL_FROM_FILE},
@@ -218,7 +236,9 @@ bool ll_buffer_write(const ll_buffer *buffer, ll_link *link, const ll_link_desc 
     ll_save scene;
     ll__capture_scene(ll_link_scene(link), &scene);
     cJSON *undo = undo_from(buffer, first, 0);
-    bool done = !undo->child || turn_back(segment, link, desc, undo, &scene, error);
+    /* A value that did not fit its type then is no slip, as it would be without a `declare`. */
+    if (undo->child) cJSON_AddItemToArray(undo, cJSON_Parse("{\"op\":\"declare\",\"types\":{}}"));
+    bool done = !undo->child || turn_back(link, desc, undo, &scene, error);
     if (done) {
         ll_save then = scene;
         then.files.count = segment->file_count;

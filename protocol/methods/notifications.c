@@ -17,6 +17,8 @@ static const ll_shape SCENE_CHANGED[] = {
     {LL_OPTIONAL("label", STRING, "As the edit gave it.")},
     {LL_OPTIONAL("gesture", STRING, "Shared by the edits of one drag.")},
     {LL_OPTIONAL("asset", STRING, "The file that was reloaded, from the scene's folder.")},
+    {LL_OPTIONAL("types", ARRAY, "The types that came, changed or went: call schema.list again."),
+     .of = &ll__string_shape},
     {LL_REQUIRED("ops", ARRAY, "With made-up ids filled in."), .of = &ll__operation_shape},
     {LL_REQUIRED("changes", OBJECT, "From the old bake to the new."),
      .members = ll__changes_members},

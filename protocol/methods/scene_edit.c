@@ -28,6 +28,7 @@ static void write_result(const ll_edit_result *edit, ll_text *out) {
     ll_write_uint(ll_write_key(out, "revision"), edit->revision);
     ll_write_raw(ll_write_key(out, "created"), edit->created.data, edit->created.size);
     ll_write_uint(ll_write_key(out, "converted"), edit->converted);
+    if (edit->types.size) ll__write_items("types", &edit->types, out);
     if (edit->overwritten.size) ll__write_items("overwritten", &edit->overwritten, out);
     if (edit->missed.size) ll__write_items("missed", &edit->missed, out);
     if (edit->problems.list.count)

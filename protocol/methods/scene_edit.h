@@ -31,6 +31,8 @@ extern const ll_shape ll__disagreement_shape;
     {LL_REQUIRED("created", ARRAY, "An id for each create and duplicate."), \
      .of = &ll__string_shape}, \
     {LL_REQUIRED("converted", COUNT, "How many objects were reconverted.")}, \
+    {LL_OPTIONAL("types", ARRAY, "The types that came, changed or went, if any."), \
+     .of = &ll__string_shape}, \
     {LL_OPTIONAL("overwritten", ARRAY, "The game's values that the edit replaced, if any."), \
      .of = &ll__disagreement_shape}, \
     {LL_OPTIONAL("missed", ARRAY, "What the edit changed but the game had removed, if any."), \

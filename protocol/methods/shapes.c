@@ -14,7 +14,7 @@ static const ll_shape OPERATION[] = {
     {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
     {LL_OPTIONAL("prefab", STRING,
                  "For create: a file in a scene, a template in the world. For makePrefab and "
-                 "newPrefab: the new file. For declare: the file, if not the main scene.")},
+                 "newPrefab: the new file. For declare: a prefab that is to declare them.")},
     {LL_OPTIONAL("components", OBJECT, "For create: by type."), .of = LL_OBJECT_OF(NULL)},
     {LL_OPTIONAL("before", STRING, "For create and move: the sibling to go before."),
      .nullable = true},
@@ -24,12 +24,15 @@ static const ll_shape OPERATION[] = {
     {LL_OPTIONAL("mode", STRING, "For create in a scene: convert, stop or inject.")},
     {LL_OPTIONAL("ids", OBJECT, "For duplicate: a new id for each old one; random if absent."),
      .of = &ll__string_shape},
-    {LL_OPTIONAL("text", STRING, "For put: the entry's exact text. For newPrefab: the file's.")},
+    {LL_OPTIONAL("text", STRING,
+                 "For put: the entry's exact text. For newPrefab: the file's. For declare: that of "
+                 "all the file's types.")},
+    {LL_OPTIONAL("whole", BOOL, "For declare: the types are all that one file is to declare.")},
     {LL_OPTIONAL("object", OBJECT, "For put, in place of text: the entry.")},
     {LL_OPTIONAL("after", STRING, "For put: the entry to follow; null to be first."),
      .nullable = true},
     {LL_OPTIONAL("gap", STRING, "For put: the comma and space before a new entry.")},
-    {LL_OPTIONAL("types", OBJECT, "For declare: as in a scene file.")},
+    {LL_OPTIONAL("types", OBJECT, "For declare: as in a scene file; null removes one.")},
     {0},
 };
 

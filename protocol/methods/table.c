@@ -15,7 +15,7 @@ static bool schema_list(ll_call *call) {
     ll_write_begin_object(out);
     ll_write_begin_array(ll_write_key(out, "types"));
     for (ll_type_id id = 1; id <= ll_schema_count(schema); id++)
-        ll_type_write(ll_schema_type(schema, id), out);
+        if (!ll_schema_type(schema, id)->removed) ll_type_write(ll_schema_type(schema, id), out);
     ll_write_end_array(out);
     ll_write_end_object(out);
     return true;
@@ -29,6 +29,7 @@ static const ll_shape FIELD[] = {
     {LL_OPTIONAL("min", ANY, "The least value, of each axis.")},
     {LL_OPTIONAL("max", ANY, "The greatest value, of each axis.")},
     {LL_OPTIONAL("description", STRING, "What it means.")},
+    {LL_OPTIONAL("was", STRING, "Its name before a rename.")},
     {LL_OPTIONAL("values", ARRAY, "The names that an enum or asset takes."),
      .of = &ll__string_shape},
     {LL_OPTIONAL("of", OBJECT, "A list's item."), .like = "Field"},

@@ -77,8 +77,9 @@ static void gather_chunk(ll_view *view, void *context) {
 
 static void gather_edit(ll_follower *follower) {
     const ll_schema *schema = ll_world_schema(follower->world);
-    if (follower->type_count != ll_schema_count(schema)) ll__filter_bind(&follower->filter, schema);
-    follower->type_count = ll_schema_count(schema);
+    if (follower->schema_version != ll_schema_version(schema))
+        ll__filter_bind(&follower->filter, schema);
+    follower->schema_version = ll_schema_version(schema);
     ll_query_each_changed(follower->everything, follower->edit_version, gather_chunk, follower);
     follower->editing = false;
     /* Unless something else has changed too, the next round need not go over this again. */
@@ -235,7 +236,7 @@ static void attach(ll_follower *follower) {
         (ll_observer){.created = on_created, .destroying = on_destroying, .context = follower};
     ll_world_observe(world, &follower->observer);
     ll__filter_bind(&follower->filter, schema);
-    follower->type_count = ll_schema_count(schema);
+    follower->schema_version = ll_schema_version(schema);
 
     follower->starting = true;
     follower->scanned = 0;

@@ -41,7 +41,7 @@ struct ll_follower {
     ll_world *world;
     ll_query *everything; /* Since an entity that stops matching moves to a chunk that does not. */
     ll_observer observer;
-    uint32_t type_count;
+    uint64_t schema_version;
 
     /* The first state: the last scene's seats are emptied, then the world is scanned. */
     bool starting;

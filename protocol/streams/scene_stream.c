@@ -1,5 +1,6 @@
 /* `scene.changed` and `scene.opened`. Edits cannot be coalesced, so each is sent as it happens,
  * whatever the backlog. They are held only while the reply that names the subscription is. */
+#include "protocol/methods/scene_edit.h"
 #include "protocol/streams/streams.h"
 
 enum { HELD_BYTES_MAX = 32 << 20 };
@@ -65,6 +66,7 @@ static void write_members(const ll_scene_change *change, ll_text *out) {
     if (change->label) ll_write_string(ll_write_key(out, "label"), change->label);
     if (change->gesture) ll_write_string(ll_write_key(out, "gesture"), change->gesture);
     if (change->asset) ll_write_string(ll_write_key(out, "asset"), change->asset);
+    if (edit->types.size) ll__write_items("types", &edit->types, out);
     ll_write_raw(ll_write_key(out, "ops"), edit->ops.data, edit->ops.size);
     ll_write_raw(ll_write_key(out, "changes"), edit->changes.data, edit->changes.size);
 }

@@ -52,7 +52,7 @@ static void write_value(const world_stream *stream, ll_entity entity, ll_type_id
 static uint64_t hash_component(world_stream *stream, ll_entity entity, ll_type_id id) {
     const ll_field *field = &type_of(stream, id)->value;
     const void *value = ll_entity_get(stream->follower.world, entity, id);
-    if (!field->refers) return ll_value_hash(field, value, 0);
+    if (!field->refers) return ll_value_hash(field, value, type_of(stream, id)->shape);
     /* What the subscriber sees of a reference depends on its target, so go by the text. */
     ll_value_visit(field, (void *)value, LL_REFERENCE_KINDS, note_target, stream);
     ll_text_truncate(&stream->text, 0);

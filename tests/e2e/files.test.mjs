@@ -193,32 +193,6 @@ test("a prefab may arrive late, in a new folder, and behind a symlink", async (t
   assert.deepEqual((await s.live("e")).Translation.value, [2, 0, 0]);
 });
 
-test("a new type is declared, and a changed one asks for the scene to be reopened", async (t) => {
-  const objects = [{ id: "a", components: { Health: {} } }];
-  const types = (hp) => ({ types: { Health: { hp: { type: "f32", default: hp } } } });
-  const s = await open(t, { objects });
-  s.replace(scene(objects, types(5)));
-  await s.changed();
-  assert.deepEqual((await s.live("a")).Health, { hp: 5 });
-  assert.deepEqual(await s.problems(), []);
-
-  s.replace(scene(objects, types(6)));
-  await s.problem(/declared differently.*reopen/);
-  s.replace(scene(objects));
-  await s.problem(/no longer declared.*reopen/);
-  s.replace(scene(objects, types(5)));
-  await s.mended();
-  await assert.rejects(s.client.call("scene.edit", { ops: [{ op: "declare", types: {} }] }), {
-    code: -32602,
-  });
-});
-
-const model = (...nodes) => ({
-  asset: { version: "2.0" },
-  scenes: [{ nodes: nodes.map((_, i) => i) }],
-  nodes,
-});
-
 test("a re-exported glTF file is brought in, as a prefab or as the scene", async (t) => {
   const files = { "m.gltf": model({ name: "Wheel" }) };
   for (const [options, id] of [

@@ -43,6 +43,10 @@ typedef struct ll_bake_update {
 bool ll_bake_uses_asset(const ll_bake *bake, const char *path);
 /* Makes the next update look at a file again. `path` is from the main scene's folder. */
 void ll_bake_forget_asset(ll_bake *bake, const char *path);
+/* Call it before ll_bake_begin if the schema has unsettled changes, or the registry new converters.
+ * Then `former` is the registry as it was, which must last until the update is committed; such an
+ * update cannot be rolled back. Else it is NULL. */
+void ll_bake_migrate(ll_bake *bake, const ll_registry *former);
 /* `revision` is noted beside the reason that each converter ran for. */
 ll_bake_update ll_bake_begin(ll_bake *bake, const ll_scene_changes *changes, uint64_t revision);
 void ll_bake_commit(ll_bake *bake);

@@ -27,6 +27,7 @@ static ll__run *pack(ll_convert *context) {
 static void restore_item(ll_convert *context, const ll__run *previous, const ll__item *item) {
     const ll_bake *bake = context->bake;
     const void *value = ll__item_value(previous, item);
+    if (item->type && ll_schema_type(bake->schema, item->type)->removed) return;
     if (item->kind == LL__VALUE) {
         const ll_field *field = &ll_schema_type(bake->schema, item->type)->value;
         ll_value_copy(field, ll__add_item(context, *item, field->size), value);

@@ -73,7 +73,7 @@ static void add_run(const ll_bake *bake, const ll_baked *baked, const ll__run *r
     for (uint32_t i = 0; i < run->item_count; i++) {
         const ll__item *item = &ll__run_items(run)[i];
         ll_guid entity = {baked->guid.owner, item->member};
-        const ll_type *type = ll_schema_type(bake->schema, item->type);
+        const ll_type *type = ll__item_type(bake, item);
         if (type && !(type->flags & LL_TYPE_BAKE_ONLY)) {
             bool stored = item->kind == LL__VALUE;
             const void *value = stored ? ll__item_value(run, item) : type->value.initial;

@@ -39,6 +39,10 @@ static const ll__run *find_in_history(const update *work, const ll_authored *com
 static bool find_cause(const update *work, const ll__run *old, const ll_authored *component,
                        uint64_t input, ll_text *cause) {
     const char *key = ll_string_text(component->key);
+    if (old && (old->recoded || old->retyped)) {
+        ll_text_add(cause, old->recoded ? "its converter was reloaded" : "a type changed");
+        return true;
+    }
     if (!old || old->input != input) {
         if (work->is_new) return true;
         ll_text_add(cause, key);

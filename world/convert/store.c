@@ -18,8 +18,7 @@ void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object) {
     for (uint32_t i = 0; i < run->item_count; i++) {
         const ll__item *item = &ll__run_items(run)[i];
         if (item->kind == LL__VALUE)
-            ll_value_free(&ll_schema_type(bake->schema, item->type)->value,
-                          ll__item_value(run, item));
+            ll_value_free(&ll__item_type(bake, item)->value, ll__item_value(run, item));
         else if (ll__item_is_entity(item))
             ll_guid_release(bake->pool, (ll_guid){object.owner, item->member});
         else if (item->kind == LL__DECLARATION)
@@ -47,7 +46,7 @@ static void *copy_bytes(const void *data, size_t size) {
     return size ? memcpy(ll_realloc(NULL, size), data, size) : NULL;
 }
 
-static ll_baked *baked_copy(const ll_bake *bake, const ll_baked *baked) {
+ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked) {
     ll_baked *copy = copy_bytes(baked, sizeof *baked);
     ll_guid_retain(bake->pool, copy->guid);
     ll_blob_retain(copy->name);
@@ -140,11 +139,26 @@ uint32_t ll__stage_object(ll_bake *bake, ll_guid guid) {
 
     bake->objects_visited++;
     index_object(bake, current, false);
-    ll_bake_change change = {guid, current, current ? baked_copy(bake, current) : NULL,
+    ll_bake_change change = {guid, current, current ? ll__baked_copy(bake, current) : NULL,
                              ll_scene_find(bake->scene, guid)};
     ll_vec_push(&bake->changes, change);
     publish(bake, bake->changes.count - 1);
     return bake->changes.count - 1;
+}
+
+static void index_original(ll_bake *bake, const ll_baked *original, bool add) {
+    bake->in_original = true;
+    index_object(bake, original, add);
+    bake->in_original = false;
+}
+
+void ll__stage_migrated(ll_bake *bake, ll_baked *original, ll_baked *migrated) {
+    index_original(bake, original, false);
+    ll_vec_push(&bake->originals, original);
+    ll_vec_push(&bake->changes,
+                (ll_bake_change){migrated->guid, migrated, ll__baked_copy(bake, migrated),
+                                 ll_scene_find(bake->scene, migrated->guid)});
+    publish(bake, bake->changes.count - 1);
 }
 
 void ll__stage_readers(ll_bake *bake, uint64_t read_key) {
@@ -166,7 +180,7 @@ void ll__set_converted(ll_bake *bake, uint32_t index, bool converted) {
     baked_free(bake, change->after);
     change->after = NULL;
     if (converted && change->before) {
-        change->after = baked_copy(bake, change->before);
+        change->after = ll__baked_copy(bake, change->before);
         ll__count_declarations(bake, change->after, true);
     } else if (converted) {
         change->after = ll_alloc(sizeof *change->after);
@@ -183,6 +197,7 @@ void ll__index_staged(ll_bake *bake) {
 
 static void end_update(ll_bake *bake) {
     ll_vec_free(&bake->changes);
+    ll_vec_free(&bake->originals);
     ll_map_free(&bake->absent);
     for (uint32_t i = 0; bake->whole && i < LL__RECENT_RUNS; i++) {
         if (bake->recent_runs[i]) ll__run_release(bake, bake->recent_runs[i], (ll_guid){0});
@@ -193,6 +208,10 @@ static void end_update(ll_bake *bake) {
 }
 
 void ll_bake_commit(ll_bake *bake) {
+    bake->in_original = true;
+    LL_VEC_EACH (ll_baked *const, original, &bake->originals)
+        baked_free(bake, *original);
+    bake->in_original = false;
     LL_VEC_EACH (const ll_bake_change, change, &bake->changes) {
         baked_free(bake, change->before);
         if (!change->after) continue;
@@ -200,6 +219,16 @@ void ll_bake_commit(ll_bake *bake) {
         change->after->reconverted = false;
     }
     end_update(bake);
+}
+
+static void restore_originals(ll_bake *bake) {
+    for (uint32_t i = 0; i < bake->originals.count; i++) {
+        ll_baked *original = bake->originals.items[i];
+        index_object(bake, bake->changes.items[i].before, false);
+        baked_free(bake, bake->changes.items[i].before);
+        ll_map_put(&bake->objects, ll_guid_key(original->guid), original);
+        index_original(bake, original, true);
+    }
 }
 
 void ll_bake_rollback(ll_bake *bake) {
@@ -214,6 +243,7 @@ void ll_bake_rollback(ll_bake *bake) {
             ll_map_remove(&bake->objects, ll_guid_key(change->guid));
         index_object(bake, change->before, true);
     }
+    restore_originals(bake);
     ll_list flipped = {0};
     ll__trace_declarations(bake, &flipped);
     ll_list_free(&flipped);

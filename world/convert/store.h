@@ -56,6 +56,7 @@ static inline bool ll__item_is_entity(const ll__item *item) {
 typedef struct ll__run {
     uint32_t holders;
     uint32_t read_count, item_count;
+    bool retyped, recoded; /* Carried over from other types, or other code: it must run again. */
     const ll_converter_desc *converter;
     const ll_string *key; /* Its component's. */
     uint64_t input;       /* A hash of that component. */
@@ -116,7 +117,10 @@ struct ll_bake {
     LL_VEC(uint64_t) forgotten_assets;
 
     LL_VEC(ll_bake_change) changes;
-    ll_map absent; /* Changes that have no `after` -> their index. */
+    /* The first changes have a migrated `before`: these are the objects as they really were. */
+    LL_VEC(ll_baked *) originals;
+    bool in_original; /* One of them is in hand, so its types are the settled ones. */
+    ll_map absent;    /* Changes that have no `after` -> their index. */
     uint64_t revision;
     bool whole;             /* The open update is the first, and has every object. */
     const ll_bake *history; /* During that update only; see ll_bake_desc. */
@@ -135,6 +139,11 @@ static inline const ll_object *ll__object_of(const ll_bake *bake, ll_guid guid) 
     return in_hand ? bake->in_hand : ll_scene_find(bake->scene, guid);
 }
 
+static inline const ll_type *ll__item_type(const ll_bake *bake, const ll__item *item) {
+    return bake->in_original ? ll_schema_settled_type(bake->schema, item->type)
+                             : ll_schema_type(bake->schema, item->type);
+}
+
 /* --- store.c --- */
 
 /* A hint, in a loop over many objects, that this one's turn is near. */
@@ -142,6 +151,9 @@ void ll__prefetch_object(const ll_bake *bake, ll_guid guid);
 void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object);
 /* Makes the object part of the open update, and returns its change's index. */
 uint32_t ll__stage_object(ll_bake *bake, ll_guid guid);
+ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked); /* It shares the runs. */
+/* As ll__stage_object, with `migrated` as its `before`. These must come first in an update. */
+void ll__stage_migrated(ll_bake *bake, ll_baked *original, ll_baked *migrated);
 void ll__stage_readers(ll_bake *bake, uint64_t read_key);
 void ll__set_converted(ll_bake *bake, uint32_t change, bool converted);
 /* Ends the update's work by indexing what it made. */

@@ -88,7 +88,8 @@ static bool stage_is_used(const ll_bake *bake, ll__stage stage) {
 }
 
 static void run_stage(ll_bake *bake, ll__stage stage) {
-    if (!stage_is_used(bake, stage)) return;
+    /* A migrated object may still have runs of a stage that has lost its last converter. */
+    if (!stage_is_used(bake, stage) && bake->originals.count == 0) return;
     for (uint32_t i = 0; i < bake->changes.count; i++) {
         ll_baked *baked = bake->changes.items[i].after;
         if (baked && ll__update_runs(bake, baked, stage)) tell_output_readers(bake, baked->guid);

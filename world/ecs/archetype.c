@@ -1,9 +1,11 @@
 /* Archetypes: one for each set of types that an entity has ever had. */
 #include <string.h>
 
+#include "world/ecs/migrate.h"
 #include "world/ecs/query.h"
 
-static void lay_out(const ll_schema *schema, ll__archetype *archetype) {
+static void place_members(const ll_schema *schema, ll__archetype *archetype) {
+    archetype->image_bytes = 0;
     for (uint32_t i = 0; i < archetype->count; i++) {
         const ll_type *type = ll_schema_type(schema, archetype->types[i]);
         bool shared = (type->flags & LL_TYPE_SHARED) && type->value.size > 0;
@@ -28,6 +30,11 @@ static uint32_t rows_that_fit(const ll__archetype *archetype) {
     return fits;
 }
 
+void ll__archetype_lay_out(const ll_schema *schema, ll__archetype *archetype) {
+    place_members(schema, archetype);
+    archetype->rows_max = rows_that_fit(archetype);
+}
+
 static ll__archetype *create(const ll_schema *schema, const ll_type_id *types, uint32_t count) {
     ll__archetype *archetype = ll_alloc(sizeof *archetype);
     archetype->count = count;
@@ -38,8 +45,7 @@ static ll__archetype *create(const ll_schema *schema, const ll_type_id *types, u
     archetype->member_of = ll_alloc(archetype->type_limit * sizeof *archetype->member_of);
     for (uint32_t type = 0; type < archetype->type_limit; type++)
         archetype->member_of[type] = LL__ABSENT;
-    lay_out(schema, archetype);
-    archetype->rows_max = rows_that_fit(archetype);
+    ll__archetype_lay_out(schema, archetype);
     return archetype;
 }
 

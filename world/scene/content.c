@@ -19,7 +19,7 @@ typedef struct reading {
     ll_scene *scene;
     ll_document *document;
     const ll__warnings *warnings; /* May be NULL. */
-    bool odd;
+    bool odd, refuses_misfits;
 } reading;
 
 static ll_authored *authored_create(ll_scene *scene, const char *key, const ll_type *type) {
@@ -99,6 +99,15 @@ static void warn(void *context, const ll_error *warning) {
     if (read->warnings) read->warnings->report(read->warnings->context, warning);
 }
 
+static void keep_misfit(void *context, const ll_error *error) {
+    reading *read = context;
+    read->odd = true;
+    if (!read->warnings || !read->warnings->misfit) return;
+    ll_error told = *error;
+    ll_error_append(&told, " (the value is kept, and the default runs)");
+    read->warnings->misfit(read->warnings->context, &told);
+}
+
 static bool read_reference(void *context, const ll_field *field, const char *text, ll_guid *guid,
                            ll_error *error) {
     const reading *read = context;
@@ -152,6 +161,8 @@ static bool read_fields(reading *read, ll_authored *component, const cJSON *json
     ll_text path = {0};
     ll_value_reader reader = value_reader(read);
     reader.unknown = warn;
+    /* Such a type may have changed since the value was written, even between two runs. */
+    if (component->type->changeable && !read->refuses_misfits) reader.misfit = keep_misfit;
     if (read->warnings) {
         reader.path = &path;
         ll_pointer_add_key(&path, "components");
@@ -251,9 +262,11 @@ static bool read_object(reading *read, content *into, const cJSON *json, ll_erro
 static bool read_content(ll_scene *scene, const ll_object *object, const cJSON *record,
                          const ll__warnings *warnings, content *into, ll_error *error) {
     reading read = {.scene = scene, .document = object->document, .warnings = warnings};
+    read.refuses_misfits = scene->refuses_misfits && record && !object->odd_content &&
+                           !object->source && object->document->state == LL__POPULATED;
     cJSON *resolved = NULL;
     if (!record || object->source)
-        resolved = ll__resolve(scene, object, record, &(ll__warnings){warn, &read});
+        resolved = ll__resolve(scene, object, record, &(ll__warnings){warn, &read, NULL});
     bool valid = read_object(&read, into, resolved ? resolved : record, error);
     cJSON_Delete(resolved);
     into->odd = read.odd;

@@ -38,46 +38,16 @@ static bool check_version(ll_span value, ll_error *error) {
     return known || ll_error_at(error, "/livelink");
 }
 
-static void warn_of_type(ll_document *document, const char *name, const char *fate) {
-    ll_error warning;
-    ll_fail(&warning, LL_ERROR_INVALID,
-            "the type \"%s\" is %s, but runs as it was; reopen the scene to apply that", name,
-            fate);
-    ll_error_in_key(&warning, name);
-    ll_error_in_key(&warning, "types");
-    ll__document_locate(document, true, &warning);
-    ll_diagnostics_add(&document->warnings, LL_WARNING, NULL, &warning);
-}
-
-/* Live components keep their layout, whatever the file has come to say. */
-static void compare_types(ll_scene *scene, ll_document *document, ll_span value) {
-    cJSON *types = value.data ? ll_json_parse_valid(value, LL_JSON_LONG_LITERALS) : NULL;
-    if (!document->declared) document->declared = cJSON_CreateObject();
-    for (const cJSON *old = document->declared->child; old; old = old->next)
-        if (!ll_json_member(types, old->string))
-            warn_of_type(document, old->string, "no longer declared");
-    for (const cJSON *type = types ? types->child : NULL; type; type = type->next) {
-        ll_error ignored;
-        if (!ll_schema_declare(scene->schema, type->string, type, document->name_folder.text,
-                               &ignored))
-            warn_of_type(document, type->string, "now declared differently");
-        ll_json_put(document->declared, type->string, cJSON_CreateNull());
-    }
-    cJSON_Delete(types);
-}
-
+/* Once it is open, a file's types change through `declare`. */
 static bool declare_types(ll_scene *scene, ll_document *document, ll_span value, ll_error *error) {
-    if (document->state == LL__POPULATED) {
-        compare_types(scene, document, value);
-        return true;
-    }
-    if (!value.data) return true;
-    cJSON *types = document->declared = ll_json_parse_valid(value, LL_JSON_LONG_LITERALS);
+    if (!value.data || document->state == LL__POPULATED) return true;
+    cJSON *types = ll_json_parse_valid(value, LL_JSON_LONG_LITERALS);
     bool valid = cJSON_IsObject(types) || ll_json_expected(error, "an object of types", types);
     for (const cJSON *type = valid ? types->child : NULL; valid && type; type = type->next)
         valid = ll_schema_declare(scene->schema, type->string, type, document->name_folder.text,
                                   error) ||
                 ll_error_in_key(error, type->string);
+    cJSON_Delete(types);
     return valid || ll_error_in_key(error, "types");
 }
 
@@ -173,6 +143,7 @@ static bool read_outline(ll_scene *scene, ll_document *document, ll_error *error
         return ll_error_at(error, "/objects");
     }
     note_layout(document, root);
+    ll__types_note(document, types);
     return true;
 }
 
@@ -231,12 +202,13 @@ static void document_free(ll_document *document) {
     ll_text_free(&document->started_as);
     ll_diagnostics_free(&document->warnings);
     ll_free(document->disk_fault);
-    cJSON_Delete(document->declared);
+    ll_text_free(&document->types);
     ll_free(document);
 }
 
 static ll_document *document_create(const ll_scene *scene, const char *path) {
     ll_document *document = ll_alloc(sizeof *document);
+    document->scene = scene;
     document->is_prefab = scene->documents.count > 0;
     ll_copy_text(document->path.text, sizeof document->path.text, path);
     ll_path_folder(&document->folder, path);

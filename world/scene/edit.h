@@ -20,7 +20,8 @@ typedef struct ll_step_side {
 } ll_step_side;
 
 /* Every operation comes down to steps, each changing one entry. Going through them backwards, with
- * `put` for each `before` that has text and `delete` for the rest, takes a transaction back. */
+ * `put` for each `before` that has text and `delete` for the rest, takes a transaction back. A step
+ * may also be on a file's types, which `declare` takes back: see types.h. */
 typedef struct ll_step {
     const char *id; /* In full, like `previous`. */
     ll_step_side before, after;
@@ -39,8 +40,8 @@ bool ll_scene_apply(ll_scene *scene, const cJSON *ops, const ll_scene_report *re
 const ll_scene_changes *ll_scene_get_changes(const ll_scene *scene);
 /* The open transaction's steps, in order. They last until it ends. */
 uint32_t ll_scene_get_steps(const ll_scene *scene, const ll_step **steps);
+/* Both settle the schema, so no value may be left of a type that was replaced, or is taken back. */
 void ll_scene_commit(ll_scene *scene);
-/* Also takes back the types that it brought in, so no value of those may be left. */
 void ll_scene_rollback(ll_scene *scene);
 
 /* A running total of the objects that edits have changed or walked over. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "world/scene/object_json.h"
+#include "world/scene/types.h"
 
 static const cJSON *first_member(const cJSON *object) {
     return cJSON_IsObject(object) ? object->child : NULL;
@@ -123,5 +124,6 @@ bool ll__document_reuse(const ll_scene *scene, ll_document *document, const char
     if (!root) return false;
     ll_text_truncate(&document->head, 0);
     ll_text_append(&document->head, text, (size_t)(root - text) - document->opening.size);
+    ll__types_note(document, ll_types_in((ll_span){text, strlen(text)}));
     return true;
 }

@@ -6,7 +6,8 @@
 #include "world/base/error.h"
 #include "world/base/pool.h"
 #include "world/import/import.h"
-#include "world/scene/ops.h"
+#include "world/scene/model.h"
+#include "world/scene/types.h"
 
 uint32_t ll_scene_file_count(const ll_scene *scene) {
     return scene->documents.count;
@@ -80,38 +81,35 @@ void ll_scene_file_problems(const ll_scene *scene, ll_is_template_fn *is_templat
 
 /* --- Applying --- */
 
+static bool declares_types(const cJSON *ops) {
+    const cJSON *op = NULL;
+    cJSON_ArrayForEach (op, ops) {
+        const char *name = ll_json_text(op, "op");
+        if (name && strcmp(name, "declare") == 0) return true;
+    }
+    return false;
+}
+
+/* A value that does not fit a type which stays as it is must be a slip, and the last good one
+ * should go on running. */
 bool ll_scene_apply_from_file(ll_scene *scene, const cJSON *ops, const ll_scene_report *report,
                               ll_error *error) {
     scene->from_file = true;
+    scene->refuses_misfits = !declares_types(ops);
     bool applied = ll_scene_apply(scene, ops, report, error);
     scene->from_file = false;
     return applied;
 }
 
-/* A type that is in use keeps its layout, so a new declaration of it is only checked. */
-static bool declare(ll_scene *scene, const cJSON *fields, const char *folder, ll_error *error) {
-    const ll_type *running = ll_schema_find(scene->schema, fields->string);
-    ll_schema *scratch = running && running->declared ? ll_schema_create(scene->pool) : NULL;
-    bool valid = ll_schema_declare(scratch ? scratch : scene->schema, fields->string, fields,
-                                   folder, error) != NULL;
-    if (scratch) ll_schema_destroy(scratch);
-    return valid || ll_error_in_key(error, fields->string);
-}
-
-bool ll__op_declare(ll__op *op, ll_error *error) {
-    if (!op->scene->from_file)
-        return ll_fail(error, LL_ERROR_INVALID, "types are declared by editing the file");
-    const char *prefab = ll_json_text(op->json, "prefab");
-    const cJSON *types = ll_json_member(op->json, "types");
-    ll_path folder;
-    ll_path_folder(&folder, prefab ? prefab : "");
-    bool valid = cJSON_IsObject(types) || ll_json_expected(error, "an object of types", types);
-    for (const cJSON *type = valid ? types->child : NULL; valid && type; type = type->next)
-        valid = declare(op->scene, type, folder.text, error);
-    return valid || ll_error_in_key(error, "types");
-}
-
 /* --- Adopting --- */
+
+static void take_types(ll_document *document, ll_span merged) {
+    ll_span types = ll_types_in(merged);
+    ll_text text = {0};
+    ll_text_append(&text, types.data, types.size);
+    ll__types_put(document, text.data);
+    ll_text_free(&text);
+}
 
 static void take_texts(ll_document *document, ll_span merged) {
     ll_object *object = document->first;
@@ -159,6 +157,7 @@ void ll_scene_file_adopt(ll_scene *scene, uint32_t number, ll_span disk, ll_span
     ll_text_append(&source, disk.data, disk.size);
     ll__document_set_source(scene, document, source);
     ll__document_reread(scene, document);
+    take_types(document, merged);
     take_places(scene, document);
 
     document->saved_edits = document->edits;

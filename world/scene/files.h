@@ -24,8 +24,8 @@ bool ll_scene_file_read(const ll_scene *scene, uint32_t number, ll_text *text,
 /* Appends its text with the unsaved edits. */
 void ll_scene_file_write(const ll_scene *scene, uint32_t number, ll_text *text);
 
-/* As ll_scene_apply, for what a file holds already: it may `declare` types, and change prefabs
- * that are never written. */
+/* As ll_scene_apply, for what a file holds already: it may change prefabs that are never written.
+ */
 bool ll_scene_apply_from_file(ll_scene *scene, const cJSON *ops, const ll_scene_report *report,
                               ll_error *error);
 /* Makes `disk` the known text, and takes on its layout and line numbers. `merged` is that text with

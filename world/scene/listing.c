@@ -12,7 +12,8 @@ ll_listing ll_listing_of(const ll_scene *scene, const ll_document *document) {
     bool unwritten = document->started_as.size > 0 && document->saved_edits == 0;
     bool stands = unwritten && !ll__document_vacant(scene, document);
     return (ll_listing){document->is_prefab ? document->name.text : "", unwritten,
-                        stands ? document->started_as.data : NULL, document->first};
+                        stands ? document->started_as.data : NULL, document->first,
+                        document->types.data};
 }
 
 ll_listing ll_listing_at(const ll_scene *scene, uint32_t index) {

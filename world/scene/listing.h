@@ -9,6 +9,7 @@ typedef struct ll_listing {
     bool unwritten;         /* A prefab that an edit made, and no save has written. */
     const char *outline;    /* What such a prefab started as, unless its making is undone. */
     const ll_object *first; /* NULL if it has none. */
+    const char *types;      /* As ll_scene_types_text gives them. */
 } ll_listing;
 
 struct ll_document;

@@ -60,6 +60,7 @@ typedef enum ll__document_state {
 } ll__document_state;
 
 struct ll_document {
+    const ll_scene *scene;
     ll_path path, folder;      /* From the project root. */
     ll_path name, name_folder; /* From the main scene's folder. */
     ll__document_state state;
@@ -80,7 +81,8 @@ struct ll_document {
     ll_error fault;          /* Why it is broken. */
     ll_diagnostics warnings; /* About the file, not any object. */
     ll_error *disk_fault;    /* Why the disk's newer text could not be brought in; or NULL. */
-    cJSON *declared;         /* Its keys are the types that the file has ever declared. */
+    ll_text types;           /* Its `types`, as they stand in `head` or `tail`; else "{}". */
+    bool types_key_added;    /* By an edit. */
     uint64_t edits, saved_edits;
     ll_text started_as; /* In a prefab that an edit made: its first text. */
     ll_path save_path;  /* Empty until an imported scene is given one. */
@@ -103,8 +105,9 @@ struct ll_scene {
     ll_index referrers;
     uint32_t main_object_count, stray_count, stamp;
     uint32_t documents_finished; /* Those before this are populated. */
-    uint32_t types_applied;      /* Unknown components were last looked up among this many types. */
-    uint32_t types_visible;      /* While rolling back: types above this are on their way out. */
+    uint64_t types_applied;      /* The schema's version when components were last looked up. */
+    bool types_edited;           /* So files may have come to disagree about them. */
+    bool refuses_misfits;        /* New ones, in the operations being applied. */
     bool too_deep;
     bool from_file; /* The operations being applied say what a file holds already. */
 
@@ -133,8 +136,14 @@ static inline ll_span ll__record_span(const ll_object *object) {
     return (ll_span){object->record.text, object->record.size};
 }
 
+/* Gives the fields that have been renamed their new names; see retype.c. */
+void ll__rename_fields(const ll_scene *scene, cJSON *record);
+
 static inline cJSON *ll__record_parse(const ll_object *object) {
-    return ll_json_parse_valid(ll__record_span(object), LL_JSON_ALL_LITERALS);
+    cJSON *record = ll_json_parse_valid((ll_span){object->record.text, object->record.size},
+                                        LL_JSON_ALL_LITERALS);
+    ll__rename_fields(object->document->scene, record);
+    return record;
 }
 
 /* What the disk held when the file was last read or written. */
@@ -214,6 +223,7 @@ void ll__file_remove(ll_object *object);
 typedef struct ll__warnings {
     void (*report)(void *context, const ll_error *warning);
     void *context;
+    void (*misfit)(void *context, const ll_error *error); /* For values; may be NULL. */
 } ll__warnings;
 
 const ll_authored *ll__authored_default(ll_scene *scene, const ll_type *type);
@@ -283,6 +293,18 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
 bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
 /* Populates the prefabs that fields have named, and reads components whose types they brought. */
 bool ll__finish_loading(ll_scene *scene, ll_error *error);
+
+/* --- types.c and retype.c --- */
+
+void ll__types_note(ll_document *document, ll_span types);   /* As its frame has them, if at all. */
+void ll__types_put(ll_document *document, const char *text); /* Changes the text alone. */
+/* Lays `types` out as the file's present ones, keeping the text of each that is as it was. */
+void ll__types_format(const ll_document *document, const cJSON *types, ll_text *out);
+/* Whether what it declares counts: a file that will never be saved has no say. */
+bool ll__types_count(const ll_scene *scene, const ll_document *document);
+void ll__types_problems(const ll_scene *scene, ll_diagnostics *problems);
+/* Reads again each object that a change to the schema may affect. */
+bool ll__apply_types(ll_scene *scene, ll_error *error);
 
 /* --- entries.c --- */
 

@@ -88,10 +88,6 @@ const ll_type *ll__key_type(const ll_scene *scene, const char *key, ll_error *wh
     if (suffix) ll_copy_text(name, size < sizeof name ? size : sizeof name, key);
 
     const ll_type *type = ll_schema_find(scene->schema, suffix ? name : key);
-    if (type && scene->types_visible && type->id > scene->types_visible) {
-        if (why_not) ll_fail(why_not, LL_ERROR_INVALID, "unknown component \"%s\"", type->name);
-        return NULL;
-    }
     if (type && ll_type_on_side(type, LL_SIDE_AUTHORING)) return type;
     if (why_not) ll_schema_require(scene->schema, suffix ? name : key, LL_SIDE_AUTHORING, why_not);
     return NULL;

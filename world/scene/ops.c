@@ -24,7 +24,7 @@ static const op_kind OP_KINDS[] = {
     {"move", ll__op_move, {"op", "id", "parent", "before", "keepWorld"}},
     {"duplicate", ll__op_duplicate, {"op", "id", "ids"}},
     {"put", ll__op_put, {"op", "id", "text", "object", "after", "gap", "keepWorld"}},
-    {"declare", ll__op_declare, {"op", "prefab", "types"}},
+    {"declare", ll__op_declare, {"op", "prefab", "types", "whole", "text"}},
     {"revert", ll__op_revert, {"op", "id", "path"}},
     {"apply", ll__op_apply, {"op", "id", "path"}},
     {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},
@@ -163,6 +163,7 @@ bool ll_scene_apply(ll_scene *scene, const cJSON *ops, const ll_scene_report *re
     ll_write_begin_array(report->created);
     ll_write_begin_array(report->ops);
     bool applied = run_ops(scene, ops, report, &posed, error);
+    scene->refuses_misfits = false;
     ll_write_end_array(report->created);
     ll_write_end_array(report->ops);
     if (applied)

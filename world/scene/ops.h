@@ -67,7 +67,7 @@ bool ll__op_duplicate(ll__op *op, ll_error *error);
 
 bool ll__op_put(ll__op *op, ll_error *error);
 
-/* --- files.c --- */
+/* --- op_declare.c --- */
 
 bool ll__op_declare(ll__op *op, ll_error *error);
 

@@ -33,7 +33,7 @@ static bool read_parent(ll_object *object, const cJSON *parent, ll_error *error)
     return true;
 }
 
-bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
+static bool read_record(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
     if (!read_parent(object, ll_json_member(record, "parent"), error))
         return ll_error_in_key(error, "parent");
     if (!read_prefab(scene, object, record, error)) return false;
@@ -42,6 +42,14 @@ bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, l
         return false;
     }
     return !object->source || ll__instance_sync(scene, object, record, error);
+}
+
+bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
+    if (!ll_schema_has_renames(scene->schema)) return read_record(scene, object, record, error);
+    cJSON *renamed = ll__record_parse(object);
+    bool valid = read_record(scene, object, renamed, error);
+    cJSON_Delete(renamed);
+    return valid;
 }
 
 typedef struct population {
@@ -250,38 +258,15 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
     return !work.failed;
 }
 
-static bool retype(ll_scene *scene, ll_object *object, ll_error *error) {
-    ll__note_retyped(scene, object);
-    if (ll__content_refresh(scene, object, NULL, error))
-        return ll__refresh_copies(scene, object, error);
-    if (!error->file[0]) ll_scene_locate(scene, object, error);
-    if (scene->load_errors) ll_diagnostics_add(scene->load_errors, LL_ERROR, NULL, error);
-    return false;
-}
-
-/* A component that was unknown when it was read may have a type by now. */
-static bool apply_new_types(ll_scene *scene, ll_error *error) {
-    scene->types_applied = ll_schema_count(scene->schema);
-    LL_VEC(ll_object *) odd = {0};
-    LL_MAP_EACH (entry, &scene->troubled) {
-        if (((ll_object *)entry->pointer)->odd_content) ll_vec_push(&odd, entry->pointer);
-    }
-    bool valid = true;
-    for (uint32_t i = 0; valid && i < odd.count; i++)
-        valid = retype(scene, odd.items[i], error);
-    ll_vec_free(&odd);
-    return valid;
-}
-
 bool ll__finish_loading(ll_scene *scene, ll_error *error) {
     while (scene->documents_finished < scene->documents.count ||
-           scene->types_applied != ll_schema_count(scene->schema)) {
+           scene->types_applied != ll_schema_version(scene->schema)) {
         while (scene->documents_finished < scene->documents.count)
             if (!ll__document_populate(scene, scene->documents.items[scene->documents_finished++],
                                        error))
                 return false;
-        if (scene->types_applied != ll_schema_count(scene->schema) &&
-            !apply_new_types(scene, error))
+        if (scene->types_applied != ll_schema_version(scene->schema) &&
+            !ll__apply_types(scene, error))
             return false;
     }
     return true;

@@ -96,6 +96,15 @@ static void report_content(void *context, const ll_error *warning) {
     if (locate(work->scene, work->object, true, &located)) add_warning(work, &located);
 }
 
+static void report_misfit(void *context, const ll_error *error) {
+    const inspection *work = context;
+    ll_error located = *error;
+    ll__id id;
+    if (locate(work->scene, work->object, false, &located))
+        ll_diagnostics_add(work->problems, LL_ERROR,
+                           ll_guid_spell(work->scene->pool, work->object->guid, id.text), &located);
+}
+
 static void report_lost_overrides(const inspection *work, const cJSON *overrides) {
     for (const cJSON *member = overrides->child; member; member = member->next) {
         if (ll__override_source(work->scene, work->object, member->string)) continue;
@@ -123,7 +132,8 @@ static void report_stray(const inspection *work, const char *parent) {
 static void inspect(inspection *work) {
     const ll_object *object = work->object;
     if (object->odd_content)
-        ll__content_inspect((ll_scene *)work->scene, object, &(ll__warnings){report_content, work});
+        ll__content_inspect((ll_scene *)work->scene, object,
+                            &(ll__warnings){report_content, work, report_misfit});
     if (!object->lost_overrides && !object->stray) return;
     cJSON *record = ll__record_parse(object);
     if (object->lost_overrides) report_lost_overrides(work, ll_json_member(record, "overrides"));
@@ -137,6 +147,7 @@ void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems) {
             ll_diagnostics_add(problems, LL_WARNING, NULL, &warning->error);
         }
     }
+    ll__types_problems(scene, problems);
     LL_MAP_EACH (entry, &scene->troubled) {
         /* Once the list is full, an object counts as one warning without being read. */
         if (problems->list.count >= LL_DIAGNOSTICS_MAX)

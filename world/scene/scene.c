@@ -17,13 +17,14 @@ ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
     uint32_t errors_before = problems->errors;
     scene->load_errors = problems;
     bool loaded = ll__document_open_main(scene, desc->path, &error) != NULL;
-    scene->types_applied = ll_schema_count(desc->schema);
+    scene->types_applied = ll_schema_version(desc->schema);
     for (const char *const *prefab = desc->prefabs; loaded && prefab && *prefab; prefab++)
         loaded = ll__prefab_open(scene, "", *prefab, &error) != NULL;
     loaded = loaded && ll__finish_loading(scene, &error);
     scene->load_errors = NULL;
     for (uint32_t i = 0; i < LL__RECENT_COMPONENTS; i++)
         ll__authored_release(scene->recent_components[i]);
+    ll_schema_settle(desc->schema);
     if (loaded) return scene;
 
     if (problems->errors == errors_before) ll_diagnostics_add(problems, LL_ERROR, NULL, &error);

@@ -55,7 +55,8 @@ bool ll_scene_has_file(const ll_scene *scene, const char *path); /* Its own, or 
 bool ll_scene_imported(const ll_scene *scene);                   /* Then saving needs a new path. */
 bool ll_scene_unsaved(const ll_scene *scene);
 uint32_t ll_scene_object_count(const ll_scene *scene);
-/* Adds the warnings that stand now. */
+/* Adds the warnings that stand now; and as errors, the values and files that are at odds with a
+ * type that can change. */
 void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems);
 /* Fills in the file, line and column of error->path, which points into the resolved object. */
 void ll_scene_locate(const ll_scene *scene, const ll_object *object, ll_error *error);

@@ -5,6 +5,7 @@
 
 #include "world/base/arena.h"
 #include "world/base/error.h"
+#include "world/scene/types.h"
 
 /* What a record was before one change. Objects come and go, so they are named by GUID. */
 typedef struct undo_step {
@@ -13,6 +14,8 @@ typedef struct undo_step {
     uint64_t document_edits;
     ll__record record; /* Owns its text, which is NULL if there was no such object, and its gap. */
     ll_guid previous, hint;
+    uint32_t schema_mark, retyped_count;
+    const char *types; /* In a step on the file's types, which has no record: what they were. */
 } undo_step;
 
 struct ll__transaction {
@@ -20,13 +23,12 @@ struct ll__transaction {
     LL_VEC(ll_step) reported; /* The same steps, for those outside the scene. */
     ll_arena texts;
     LL_VEC(ll_guid) retyped;
-    uint32_t type_count, document_count;
+    uint32_t document_count;
 };
 
 void ll__transaction_begin(ll_scene *scene) {
     assert(!scene->transaction);
     scene->transaction = ll_alloc(sizeof *scene->transaction);
-    scene->transaction->type_count = ll_schema_count(scene->schema);
     scene->transaction->document_count = scene->documents.count;
     scene->too_deep = false;
 }
@@ -72,7 +74,9 @@ static void log_step(ll_scene *scene, ll_object *object) {
                       object->document->edits++,
                       object->record,
                       guid_of(object->record.previous),
-                      guid_of(object->next)};
+                      guid_of(object->next),
+                      .schema_mark = ll_schema_mark(scene->schema),
+                      .retyped_count = scene->transaction->retyped.count};
     ll_blob_retain(step.record.gap);
     ll_vec_push(&scene->transaction->steps, step);
     ll_step reported = {report_id(scene, object), .before = report_side(scene, object)};
@@ -86,6 +90,28 @@ static bool check_writable(const ll_scene *scene, const ll_document *document, l
                        ? "%s is never written; edit an instance of it, or make a variant"
                        : "%s is the scene that is open; edit its objects by their own ids",
                    document->name.text);
+}
+
+bool ll__types_replace(ll_scene *scene, ll_document *document, const char *text, ll_error *error) {
+    if (strcmp(text, document->types.data) == 0) return true;
+    if (!check_writable(scene, document, error)) return false;
+    struct ll__transaction *transaction = scene->transaction;
+    ll__id id;
+    if (!ll__full_id(document, LL_TYPES_ID, &id))
+        return ll_fail(error, LL_ERROR_LIMIT, "the path %s is too long", document->name.text);
+    ll_step reported = {ll_arena_text(&transaction->texts, id.text),
+                        .before.text = ll_arena_text(&transaction->texts, document->types.data),
+                        .after.text = ll_arena_text(&transaction->texts, text)};
+    undo_step step = {.document = document,
+                      .document_edits = document->edits++,
+                      .schema_mark = ll_schema_mark(scene->schema),
+                      .retyped_count = transaction->retyped.count,
+                      .types = reported.before.text};
+    ll_vec_push(&transaction->reported, reported);
+    ll_vec_push(&transaction->steps, step);
+    ll__types_put(document, text);
+    scene->types_edited = true;
+    return true;
 }
 
 static bool place_in_tree(ll_scene *scene, ll_object *object, const cJSON *record,
@@ -236,7 +262,7 @@ static bool restore(ll_scene *scene, undo_step *step, ll_object *object, ll_erro
     return restored;
 }
 
-static void undo(ll_scene *scene, undo_step *step) {
+static void undo_record(ll_scene *scene, undo_step *step) {
     ll_error error;
     ll_object *object = ll__find(scene, step->guid);
     bool last = step == &scene->transaction->steps.items[scene->transaction->steps.count - 1];
@@ -244,6 +270,28 @@ static void undo(ll_scene *scene, undo_step *step) {
                                     : remove_object(scene, object, !last, &error);
     assert(undone && "the state before a step was a valid one");
     (void)undone;
+}
+
+/* Reads the objects that were retyped again, from the one numbered `first`. */
+static void undo_retyping(ll_scene *scene, uint32_t first) {
+    const struct ll__transaction *transaction = scene->transaction;
+    for (uint32_t i = first; i < transaction->retyped.count; i++) {
+        ll_error ignored;
+        ll_object *object = ll__find(scene, transaction->retyped.items[i]);
+        if (object && ll__content_refresh(scene, object, NULL, &ignored))
+            ll__refresh_copies(scene, object, &ignored);
+    }
+}
+
+/* The types go back with it, since an entry's old text is known to be valid only under those. */
+static void undo(ll_scene *scene, undo_step *step) {
+    bool retypes = ll_schema_mark(scene->schema) > step->schema_mark;
+    ll_schema_revert(scene->schema, step->schema_mark);
+    if (step->types)
+        ll__types_put(step->document, step->types);
+    else
+        undo_record(scene, step);
+    if (retypes) undo_retyping(scene, step->retyped_count);
     step->document->edits = step->document_edits;
 }
 
@@ -259,6 +307,7 @@ static void end_transaction(ll_scene *scene) {
     ll_vec_free(&transaction->retyped);
     ll_free(transaction);
     scene->transaction = NULL;
+    ll_schema_settle(scene->schema);
     ll_vec_free(&scene->changes.objects);
     ll_vec_free(&scene->changes.families);
     ll_vec_free(&scene->changes.carried);
@@ -270,22 +319,14 @@ void ll_scene_commit(ll_scene *scene) {
 
 void ll_scene_rollback(ll_scene *scene) {
     struct ll__transaction *transaction = scene->transaction;
-    /* With the new types out of sight, what was unknown before reads as unknown again. */
-    scene->types_visible = transaction->type_count;
     for (uint32_t i = transaction->steps.count; i-- > 0;)
         undo(scene, &transaction->steps.items[i]);
     while (scene->documents.count > transaction->document_count)
         ll__document_destroy_last(scene);
-    LL_VEC_EACH (const ll_guid, guid, &transaction->retyped) {
-        ll_error ignored;
-        ll_object *object = ll__find(scene, *guid);
-        if (object && ll__content_refresh(scene, object, NULL, &ignored))
-            ll__refresh_copies(scene, object, &ignored);
-    }
-    ll_schema_truncate(scene->schema, transaction->type_count);
-    scene->types_applied = transaction->type_count;
+    ll_schema_revert(scene->schema, 0);
+    undo_retyping(scene, 0);
+    scene->types_applied = ll_schema_version(scene->schema);
     scene->documents_finished = transaction->document_count;
-    scene->types_visible = 0;
     end_transaction(scene);
 }
 

@@ -25,7 +25,9 @@ bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, c
 /* It may have no children but members. */
 bool ll__record_remove(ll_scene *scene, ll_object *object, ll_error *error);
 
-/* Logs that an object is being read again with types that the transaction brought in. */
+/* Gives a file new text for its `types`. The schema is the caller's to change. */
+bool ll__types_replace(ll_scene *scene, ll_document *document, const char *text, ll_error *error);
+/* Logs that an object is being read again with types that the transaction has changed. */
 void ll__note_retyped(ll_scene *scene, const ll_object *object);
 
 #endif

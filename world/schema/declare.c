@@ -62,7 +62,7 @@ static bool describe_parts(ll_arena *arena, ll_field_desc *desc, const cJSON *js
 static bool describe_field(ll_arena *arena, ll_field_desc *desc, const cJSON *json,
                            ll_error *error) {
     static const char *const KEYS[] = {"type", "default", "min",         "max", "values",
-                                       "of",   "fields",  "description", NULL};
+                                       "of",   "fields",  "description", "was", NULL};
     /* A bare "f32" is short for {"type": "f32"}. */
     if (cJSON_IsString(json)) return ll__kind_parse(json->valuestring, &desc->kind, error);
     if (!cJSON_IsObject(json))
@@ -81,6 +81,11 @@ static bool describe_field(ll_arena *arena, ll_field_desc *desc, const cJSON *js
     desc->min = member_text(arena, json, "min");
     desc->max = member_text(arena, json, "max");
     desc->description = ll_json_text(json, "description");
+    const cJSON *was = ll_json_member(json, "was");
+    if (was && !cJSON_IsString(was))
+        return ll_json_expected(error, "the field's old name", was) ||
+               ll_error_in_key(error, "was");
+    desc->was = ll_json_text(json, "was");
     return describe_parts(arena, desc, json, error);
 }
 

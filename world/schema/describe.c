@@ -18,6 +18,7 @@ static void write_field(const ll_field *field, ll_text *out) {
     write_value("min", number, number->min, out);
     write_value("max", number, number->max, out);
     if (field->description) ll_write_string(ll_write_key(out, "description"), field->description);
+    if (field->was) ll_write_string(ll_write_key(out, "was"), field->was);
     if (field->values && field->count > 0) {
         ll_write_begin_array(ll_write_key(out, "values"));
         for (uint32_t i = 0; i < field->count; i++)

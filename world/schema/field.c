@@ -70,6 +70,7 @@ static bool build_list(const ll__field_builder *builder, ll_field *list, const l
     if (item->size == 0) return ll_fail(error, LL_ERROR_INVALID, "a list's item may not be empty");
     list->owns = true;
     list->refers = item->refers;
+    list->renames = item->renames;
     return true;
 }
 
@@ -97,6 +98,25 @@ static bool add_member(const ll__field_builder *builder, ll_field *parent, ll_fi
     if (member->align > parent->align) parent->align = member->align;
     parent->owns |= member->owns;
     parent->refers |= member->refers;
+    parent->renames |= member->renames || member->was;
+    return true;
+}
+
+/* A value that is written under a name must have only one field to go to. */
+static bool check_old_name(const ll_field_desc *fields, uint32_t count, uint32_t index,
+                           ll_error *error) {
+    const char *was = fields[index].was;
+    if (!was) return true;
+    if (!ll__check_name("field", was, error)) return ll_error_in_key(error, "was");
+    for (uint32_t i = 0; i < count; i++) {
+        if (fields[i].name && strcmp(fields[i].name, was) == 0)
+            ll_fail(error, LL_ERROR_INVALID, "there is still a field named \"%s\"", was);
+        else if (i < index && fields[i].was && strcmp(fields[i].was, was) == 0)
+            ll_fail(error, LL_ERROR_INVALID, "\"%s\" was \"%s\" too", fields[i].name, was);
+        else
+            continue;
+        return ll_error_in_key(error, "was");
+    }
     return true;
 }
 
@@ -114,7 +134,9 @@ static bool build_struct(const ll__field_builder *builder, ll_field *field,
     field->size = (uint32_t)desc->size;
     uint32_t end = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (add_member(builder, field, &members[i], &desc->fields[i], &end, depth, error)) continue;
+        if (add_member(builder, field, &members[i], &desc->fields[i], &end, depth, error) &&
+            check_old_name(desc->fields, count, i, error))
+            continue;
         ll_error_in_key(error, desc->fields[i].name ? desc->fields[i].name : "");
         return depth > 0 && ll_error_in_key(error, "fields");
     }
@@ -226,6 +248,7 @@ static bool build(const ll__field_builder *builder, ll_field *field, const ll_fi
     *field = (ll_field){
         .name = ll_arena_text(builder->arena, desc->name),
         .description = ll_arena_text(builder->arena, desc->description),
+        .was = ll_arena_text(builder->arena, desc->was),
         .kind = desc->kind,
         .size = kind->size,
         .align = kind->align,

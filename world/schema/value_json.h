@@ -17,6 +17,8 @@ typedef struct ll_value_reader {
     const char *confine_from;
     /* Told of an unknown field, which is then skipped. NULL: an unknown field is an error. */
     void (*unknown)(void *context, const ll_error *warning);
+    /* Told of a field whose value does not fit, which then has its default. NULL: an error. */
+    void (*misfit)(void *context, const ll_error *error);
     /* The text of a path to put before those of warnings, if `unknown` is set. */
     ll_text *path;
 } ll_value_reader;

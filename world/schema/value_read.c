@@ -201,6 +201,14 @@ static bool pass_over_field(const ll_value_reader *reader, const ll_field *paren
     return true;
 }
 
+/* A file that cannot be read is not the value's fault. */
+static bool pass_over_misfit(const ll_value_reader *reader, ll_error *error) {
+    if (!reader->misfit || error->code != LL_ERROR_INVALID || error->file[0]) return false;
+    if (reader->path) ll_error_in_pointer(error, ll_text_string(reader->path));
+    reader->misfit(reader->context, error);
+    return true;
+}
+
 static bool read_struct(const ll_value_reader *reader, const ll_field *field, char *value,
                         const cJSON *json, ll_error *error) {
     if (!cJSON_IsObject(json)) return ll_json_expected(error, "an object of fields", json);
@@ -215,7 +223,10 @@ static bool read_struct(const ll_value_reader *reader, const ll_field *field, ch
         if (tracks_path(reader, part)) ll_pointer_add_key(reader->path, part->name);
         bool read = ll_value_read(reader, part, value + part->offset, member, error);
         if (tracks_path(reader, part)) ll_text_truncate(reader->path, mark);
-        if (!read) return ll_error_in_key(error, part->name);
+        if (read) continue;
+        ll_error_in_key(error, part->name);
+        if (!pass_over_misfit(reader, error)) return false;
+        ll_value_assign(part, value + part->offset, (const char *)field->initial + part->offset);
     }
     return true;
 }

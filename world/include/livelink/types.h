@@ -50,7 +50,8 @@ typedef struct ll_field_desc {
     const struct ll_field_desc *of;     /* A list's item. A struct item needs its `size`. */
     const struct ll_field_desc *fields; /* A struct's fields, ended by a zeroed one. */
     const char *description;
-    LL_RESERVED(8);
+    const char *was; /* Its name before a rename: values under that name carry over. Or NULL. */
+    LL_RESERVED(7);
 } ll_field_desc;
 
 /* Opens a field's description: {LL_FIELD(spin, speed, LL_F32), .initial = "90"}. */
