@@ -6,6 +6,7 @@
 #include "diff/history/history.h"
 #include "diff/journal/journal.h"
 #include "diff/recording/recorder.h"
+#include "protocol/games/games.h"
 #include "protocol/keys.h"
 #include "protocol/pacer.h"
 #include "protocol/playback.h"
@@ -57,6 +58,8 @@ struct ll_service {
     ll_call *saver; /* Who waits for `save`; NULL once its session has closed. */
 
     ll_conflicts conflicts; /* Of the open scene. */
+
+    ll_games games;
 
     ll_recorder recorder;
     ll_playback playback;

@@ -1,4 +1,5 @@
 /* The params of what subscriptions send, for `rpc.discover`. */
+#include "protocol/games/shapes.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
@@ -95,5 +96,12 @@ const ll_shape ll__notifications[] = {
      .members = ll__timeline_changed},
     {LL_REQUIRED("presence.changed", OBJECT, "From presence.subscribe: all who are here."),
      .members = ll__presence_changed},
+    {LL_REQUIRED("game.batch", OBJECT,
+                 "From game.attach: changes to make, and to answer by game.ack."),
+     .members = ll__game_batch_members},
+    {LL_REQUIRED("game.watched", OBJECT, "From game.attach: whose values to give to game.report."),
+     .members = ll__game_watched_members},
+    {LL_REQUIRED("game.changed", OBJECT, "From game.subscribe: the attached games."),
+     .members = ll__game_changed_members},
     {0},
 };
