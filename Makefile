@@ -50,6 +50,7 @@ SERVER_SOURCES := $(call find,server,-name '*.c')
 EMBEDDED_SOURCES := $(filter-out server/main.c server/cli/%,$(SERVER_SOURCES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,level.c memory_host.c memory_store.c)
+BENCH_SOURCES += protocol/clients/c/livelink_client.c
 WEB_SOURCES := $(call find,web protocol/clients/typescript)
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 # Those that build the product start first, to overlap with the rest.
@@ -94,6 +95,7 @@ packages:
 	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
 		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format) \
 		$(call wanted,clients,test lint lint-python) $(call wanted,install,test) \
+		$(call wanted,games,test lint lint-tidy) \
 		$(if $(wildcard $(PREBUILT_INSPECTOR)),$(call wanted,web,test lint lint-% format client generated),web)
 
 %/node_modules/.package-lock.json: %/package-lock.json | packages
@@ -194,7 +196,7 @@ lint-format: | packages
 
 lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 tidy/%: % | packages
-	@report=$$(clang-tidy --quiet $< -- $(C_OPTIONS) $(LLHTTP_OPTIONS) 2>&1) || \
+	@report=$$(clang-tidy --quiet $< -- $(C_OPTIONS) -Iprotocol/clients/c $(LLHTTP_OPTIONS) 2>&1) || \
 		{ printf '%s\n' "$$report"; exit 1; }
 
 lint-web: tests/node_modules/.package-lock.json web/node_modules/.package-lock.json

@@ -46,6 +46,8 @@ function featureMaySee(file, header) {
  * @returns {string} Why the include is not allowed, or "".
  */
 function objection(file, header, quoted) {
+  if (file.startsWith("protocol/clients/"))
+    return OURS.test(header) ? "a client is built without the rest of the sources" : "";
   if (NETWORK.test(header)) return file.startsWith("server/") ? "" : "only server/ knows sockets";
   if (!quoted && !OURS.test(header)) return "";
   if (!OURS.test(header) || header.includes("..")) return "name it from the repository's root";

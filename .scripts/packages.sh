@@ -49,6 +49,7 @@ look_for() {
     install) program git && program g++ && program groff groff-base ;;
     unit) header cmocka.h libcmocka-dev ;;
     browser) program "${CHROMIUM:-chromium}" chromium ;;
+    games) header SDL2/SDL.h libsdl2-dev ;;
     clients) look_for_clients ;;
     lint) program clang-format && program clang-tidy && module flake8 flake8 && module mypy mypy ;;
     *) echo "packages.sh: unknown group: $1" >&2 && exit 2 ;;

@@ -10,8 +10,9 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
-    &bench_journal,    &bench_seek,         &bench_undo,        &bench_opening,      &bench_ticks,
+    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
+    &bench_growth,     &bench_journal,      &bench_seek,        &bench_undo,
+    &bench_opening,    &bench_ticks,        &bench_attached,
 };
 
 ll_text *bench_notes(void) {

@@ -96,6 +96,10 @@ remote *remote_start(const level *level) {
     return remote;
 }
 
+uint16_t remote_port(const remote *remote) {
+    return remote->port;
+}
+
 double remote_starting_seconds(const remote *remote) {
     return remote->starting_seconds;
 }

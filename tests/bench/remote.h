@@ -10,6 +10,7 @@ typedef struct remote remote;
 /* Serves the level from a temporary folder, which goes when the server is stopped. */
 remote *remote_start(const level *level);
 void remote_stop(remote *remote);
+uint16_t remote_port(const remote *remote);
 double remote_starting_seconds(const remote *remote); /* Until it was listening. */
 uint64_t remote_resident_bytes(const remote *remote); /* 0 where the system does not say. */
 /* Returns the seconds from sending `scene.edit` to having all of its reply. */
