@@ -116,3 +116,42 @@ test("archetypes lead to a query, which follows the world; a problem leads to it
   await tab.showing("odd");
   await tab.row("odd").waitFor();
 });
+
+test("systems are timed, switched, tuned, reordered and called", async () => {
+  const objects = [{ id: "top", components: { Spin: {}, Gravity: {} } }];
+  const server = await serve({ objects });
+  const tab = await open(server);
+  const read = async (name) =>
+    (await server.call("systems.list")).systems.find((system) => system.name === name);
+  const table = tab.labelled("Systems in running order");
+  await show(tab, "Systems");
+  await server.call("play.step", { ticks: 5 });
+  const cells = () => lines(table.getByRole("row", { name: /Spin/ }).getByRole("cell"));
+  const { mean } = (await read("Spin")).time;
+  await eventually(cells, ["", "Spin", "1", `${mean.toFixed(3)} ms`]);
+
+  await tab.labelled("Run Spin").click();
+  await eventually(async () => (await read("Spin")).enabled, false);
+  await tab.button("Undo “Switch Spin off”").click();
+  await eventually(() => tab.labelled("Run Spin").isChecked(), true);
+  assert.ok(await tab.labelled("Run LocalToWorld").isDisabled());
+
+  await tab.button("Gravity").click();
+  await tab.enter("Gravity acceleration", "1.5");
+  await eventually(async () => (await read("Gravity")).settings.value.acceleration, 1.5);
+  const before = await server.call("world.hash");
+  await tab.button("Gravity.restart").click();
+  await tab.labelled("The system Gravity").locator(".system-action output:not(:empty)").waitFor();
+  assert.notEqual((await server.call("world.hash")).hash, before.hash);
+
+  const names = () => table.getByRole("button").evaluateAll((all) => all.map((e) => e.ariaLabel));
+  const first = (await names()).indexOf("Gravity");
+  await tab.button("Run earlier").click();
+  await eventually(async () => (await names()).indexOf("Gravity"), first - 1);
+
+  await server.call("systems.edit", { order: ["BounceStop", "Gravity", "BounceStart"] });
+  await eventually(async () => (await names()).join().includes("BounceStart,Bounce,"), true);
+  await tab.button("Bounce").click();
+  await tab.button("Run earlier").click();
+  await tab.page.getByText(/^Could not reorder them: .*cycle/).waitFor();
+});

@@ -4,6 +4,7 @@ import { Changes } from "../panels/changes/Changes";
 import { Plots } from "../panels/plots/Plots";
 import { countProblems, Problems } from "../panels/problems/Problems";
 import { Project } from "../panels/project/Project";
+import { Systems } from "../panels/systems/Systems";
 import { Timeline } from "../panels/timeline/Timeline";
 import { World } from "../panels/world/World";
 import { conflicts } from "../state/conflicts";
@@ -21,6 +22,7 @@ export const DOCK_PANELS: DockPanel[] = [
   { title: "Project", Panel: Project },
   { title: "Changes", Panel: Changes, badge: () => conflicts.value?.total },
   { title: "World", Panel: World },
+  { title: "Systems", Panel: Systems },
   { title: "Plots", Panel: Plots, badge: () => plots.value.length },
   { title: "Problems", Panel: Problems, badge: countProblems },
 ];

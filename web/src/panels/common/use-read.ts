@@ -12,7 +12,8 @@ export interface Reading<T> {
   /** Undefined until the first answer. */
   value?: T | undefined;
   error?: string;
-  refresh(): void;
+  /** Settles once a new answer is shown. */
+  refresh(): Promise<void>;
 }
 
 interface Options {
@@ -28,10 +29,11 @@ interface Options {
 export function useRead<T>(read: () => Promise<T>, options: Options = {}): Reading<T> {
   const { key, everyMs, manual } = options;
   const [state, setState] = useState<Omit<Reading<T>, "refresh">>({});
-  const refresh = useRef(() => {});
+  const refresh = useRef(async () => {});
 
   useEffect(() => {
     let wanted = true;
+    let rest = REST_MS_MIN;
     refresh.current = coalesce(async () => {
       if (!wanted) return;
       const began = performance.now();
@@ -39,12 +41,18 @@ export function useRead<T>(read: () => Promise<T>, options: Options = {}): Readi
         (value) => wanted && setState({ value }),
         (error) => wanted && setState({ error: messageOf(error) }),
       );
-      const rest = Math.max(REST_MS_MIN, (performance.now() - began) * REST_FACTOR);
-      await new Promise((resolve) => setTimeout(resolve, Math.min(rest, REST_MS_MAX)));
+      rest = Math.min(
+        REST_MS_MAX,
+        Math.max(REST_MS_MIN, (performance.now() - began) * REST_FACTOR),
+      );
     });
-    refresh.current();
-    const stop = onScene(({ kind }) => (manual && kind === "edited") || refresh.current());
-    const timer = everyMs && setInterval(() => document.hidden || refresh.current(), everyMs);
+    const follow = coalesce(async () => {
+      if (wanted) await refresh.current();
+      await new Promise((resolve) => setTimeout(resolve, rest));
+    });
+    void follow();
+    const stop = onScene(({ kind }) => (manual && kind === "edited") || follow());
+    const timer = everyMs && setInterval(() => document.hidden || follow(), everyMs);
     return () => {
       wanted = false;
       stop();
