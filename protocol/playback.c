@@ -16,7 +16,7 @@ bool ll_service_is_from_recording(const ll_service *service) {
 
 static bool refuse(ll_error *error) {
     return ll_fail(error, LL_ERROR_CONFLICT,
-                   "a recording is being played; call playback.branch to go on live from here");
+                   "a replay cannot be changed; branch from this moment first (playback.branch)");
 }
 
 bool ll__playback_require_live(const ll_service *service, ll_error *error) {
