@@ -2,6 +2,7 @@
  * resolved path is then used. */
 #include "server/disk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -113,6 +114,38 @@ static bool host_exists(void *context, const char *path) {
     return resolve(context, path, real) == 0 && stat(real, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static bool is_hidden(const char *path) {
+    return path[0] == '.' || strstr(path, "/.");
+}
+
+/* A symlink to a folder is left out, since it may lead round in a circle. */
+static bool visit_entry(void *disk, const char *folder, DIR *stream, const char *name,
+                        ll_folder_entry_fn *visit, void *visitor) {
+    struct stat status;
+    if (is_hidden(name) || fstatat(dirfd(stream), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return true;
+    ll_path path;
+    ll_error ignored;
+    bool listed = S_ISLNK(status.st_mode)
+                      ? ll_path_join(&path, folder, name, &ignored) && host_exists(disk, path.text)
+                      : S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+    return !listed || visit(visitor, name, S_ISDIR(status.st_mode));
+}
+
+static bool host_list(void *context, const char *folder, ll_folder_entry_fn *visit, void *visitor,
+                      ll_error *error) {
+    char real[PATH_MAX];
+    int cause = resolve(context, folder, real);
+    if (!cause && is_hidden(ll_disk_within(context, real))) cause = EACCES;
+    DIR *stream = cause ? NULL : opendir(real);
+    if (!stream) return fail(error, "list", *folder ? folder : ".", cause ? cause : errno);
+    const struct dirent *entry = readdir(stream);
+    while (entry && visit_entry(context, folder, stream, entry->d_name, visit, visitor))
+        entry = readdir(stream);
+    closedir(stream);
+    return true;
+}
+
 static uint64_t host_random(void *context) {
     (void)context;
     uint64_t value;
@@ -126,8 +159,11 @@ static uint64_t host_random(void *context) {
 
 bool ll_disk_open(ll_disk *disk, const char *root, ll_error *error) {
     const char *verb = "use the project root";
-    disk->host =
-        (ll_host){.context = disk, .read = host_read, .exists = host_exists, .random = host_random};
+    disk->host = (ll_host){.context = disk,
+                           .read = host_read,
+                           .exists = host_exists,
+                           .random = host_random,
+                           .list = host_list};
     struct stat status;
     if (!realpath(root, disk->root) || stat(disk->root, &status) != 0)
         return fail(error, verb, root, errno);

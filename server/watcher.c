@@ -236,6 +236,12 @@ static bool host_exists(void *context, const char *path) {
     return watcher->disk->host.exists(watcher->disk->host.context, path);
 }
 
+static bool host_list(void *context, const char *folder, ll_folder_entry_fn *visit, void *visitor,
+                      ll_error *error) {
+    const ll_host *host = &((const ll_watcher *)context)->disk->host;
+    return host->list(host->context, folder, visit, visitor, error);
+}
+
 static uint64_t host_random(void *context) {
     const ll_watcher *watcher = context;
     return watcher->disk->host.random(watcher->disk->host.context);
@@ -244,8 +250,11 @@ static uint64_t host_random(void *context) {
 ll_watcher *ll_watcher_create(uv_loop_t *loop, const ll_disk *disk, ll_changed_fn *changed,
                               void *context) {
     ll_watcher *watcher = ll_alloc(sizeof *watcher);
-    watcher->host = (ll_host){
-        .context = watcher, .read = host_read, .exists = host_exists, .random = host_random};
+    watcher->host = (ll_host){.context = watcher,
+                              .read = host_read,
+                              .exists = host_exists,
+                              .random = host_random,
+                              .list = host_list};
     watcher->disk = disk;
     watcher->changed = changed;
     watcher->context = context;

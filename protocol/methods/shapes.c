@@ -4,14 +4,15 @@
 #include "protocol/rpc/exchange.h"
 
 static const ll_shape OPERATION[] = {
-    {LL_REQUIRED("op", STRING,
-                 "set, unset, create or delete; in a scene also move, duplicate, revert, apply, "
-                 "makePrefab, newPrefab, put or declare.")},
+    {LL_REQUIRED(
+        "op", STRING,
+        "set, unset, create or delete; in a scene also move, duplicate, paste, revert, apply, "
+        "makePrefab, newPrefab, put or declare.")},
     {LL_OPTIONAL("id", STRING, "The object or entity.")},
     {LL_OPTIONAL("path", STRING, "For set, unset, revert and apply: a JSON Pointer into it.")},
     {LL_OPTIONAL("value", ANY, "For set.")},
     {LL_OPTIONAL("name", STRING, "For create.")},
-    {LL_OPTIONAL("parent", STRING, "For create and move."), .nullable = true},
+    {LL_OPTIONAL("parent", STRING, "For create, move and paste."), .nullable = true},
     {LL_OPTIONAL("prefab", STRING,
                  "For create: a file in a scene, a template in the world. For makePrefab and "
                  "newPrefab: the new file. For declare: a prefab that is to declare them.")},
@@ -22,8 +23,12 @@ static const ll_shape OPERATION[] = {
                  "For move (true if absent) and put: stay in place in the world.")},
     {LL_OPTIONAL("active", BOOL, "For create in a scene.")},
     {LL_OPTIONAL("mode", STRING, "For create in a scene: convert, stop or inject.")},
-    {LL_OPTIONAL("ids", OBJECT, "For duplicate: a new id for each old one; random if absent."),
+    {LL_OPTIONAL("ids", OBJECT,
+                 "For duplicate and paste: a new id for each old one; random if absent."),
      .of = &ll__string_shape},
+    {LL_OPTIONAL("objects", ARRAY, "For paste: as scene.copy gives them."),
+     .of = LL_OBJECT_OF(NULL)},
+    {LL_OPTIONAL("folder", STRING, "For paste: where their paths start, from the project root.")},
     {LL_OPTIONAL("text", STRING,
                  "For put: the entry's exact text. For newPrefab: the file's. For declare: that of "
                  "all the file's types.")},

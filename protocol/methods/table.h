@@ -8,6 +8,8 @@
 /* Each is ended by a zeroed row. */
 extern const ll_method ll__scene_edit_methods[];
 extern const ll_method ll__scene_browse_methods[];
+extern const ll_method ll__selection_methods[];
+extern const ll_method ll__listing_methods[];
 extern const ll_method ll__scene_file_methods[];
 extern const ll_method ll__conflict_methods[];
 extern const ll_method ll__history_methods[];

@@ -7,6 +7,9 @@
 
 #define LL_FILE_BYTES_MAX ((size_t)1 << 30)
 
+/* Returns whether to go on. */
+typedef bool ll_folder_entry_fn(void *context, const char *name, bool is_folder);
+
 typedef struct ll_host {
     void *context;
     /* Appends a whole regular file. The error names the file and the cause. */
@@ -16,6 +19,9 @@ typedef struct ll_host {
     uint64_t (*random)(void *context);
     /* Appends the scene text that stands in for importing a file, if it has any. May be NULL. */
     bool (*imported)(void *context, const char *path, ll_text *scene);
+    /* Visits a folder's files and folders, in no order, hidden ones apart. May be NULL. */
+    bool (*list)(void *context, const char *folder, ll_folder_entry_fn *visit, void *visitor,
+                 ll_error *error);
 } ll_host;
 
 #endif

@@ -50,3 +50,20 @@ void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_tex
     cJSON_Delete(json);
     cJSON_Delete(record);
 }
+
+void ll_object_write_copy(const ll_scene *scene, const ll_object *root, ll_text *out) {
+    ll__rewriter rewriter = ll__rewriter_out_of(scene, root->document);
+    for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
+        if (each->instance) continue;
+        ll__id id;
+        cJSON *record = ll__record_parse(each);
+        ll__rewrite_object(&rewriter, record);
+        ll_json_put(record, "id",
+                    cJSON_CreateString(ll_guid_spell(scene->pool, each->guid, id.text)));
+        /* A name that defaults to the id would become the copy's random one. */
+        if (!ll_json_member(record, "name"))
+            cJSON_AddStringToObject(record, "name", ll_string_text(each->name));
+        ll_write_json(out, record);
+        cJSON_Delete(record);
+    }
+}

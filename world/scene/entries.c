@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "world/base/json_write.h"
 #include "world/scene/object_json.h"
 #include "world/scene/types.h"
 
@@ -116,6 +117,15 @@ bool ll__document_vacant(const ll_scene *scene, const ll_document *document) {
     return is_unwritten(document) && root && root == document->last &&
            ll_entry_is_bare(ll_object_text(root)) &&
            !ll_scene_prefab_used(scene, root, &(ll_map){0});
+}
+
+void ll_scene_write_unwritten(const ll_scene *scene, ll_text *out) {
+    ll_write_begin_array(out);
+    LL_VEC_EACH (ll_document *const, each, &scene->documents) {
+        if (is_unwritten(*each) && !ll__document_vacant(scene, *each))
+            ll_write_string(out, (*each)->path.text);
+    }
+    ll_write_end_array(out);
 }
 
 bool ll__document_reuse(const ll_scene *scene, ll_document *document, const char *text) {

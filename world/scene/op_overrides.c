@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/base/json_write.h"
 #include "world/scene/ops.h"
 
 /* An instance or a member, by the key of its overrides. */
@@ -102,6 +103,26 @@ static cJSON *list_paths(const ll_scene *scene, const subject *who) {
             cJSON_AddItemToArray(paths, cJSON_CreateString(each->string));
     cJSON_Delete(record);
     return paths;
+}
+
+static cJSON *list_overrides(const ll_scene *scene, const ll_object *object) {
+    ll__id key;
+    if (!ll__is_instance(object) && !object->overridden) return cJSON_CreateArray();
+    return list_paths(scene,
+                      &(subject){ll__holder(object), .key = ll__override_key(scene, object, &key)});
+}
+
+bool ll_object_is_overridden(const ll_scene *scene, const ll_object *object) {
+    cJSON *paths = list_overrides(scene, object);
+    bool any = paths->child != NULL;
+    cJSON_Delete(paths);
+    return any;
+}
+
+void ll_object_write_overrides(const ll_scene *scene, const ll_object *object, ll_text *out) {
+    cJSON *paths = list_overrides(scene, object);
+    ll_write_json(out, paths);
+    cJSON_Delete(paths);
 }
 
 static bool save_record(ll_scene *scene, ll_object *holder, cJSON *record, bool changed,

@@ -23,6 +23,7 @@ static const op_kind OP_KINDS[] = {
     {"delete", ll__op_delete, {"op", "id"}},
     {"move", ll__op_move, {"op", "id", "parent", "before", "keepWorld"}},
     {"duplicate", ll__op_duplicate, {"op", "id", "ids"}},
+    {"paste", ll__op_paste, {"op", "objects", "folder", "parent", "ids"}},
     {"put", ll__op_put, {"op", "id", "text", "object", "after", "gap", "keepWorld"}},
     {"declare", ll__op_declare, {"op", "prefab", "types", "whole", "text"}},
     {"revert", ll__op_revert, {"op", "id", "path"}},

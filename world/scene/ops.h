@@ -62,6 +62,7 @@ bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error);
 /* --- op_duplicate.c --- */
 
 bool ll__op_duplicate(ll__op *op, ll_error *error);
+bool ll__op_paste(ll__op *op, ll_error *error);
 
 /* --- op_put.c --- */
 

@@ -54,6 +54,8 @@ const char *ll_scene_folder(const ll_scene *scene); /* From the project root; ma
 bool ll_scene_has_file(const ll_scene *scene, const char *path); /* Its own, or an open prefab's. */
 bool ll_scene_imported(const ll_scene *scene);                   /* Then saving needs a new path. */
 bool ll_scene_unsaved(const ll_scene *scene);
+/* An array of the prefabs that edits have made and no save has written, from the project root. */
+void ll_scene_write_unwritten(const ll_scene *scene, ll_text *out);
 uint32_t ll_scene_object_count(const ll_scene *scene);
 /* Adds the warnings that stand now; and as errors, the values and files that are at odds with a
  * type that can change. */
@@ -88,6 +90,10 @@ const ll_object *ll_object_source(const ll_object *object);
 /* An instance's prefab, from the main scene's folder; else NULL. */
 const char *ll_object_prefab(const ll_object *object);
 bool ll_object_is_member(const ll_object *object);
+/* Whether it differs from its source, in more than an instance's name, position and rotation. */
+bool ll_object_is_overridden(const ll_scene *scene, const ll_object *object);
+/* An array of the JSON Pointers at which it does. */
+void ll_object_write_overrides(const ll_scene *scene, const ll_object *object, ll_text *out);
 bool ll_object_has_problems(const ll_object *object);
 /* Transform comes first. Returns how many there are. */
 uint32_t ll_object_components(const ll_object *object, const ll_authored *const **components);
@@ -99,5 +105,7 @@ const char *ll_object_text(const ll_object *object);
 const ll_object *ll_object_previous_in_file(const ll_object *object);
 /* In the file's shape, with prefab values resolved and defaults left out. */
 void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_text *out);
+/* Adds the entries of its subtree to an open array, as `paste` takes them. It is not a member. */
+void ll_object_write_copy(const ll_scene *scene, const ll_object *root, ll_text *out);
 
 #endif
