@@ -228,6 +228,15 @@ static void edit_at_random(feature_world *w, test_random *random) {
     }
 }
 
+static void assert_naive_matrices(feature_world *w, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ll_mat4 *stored = feature_get(w, ID(i), "LocalToWorld");
+        if (!stored) continue;
+        ll_mat4 expected = naive_matrix(w, feature_find(w, ID(i)));
+        assert_memory_equal(stored, &expected, sizeof expected);
+    }
+}
+
 static void matrices_equal_a_naive_recomputation_after_any_edits(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 12; seed++) {
@@ -238,12 +247,30 @@ static void matrices_equal_a_naive_recomputation_after_any_edits(void **state) {
             for (uint32_t edits = test_below(&random, 6); edits > 0; edits--)
                 edit_at_random(w, &random);
             (test_below(&random, 3) ? ll_world_settle : ll_world_tick)(w->world);
-            for (uint32_t i = 0; i < POPULATION; i++) {
-                const ll_mat4 *stored = feature_get(w, ID(i), "LocalToWorld");
-                if (!stored) continue;
-                ll_mat4 expected = naive_matrix(w, feature_find(w, ID(i)));
-                assert_memory_equal(stored, &expected, sizeof expected);
-            }
+            assert_naive_matrices(w, POPULATION);
+        }
+        feature_world_destroy(w);
+    }
+}
+
+/* Parents come after their children, and some chains are deeper than a sweep goes. */
+static void matrices_are_the_same_when_so_much_moves_that_chunks_are_swept(void **state) {
+    (void)state;
+    enum { COUNT = 400 };
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        test_random random = {seed};
+        feature_world *w = feature_world_create(1);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            bool is_root = test_below(&random, 8) == 0;
+            add_at(w, ID(i), is_root ? NULL : ID(i + 1 + test_below(&random, 3)), (float)i);
+            if (is_root) feature_set(w, ID(i), "Gravity", NULL);
+            if (test_below(&random, 5) == 0) feature_set(w, ID(i), "Spin", NULL);
+        }
+        for (int round = 0; round < 40; round++) {
+            for (uint32_t edits = test_below(&random, 4); edits > 0; edits--)
+                edit_at_random(w, &random);
+            feature_tick(w, 1 + (int)test_below(&random, 2));
+            assert_naive_matrices(w, COUNT);
         }
         feature_world_destroy(w);
     }
@@ -286,6 +313,7 @@ int main(void) {
         feature_world_test(a_deep_chain_is_computed_once_however_much_of_it_moved),
         cmocka_unit_test(work_follows_the_edit_and_not_the_world),
         cmocka_unit_test(matrices_equal_a_naive_recomputation_after_any_edits),
+        cmocka_unit_test(matrices_are_the_same_when_so_much_moves_that_chunks_are_swept),
         cmocka_unit_test(the_hash_is_the_same_at_any_thread_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

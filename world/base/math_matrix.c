@@ -1,5 +1,7 @@
 /* Poses to matrices, and their products. These run for every moving entity on every tick, so they
  * stay in floats, in an order of operations that recordings depend on. */
+#include <string.h>
+
 #include "livelink/math.h"
 
 ll_pose ll_transform_pose(const ll_transform *transform) {
@@ -45,15 +47,18 @@ ll_mat4 ll_mat4_from_pose(const ll_pose *pose) {
     }};
 }
 
+typedef float column __attribute__((vector_size(4 * sizeof(float))));
+
 ll_mat4 ll_mat4_multiply(const ll_mat4 *a, const ll_mat4 *b) {
+    column left[4];
+    memcpy(left, a->m, sizeof left);
     ll_mat4 product;
-    for (int column = 0; column < 16; column += 4)
-        for (int row = 0; row < 4; row++)
-            product.m[column + row] = a->m[row] * b->m[column] + a->m[4 + row] * b->m[column + 1] +
-                                      a->m[8 + row] * b->m[column + 2];
-    for (int row = 0; row < 3; row++)
-        product.m[12 + row] += a->m[12 + row];
-    product.m[3] = product.m[7] = product.m[11] = 0;
-    product.m[15] = 1;
+#pragma GCC unroll 4
+    for (int at = 0; at < 16; at += 4) {
+        column sum = left[0] * b->m[at] + left[1] * b->m[at + 1] + left[2] * b->m[at + 2];
+        if (at == 12) sum += left[3];
+        sum[3] = at == 12;
+        memcpy(&product.m[at], &sum, sizeof sum);
+    }
     return product;
 }

@@ -99,6 +99,7 @@ void ll__archetypes_free(ll_world *world) {
             ll_free(archetype->types);
             ll_free(archetype->members);
             ll_free(archetype->member_of);
+            ll_arena_free(&archetype->headers);
             ll_free(archetype);
         }
     }

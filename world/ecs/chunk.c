@@ -48,9 +48,18 @@ static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity) {
     ll_free(old_block);
 }
 
+/* A walk reads every chunk's header several times, so headers lie together, away from the rows. */
+static ll__chunk *take_header(ll__archetype *archetype) {
+    size_t bytes = sizeof(ll__chunk) + archetype->count * sizeof(ll__column);
+    ll__chunk *spare = archetype->spare_header;
+    if (!spare) return ll_arena_alloc(&archetype->headers, bytes);
+    archetype->spare_header = spare->in_family.le_next;
+    return memset(spare, 0, bytes);
+}
+
 static ll__chunk *create(ll_world *world, ll__family *family) {
     ll__archetype *archetype = family->archetype;
-    ll__chunk *chunk = ll_alloc(sizeof *chunk + archetype->count * sizeof(ll__column));
+    ll__chunk *chunk = take_header(archetype);
     chunk->archetype = archetype;
     chunk->family = family;
     for (uint32_t i = 0; i < archetype->count; i++) {
@@ -74,7 +83,8 @@ static void destroy(ll_world *world, ll__chunk *chunk) {
     world->chunk_count--;
     world->chunk_bytes -= ll__chunk_bytes(chunk->archetype, chunk->capacity);
     ll_free(chunk->entities);
-    ll_free(chunk);
+    chunk->in_family.le_next = chunk->archetype->spare_header;
+    chunk->archetype->spare_header = chunk;
     if (LIST_EMPTY(&family->open) && LIST_EMPTY(&family->full)) ll__family_free(world, family);
 }
 

@@ -13,6 +13,7 @@
 
 #include <sys/queue.h>
 
+#include "world/base/arena.h"
 #include "world/base/guid.h"
 #include "world/base/vec.h"
 #include "world/ecs/events.h"
@@ -48,6 +49,8 @@ typedef struct ll__archetype {
     bool listed;
     uint32_t order, entity_count;
     LL_VEC(ll__chunk *) chunks;
+    ll_arena headers;
+    ll__chunk *spare_header; /* Leads to the others through `in_family`. */
 } ll__archetype;
 
 enum { LL__ABSENT = UINT16_MAX };

@@ -9,8 +9,7 @@
 
 #include <stdatomic.h>
 
-#include "livelink/math.h"
-#include "livelink/world.h"
+#include "world/features/transform/matrices.h"
 
 typedef struct ll__node {
     uint32_t generation;     /* The entity's; 0 while the index is free. */
@@ -26,14 +25,16 @@ typedef struct ll__node {
 typedef struct ll__family {
     ll_guid guid;
     uint32_t head, first_child;
-    uint32_t next; /* In its bucket, or in the free list. */
-    bool placed;   /* The children were computed against `matrix`; otherwise as roots. */
+    uint32_t next;     /* In its bucket, or in the free list. */
+    bool placed;       /* The children were computed against `matrix`; otherwise as roots. */
+    uint64_t moved_in; /* The last run in which either of those changed. */
     ll_mat4 matrix;
 } ll__family;
 
 typedef struct ll__hierarchy {
     ll_world *world;
     ll_observer observer;
+    uint64_t run; /* Counts the times that it has been brought up to date. */
 
     ll__node *nodes;
     uint32_t *dirty; /* With room for every node, so that threads can add to it. */
@@ -75,6 +76,23 @@ static inline ll_entity ll__node_entity(const ll__hierarchy *hierarchy, uint32_t
 
 static inline uint32_t ll__node_parent(const ll__hierarchy *hierarchy, uint32_t id) {
     return hierarchy->families[hierarchy->nodes[id].family].head;
+}
+
+static inline bool ll__node_is_root(const ll__hierarchy *hierarchy, const ll__node *node) {
+    return node->in_cycle || !hierarchy->families[node->family].head;
+}
+
+/* Gives a node's children its matrix, or NULL if it has none. Returns whether they must follow. */
+static inline bool ll__hierarchy_pass_on(ll__hierarchy *hierarchy, const ll__node *node,
+                                         const ll_mat4 *matrix) {
+    if (!node->headed) return false;
+    ll__family *children = &hierarchy->families[node->headed];
+    if (matrix ? children->placed && ll__same_matrix(matrix, &children->matrix) : !children->placed)
+        return false;
+    children->placed = matrix != NULL;
+    children->moved_in = hierarchy->run;
+    if (matrix) children->matrix = *matrix;
+    return true;
 }
 
 #endif

@@ -4,7 +4,8 @@
  *            computed on the spot, and any other is marked dirty
  *   relink   the hierarchy takes in the dirty entities' Parent values
  *   detach   the children of destroyed parents become roots, where they stand
- *   settle   dirty entities are computed, ancestors first, and then whatever moves with them
+ *   settle   dirty entities are computed, ancestors first, and then whatever moves with them; or,
+ *            if they are many, the chunks are swept
  *
  * An entity counts as a root if its parent is missing, has no LocalToWorld, or is in a cycle with
  * it. So the result follows from the components alone, whatever the order of the dirty list. */
@@ -13,56 +14,51 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "world/features/transform/hierarchy.h"
-#include "world/features/transform/transform.h"
+#include "world/features/transform/sweep.h"
+#include "world/features/wide.h"
 
-enum { TRANSLATION, ROTATION, SCALE, MATRIX, PARENT, TERM_COUNT };
+/* A sweep looks at every child, so it pays only if at least one family in so many is stirred. */
+enum { SWEEP_DIRTY_MIN = 64, SWEEP_FAMILIES_FOR_EACH_DIRTY = 8 };
 
 /* It matches every entity, to see one that has just lost its Parent or its LocalToWorld. */
 static const ll_query_desc everything = {
-    .optional = {"Translation", "Rotation", "NonUniformScale", "LocalToWorld", "Parent"},
+    .optional = {"Parent", "Translation", "Rotation", "NonUniformScale", "LocalToWorld"},
+    .include_disabled = true,
+    .include_prefab = true,
+};
+
+static const ll_query_desc parented = {
+    .all = {"Parent"},
+    .optional = {"Translation", "Rotation", "NonUniformScale", "LocalToWorld"},
     .include_disabled = true,
     .include_prefab = true,
 };
 
 typedef struct transforms {
     ll_world *world;
-    ll_query *query;
-    ll_type_id types[TERM_COUNT];
+    ll_query *query, *parented;
+    ll_type_id types[LL__TERM_COUNT];
     ll__hierarchy hierarchy;
-    uint64_t since, run;
-    ll_list path; /* Of uint32_t: the nodes being climbed, lowest first. */
+    uint64_t since;
+    bool wide;
+    atomic_bool parents_changed; /* Since the last run, a Parent may have come, gone or changed. */
+    ll_list path;                /* Of uint32_t: the nodes being climbed, lowest first. */
     ll_observer observer;
     ll_list graves; /* Of the entities destroyed since the last run. */
 } transforms;
-
-/* The columns of a chunk, or the components of one entity. Any may be NULL. */
-typedef struct poses {
-    const ll_translation *translations;
-    const ll_local_rotation *rotations;
-    const ll_scale *scales;
-} poses;
-
-static ll_pose pose_at(const poses *columns, uint32_t row) {
-    return (ll_pose){
-        columns->translations ? columns->translations[row].value : (ll_vec3){0, 0, 0},
-        columns->rotations ? columns->rotations[row].value : (ll_quat){0, 0, 0, 1},
-        columns->scales ? columns->scales[row].value : (ll_vec3){1, 1, 1},
-    };
-}
 
 static const void *component(const transforms *state, ll_entity entity, int term) {
     return ll_entity_get(state->world, entity, state->types[term]);
 }
 
 static ll_pose pose_of(const transforms *state, ll_entity entity) {
-    poses own = {component(state, entity, TRANSLATION), component(state, entity, ROTATION),
-                 component(state, entity, SCALE)};
-    return pose_at(&own, 0);
+    ll__poses own = {component(state, entity, LL__TRANSLATION),
+                     component(state, entity, LL__ROTATION), component(state, entity, LL__SCALE)};
+    return ll__pose_at(&own, 0);
 }
 
 static ll_guid parent_of(const transforms *state, ll_entity entity) {
-    const ll_parent *parent = component(state, entity, PARENT);
+    const ll_parent *parent = component(state, entity, LL__PARENT);
     return parent ? parent->value : (ll_guid){0};
 }
 
@@ -76,7 +72,7 @@ static bool same_bits(const void *a, const void *b, size_t size) {
 typedef bool term_test(const ll_view *view, uint32_t term, uint64_t since);
 
 static bool any_term(const ll_view *view, term_test *test, uint64_t since) {
-    for (uint32_t term = 0; term < TERM_COUNT; term++)
+    for (uint32_t term = 0; term < LL__TERM_COUNT; term++)
         if (ll_view_read(view, term) && test(view, term, since)) return true;
     return false;
 }
@@ -85,19 +81,24 @@ static bool is_linked(const ll__hierarchy *hierarchy, uint32_t id) {
     return hierarchy->nodes[id].family || hierarchy->nodes[id].headed;
 }
 
-static poses poses_in(const ll_view *view) {
-    return (poses){ll_view_read(view, TRANSLATION), ll_view_read(view, ROTATION),
-                   ll_view_read(view, SCALE)};
+/* Whether its matrices are right but for their positions. */
+static bool only_translated(const ll_view *view, uint64_t since) {
+    return !ll_view_changed(view, LL__ROTATION, since) &&
+           !ll_view_changed(view, LL__SCALE, since) && !ll_view_changed(view, LL__MATRIX, since) &&
+           ll_view_read(view, LL__TRANSLATION);
 }
 
-static void scan_moved_roots(ll__hierarchy *hierarchy, ll_view *view) {
-    poses columns = poses_in(view);
-    ll_local_to_world *matrices = ll_view_write(view, MATRIX);
+static void scan_moved_roots(transforms *state, ll_view *view) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    ll__poses columns = ll__poses_in(view);
+    bool translated = only_translated(view, state->since);
+    ll_mat4 *matrices = ll_view_write(view, LL__MATRIX);
     uint32_t count = ll_view_count(view);
-    for (uint32_t row = 0; row < count; row++) {
-        ll_pose pose = pose_at(&columns, row);
-        matrices[row].value = ll_mat4_from_pose(&pose);
-    }
+    for (uint32_t row = 0; translated && row < count; row++)
+        __builtin_prefetch(&matrices[row].m[12], 1); /* Stores alone would wait in turn. */
+    for (uint32_t row = 0; translated && row < count; row++)
+        memcpy(&matrices[row].m[12], &columns.translations[row], sizeof(ll_translation));
+    if (!translated) ll__matrices_from_poses(&columns, count, matrices, state->wide);
     if (hierarchy->family_count == 0) return;
     const ll_entity *entities = ll_view_entities(view);
     for (uint32_t row = 0; row < count; row++) {
@@ -108,28 +109,29 @@ static void scan_moved_roots(ll__hierarchy *hierarchy, ll_view *view) {
 
 static void scan_chunk(ll_view *view, void *context) {
     transforms *state = context;
-    const ll_local_to_world *matrices = ll_view_read(view, MATRIX);
+    const ll_local_to_world *matrices = ll_view_read(view, LL__MATRIX);
     if (matrices && !any_term(view, ll_view_changed, state->since)) return;
-    bool parented = ll_view_read(view, PARENT) != NULL;
+    if (ll_view_changed(view, LL__PARENT, state->since)) state->parents_changed = true;
+    bool has_parent = ll_view_read(view, LL__PARENT) != NULL;
     bool rewritten = any_term(view, ll_view_rewritten, state->since);
-    if (rewritten && matrices && !parented) {
-        scan_moved_roots(&state->hierarchy, view);
+    if (rewritten && matrices && !has_parent) {
+        scan_moved_roots(state, view);
         return;
     }
 
-    poses columns = poses_in(view);
+    ll__poses columns = ll__poses_in(view);
     const ll_entity *entities = ll_view_entities(view);
     const uint64_t *versions = ll_view_row_versions(view);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         if (!rewritten && versions[row] <= state->since) continue;
         uint32_t id = ll__node_id(entities[row]);
-        if (parented || is_linked(&state->hierarchy, id)) {
+        if (has_parent || is_linked(&state->hierarchy, id)) {
             ll__hierarchy_mark(&state->hierarchy, id);
         } else if (matrices) {
-            ll_pose pose = pose_at(&columns, row);
+            ll_pose pose = ll__pose_at(&columns, row);
             ll_mat4 matrix = ll_mat4_from_pose(&pose);
-            if (!same_bits(&matrix, &matrices[row].value, sizeof matrix))
-                *(ll_mat4 *)ll_view_write_row(view, MATRIX, row) = matrix;
+            if (!ll__same_matrix(&matrix, &matrices[row].value))
+                *(ll_mat4 *)ll_view_write_row(view, LL__MATRIX, row) = matrix;
         }
     }
 }
@@ -140,13 +142,14 @@ static void scan_chunk(ll_view *view, void *context) {
 static bool relink(transforms *state) {
     ll__hierarchy *hierarchy = &state->hierarchy;
     bool changed = false;
+    bool may_change = atomic_exchange(&state->parents_changed, false);
     for (uint32_t i = 0; i < hierarchy->dirty_count; i++) {
         uint32_t id = hierarchy->dirty[i];
         ll_entity entity = ll__node_entity(hierarchy, id);
-        if (entity.generation)
-            changed |= ll__hierarchy_link(hierarchy, id, parent_of(state, entity));
-        else
+        if (!entity.generation)
             hierarchy->nodes[id].dirty = false;
+        else if (may_change)
+            changed |= ll__hierarchy_link(hierarchy, id, parent_of(state, entity));
     }
     return changed;
 }
@@ -165,7 +168,7 @@ typedef struct orphan {
 
 /* A root's own pose says where it is even if it is new, or has just moved. */
 static ll_mat4 last_matrix(const transforms *state, ll_entity entity) {
-    const ll_local_to_world *stored = component(state, entity, MATRIX);
+    const ll_local_to_world *stored = component(state, entity, LL__MATRIX);
     if (!stored) return ll_mat4_identity();
     if (!ll_guid_is_null(parent_of(state, entity))) return stored->value;
     ll_pose pose = pose_of(state, entity);
@@ -181,20 +184,20 @@ static void bury(void *context, ll_entity entity, ll_guid guid) {
 static void make_root(transforms *state, uint32_t id, const ll_mat4 *old_parent) {
     ll__hierarchy *hierarchy = &state->hierarchy;
     ll_entity entity = ll__node_entity(hierarchy, id);
-    ll_entity_remove(state->world, entity, state->types[PARENT]);
+    ll_entity_remove(state->world, entity, state->types[LL__PARENT]);
     ll__hierarchy_mark(hierarchy, id);
-    if (!component(state, entity, MATRIX)) return;
+    if (!component(state, entity, LL__MATRIX)) return;
 
     ll_pose old = pose_of(state, entity);
     ll_pose pose = old;
     ll_mat4 identity = ll_mat4_identity();
     ll_pose_reparent(&pose, old_parent, &identity);
     if (!same_bits(&pose.position, &old.position, sizeof pose.position))
-        ll_entity_set(state->world, entity, state->types[TRANSLATION], &pose.position);
+        ll_entity_set(state->world, entity, state->types[LL__TRANSLATION], &pose.position);
     if (!same_bits(&pose.rotation, &old.rotation, sizeof pose.rotation))
-        ll_entity_set(state->world, entity, state->types[ROTATION], &pose.rotation);
+        ll_entity_set(state->world, entity, state->types[LL__ROTATION], &pose.rotation);
     if (!same_bits(&pose.scale, &old.scale, sizeof pose.scale))
-        ll_entity_set(state->world, entity, state->types[SCALE], &pose.scale);
+        ll_entity_set(state->world, entity, state->types[LL__SCALE], &pose.scale);
 }
 
 static int compare_orphans(const void *a, const void *b) {
@@ -238,28 +241,19 @@ static bool place(transforms *state, uint32_t id) {
     ll__hierarchy *hierarchy = &state->hierarchy;
     ll__node *node = &hierarchy->nodes[id];
     node->dirty = false;
-    node->settled_in = state->run;
+    node->settled_in = state->hierarchy.run;
 
     ll_entity entity = ll__node_entity(hierarchy, id);
-    const ll_local_to_world *stored = component(state, entity, MATRIX);
-    bool placed = stored != NULL;
-    ll_mat4 matrix = {0};
-    if (placed) {
-        ll_pose pose = pose_of(state, entity);
-        matrix = ll_mat4_from_pose(&pose);
-        const ll__family *family = &hierarchy->families[node->family];
-        if (family->placed && !node->in_cycle) matrix = ll_mat4_multiply(&family->matrix, &matrix);
-        if (!same_bits(&matrix, &stored->value, sizeof matrix))
-            *(ll_mat4 *)ll_entity_write(state->world, entity, state->types[MATRIX]) = matrix;
-    }
+    const ll_local_to_world *stored = component(state, entity, LL__MATRIX);
+    if (!stored) return ll__hierarchy_pass_on(hierarchy, node, NULL);
 
-    if (!node->headed) return false;
-    ll__family *children = &hierarchy->families[node->headed];
-    if (children->placed == placed && same_bits(&matrix, &children->matrix, sizeof matrix))
-        return false;
-    children->placed = placed;
-    children->matrix = matrix;
-    return true;
+    ll_pose pose = pose_of(state, entity);
+    ll_mat4 matrix = ll_mat4_from_pose(&pose);
+    const ll__family *family = &hierarchy->families[node->family];
+    if (family->placed && !node->in_cycle) matrix = ll_mat4_multiply(&family->matrix, &matrix);
+    if (!ll__same_matrix(&matrix, &stored->value))
+        *(ll_mat4 *)ll_entity_write(state->world, entity, state->types[LL__MATRIX]) = matrix;
+    return ll__hierarchy_pass_on(hierarchy, node, &matrix);
 }
 
 /* The first of a node and its later siblings that follows its parent. */
@@ -289,7 +283,7 @@ static void place_branch(transforms *state, uint32_t top) {
 static void climb(transforms *state, uint32_t id) {
     ll__hierarchy *hierarchy = &state->hierarchy;
     ll__node *nodes = hierarchy->nodes;
-    while (id && !nodes[id].on_path && nodes[id].settled_in != state->run) {
+    while (id && !nodes[id].on_path && nodes[id].settled_in != state->hierarchy.run) {
         nodes[id].on_path = true;
         *(uint32_t *)ll_list_push(&state->path, sizeof id) = id;
         id = nodes[id].in_cycle ? 0 : ll__node_parent(hierarchy, id);
@@ -304,9 +298,25 @@ static void settle(transforms *state, uint32_t lowest) {
         uint32_t id = ((const uint32_t *)state->path.items)[--state->path.count];
         ll__node *node = &state->hierarchy.nodes[id];
         node->on_path = false;
-        node->settled_in = state->run;
+        node->settled_in = state->hierarchy.run;
         if (node->dirty) place_branch(state, id);
     }
+}
+
+/* Settles all that it can, and leaves in the dirty list what it cannot. */
+static void sweep(transforms *state) {
+    ll__hierarchy *hierarchy = &state->hierarchy;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < hierarchy->dirty_count; i++) {
+        uint32_t id = hierarchy->dirty[i];
+        if (!hierarchy->nodes[id].dirty) continue;
+        if (ll__node_is_root(hierarchy, &hierarchy->nodes[id]))
+            place(state, id);
+        else
+            hierarchy->dirty[kept++] = id;
+    }
+    hierarchy->dirty_count = kept;
+    ll__sweep(hierarchy, state->parented, state->wide);
 }
 
 /* --- The system --- */
@@ -314,16 +324,21 @@ static void settle(transforms *state, uint32_t lowest) {
 static void update_matrices(const ll_tick *tick) {
     transforms *state = tick->state;
     ll__hierarchy *hierarchy = &state->hierarchy;
-    state->run++;
+    state->hierarchy.run++;
     ll_query_each_changed_parallel(state->query, state->since, scan_chunk, state);
     bool relinked = relink(state);
     detach_orphans(state);
+
+    uint32_t stirred = hierarchy->dirty_count;
+    bool sweeps = !relinked && stirred >= SWEEP_DIRTY_MIN &&
+                  stirred >= hierarchy->family_count / SWEEP_FAMILIES_FOR_EACH_DIRTY;
+    if (sweeps) sweep(state);
 
     uint32_t count = atomic_exchange(&hierarchy->dirty_count, 0);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = hierarchy->dirty[i];
         if (!hierarchy->nodes[id].dirty) continue;
-        if (count == 1 && !relinked)
+        if (stirred == 1 && !relinked)
             place_branch(state, id); /* Nothing above it can have changed, however deep it is. */
         else
             settle(state, id);
@@ -337,7 +352,9 @@ static void *create_state(ll_world *world, ll_error *error) {
     transforms *state = ll_alloc(sizeof *state);
     state->world = world;
     state->query = query;
-    for (int term = 0; term < TERM_COUNT; term++)
+    state->parented = ll_query_create(world, &parented, error);
+    state->wide = ll__wide_usable();
+    for (int term = 0; term < LL__TERM_COUNT; term++)
         state->types[term] = ll_world_type(world, everything.optional[term]);
     ll__hierarchy_init(&state->hierarchy, world, query);
     state->observer = (ll_observer){.destroying = bury, .context = state};
@@ -351,6 +368,7 @@ static void destroy_state(void *context) {
     ll_list_free(&state->graves);
     ll__hierarchy_free(&state->hierarchy);
     ll_query_destroy(state->query);
+    ll_query_destroy(state->parented);
     ll_list_free(&state->path);
     ll_free(state);
 }
