@@ -250,9 +250,9 @@ static void one_object_costs_the_same_in_a_large_prefab(void **state) {
 static void a_prefab_edit_costs_in_proportion_to_its_instances(void **state) {
     (void)state;
     subject subject = open_subject(write_level, SMALL_OBJECTS);
-    spawn(&subject, INSTANCES);
+    spawn(&subject, 10 * INSTANCES); /* Enough that both edits' matrices are swept. */
     uint64_t few = work_of(&subject, SET(LEVEL_SPAWNED ":lamp", POSITION, "[0, 2, 0]")).entities;
-    spawn(&subject, 9 * INSTANCES);
+    spawn(&subject, 90 * INSTANCES);
     uint64_t many = work_of(&subject, SET(LEVEL_SPAWNED ":lamp", POSITION, "[0, 3, 0]")).entities;
     assert_in_range(many, 8 * few, 10 * few);
     rig_destroy(subject.rig);

@@ -17,8 +17,8 @@
 #include "world/features/transform/sweep.h"
 #include "world/features/wide.h"
 
-/* A sweep looks at every child, so it pays only if at least one family in so many is stirred. */
-enum { SWEEP_DIRTY_MIN = 64, SWEEP_FAMILIES_FOR_EACH_DIRTY = 8 };
+/* A sweep looks at every child, so it pays only if one entity is dirty for every few of them. */
+enum { SWEEP_DIRTY_MIN = 64, SWEEP_CHILDREN_FOR_EACH_DIRTY = 16 };
 
 /* It matches every entity, to see one that has just lost its Parent or its LocalToWorld. */
 static const ll_query_desc everything = {
@@ -331,7 +331,7 @@ static void update_matrices(const ll_tick *tick) {
 
     uint32_t stirred = hierarchy->dirty_count;
     bool sweeps = !relinked && stirred >= SWEEP_DIRTY_MIN &&
-                  stirred >= hierarchy->family_count / SWEEP_FAMILIES_FOR_EACH_DIRTY;
+                  stirred >= ll_query_count(state->parented) / SWEEP_CHILDREN_FOR_EACH_DIRTY;
     if (sweeps) sweep(state);
 
     uint32_t count = atomic_exchange(&hierarchy->dirty_count, 0);
