@@ -1,6 +1,7 @@
 // The panels that share the dock, and what lies between it and the viewport.
 import type { ComponentType } from "preact";
 import { Changes } from "../panels/changes/Changes";
+import { Games, gamesBadge } from "../panels/games/Games";
 import { Plots } from "../panels/plots/Plots";
 import { countProblems, Problems } from "../panels/problems/Problems";
 import { Project } from "../panels/project/Project";
@@ -24,6 +25,7 @@ export const DOCK_PANELS: DockPanel[] = [
   { title: "World", Panel: World },
   { title: "Systems", Panel: Systems },
   { title: "Plots", Panel: Plots, badge: () => plots.value.length },
+  { title: "Games", Panel: Games, badge: gamesBadge },
   { title: "Problems", Panel: Problems, badge: countProblems },
 ];
 

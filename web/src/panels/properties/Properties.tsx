@@ -9,6 +9,7 @@ import { authored, live, selected } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { TextField } from "../../ui/TextField";
+import { GameValues } from "../games/GameValues";
 import { AuthoredComponent, RuntimeComponent } from "./components";
 import { counterparts } from "./counterparts";
 import { Refusal, setValue } from "./FieldRow";
@@ -69,6 +70,7 @@ function AuthoredObject({ object }: { object: SceneObject }): JSX.Element {
       {Object.entries(components).map(([key, values]) => (
         <AuthoredComponent key={key} id={id} name={key} values={values} />
       ))}
+      <GameValues id={id} />
       <AddComponent id={id} present={components} />
       <RuntimeComponents id={id} except={shown} />
     </>
