@@ -324,3 +324,78 @@ test("mistakes are named, and change nothing", async (t) => {
   await game.call("unsubscribe", { subscription });
   assert.deepEqual(await listed(server), []);
 });
+
+test("random edits, rejections and lost lines leave a game equal to the scene", async (t) => {
+  const cart = scene([{ id: "cart" }, { id: "wheel", parent: "cart", components: { Spin: {} } }]);
+  const Route = { stops: { type: "list", of: "vec2" }, spare: "prefab" };
+  const server = await serve(t, {
+    types: { ...types, Route },
+    files: { "cart.scene.json": cart },
+    objects: [{ id: "depot", components: { Route: { spare: "cart.scene.json" } } }],
+  });
+  const relay = await startRelay(t, server.port);
+  const game = await startProbe(t, { url: relay.url, types, limit: 2 });
+  const tool = await server.connect();
+  let seed = 1;
+  const below = (count) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % count;
+  };
+  const id = () => `o${below(8)}`;
+  const edits = [
+    () => ({ op: "create", id: id() }),
+    () => ({ op: "create", id: id(), prefab: "cart.scene.json" }),
+    () => ({ op: "delete", id: id() }),
+    () => ({ op: "move", id: id(), parent: id() }),
+    () => ({ op: "set", id: id(), path: "/active", value: below(2) === 0 }),
+    () => set(id(), "Transform/scale/1", 1 + below(2)),
+    () => set(id(), "Health", { hp: below(2000), guard: id() }),
+    () => set(id(), "Route", { stops: Array.from({ length: below(3) }, () => [below(2), 0]) }),
+    () => set(id(), `Spin${["", "#second"][below(2)]}`, { speed: below(9) }),
+    () => unset(id(), ["Spin", "Spin#second", "Route"][below(3)]),
+    () => set("cart.scene.json:wheel", "Spin/speed", below(9)),
+  ];
+  const possible = (error) => assert.ok([-32602, -32001].includes(error.code), error);
+  for (let round = 0; round < 6; round++) {
+    for (let step = 0; step < 40; step++) {
+      if (step === 30 && round % 2) relay.port = server.port;
+      await edit(tool, edits[below(edits.length)]()).catch(possible);
+    }
+    const { entities } = await tool.call("world.query", { all: ["Health"], includeDisabled: true });
+    await edit(tool, ...entities.map(({ guid }) => set(guid, "Health/hp", 1)));
+    const [{ rejected }] = await settled(server, game);
+    assert.equal(rejected, 0);
+    await assertMatches(server, game);
+  }
+  for (const kind of [/#second$/, /\/wheel$/])
+    assert.ok(game.calls.some(({ guid }) => kind.test(guid)));
+  assert.ok(game.calls.some(({ rejected }) => rejected));
+
+  await tool.call("game.attach", { name: "spawner", includePrefab: true, any: ["Prefab"] });
+  const { changes } = await tool.notification("game.batch");
+  assert.deepEqual(changes.map(({ guid }) => guid).sort(), [
+    "cart.scene.json:cart",
+    "cart.scene.json:wheel",
+  ]);
+});
+
+test("a game keeps its scene while the past is played back", async (t) => {
+  const server = await serve(t, { objects: [{ id: "ship" }] });
+  await server.call("record.start", { path: "past.jsonl" });
+  await server.call("play.step", { ticks: 2 });
+  await server.call("record.stop");
+  await edit(server, { op: "create", id: "rock" });
+  const game = await startProbe(t, { url: server.url });
+  await settled(server, game);
+  game.take();
+
+  await server.call("playback.open", { path: "past.jsonl" });
+  const late = await startProbe(t, { url: server.url, types });
+  await until(async () => (await listed(server)).length === 2);
+  await server.call("playback.close");
+  await late.logged(/attached to/);
+  await edit(server, set("rock", "Health", {}));
+  await settled(server, game, late);
+  assert.deepEqual(game.take(), ["changed rock Health"]);
+  await assertMatches(server, late);
+});
