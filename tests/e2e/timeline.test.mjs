@@ -66,8 +66,10 @@ test("the past is played while the session waits with its world, undo and files"
   const renamed = [objects[0], { id: "rock", name: "Stone" }];
   writeFileSync(join(server.folder, MAIN_SCENE), JSON.stringify(scene(renamed)));
   // Long enough for the watcher, which gathers events for 40 ms, to report during the playback.
+  client.notifications.length = 0;
   await client.call("play.start");
-  await client.notification("timeline.changed", (now) => now.position > 12 && now.position < 100);
+  await client.notification("timeline.changed", (now) => now.position > 12);
+  assert.equal((await client.call("scene.get", { id: "rock" })).name, undefined);
   await client.call("playback.close");
   await until(async () => (await client.call("scene.get", { id: "rock" })).name === "Stone");
 

@@ -25,6 +25,8 @@ static void an_idle_service_sleeps(void **state) {
     peer_call(client, "world.subscribe", "{}");
     peer_call(client, "viewport.subscribe", "{}");
     peer_call(client, "play.subscribe", "{}");
+    peer_call(client, "timeline.subscribe", "{}");
+    peer_call(client, "presence.subscribe", "{}");
     assert_true(rig_settle(client->rig) == LL_NEVER);
     peer_call(client, "play.start", "{}");
     rig_run(client->rig, SECOND / 4);
@@ -49,6 +51,17 @@ static void catching_up_is_bounded(void **state) {
     client->rig->now += 100 * SECOND;
     rig_run(client->rig, SECOND);
     assert_int_equal(tick(client), LL_CATCH_UP_TICKS_MAX + 60);
+}
+
+static void speed_sets_the_pace(void **state) {
+    peer *client = *state;
+    peer_call(client, "play.speed", "{'speed': 0.25}");
+    peer_call(client, "play.start", "{}");
+    rig_run(client->rig, SECOND);
+    assert_int_equal(tick(client), 15);
+    peer_call(client, "play.speed", "{'speed': 4}");
+    rig_run(client->rig, SECOND);
+    assert_int_equal(tick(client), 15 + 240);
 }
 
 static void a_long_step_lets_others_in(void **state) {
@@ -166,6 +179,7 @@ int main(void) {
         TEST(an_idle_service_sleeps),
         TEST(late_timers_cause_no_drift),
         TEST(catching_up_is_bounded),
+        TEST(speed_sets_the_pace),
         TEST(a_long_step_lets_others_in),
         TEST(stopping_or_opening_ends_a_step),
         TEST(a_step_ends_with_its_session),
