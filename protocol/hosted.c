@@ -9,10 +9,8 @@ void ll_service_set_paced(ll_service *service, bool paced) {
 }
 
 uint32_t ll_service_offer_tick(ll_service *service) {
-    if (ll_link_state(service->link) == LL_PLAYING) {
-        ll__service_tick(service);
-        return 1;
-    }
+    if (ll_link_state(service->link) == LL_PLAYING)
+        return ll__service_pace(service, ll__service_now(service));
     if (service->steps.began != service->play_commands ||
         service->steps.taken == service->steps.asked)
         return 0;

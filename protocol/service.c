@@ -161,23 +161,29 @@ bool ll__service_open(ll_service *service, const char *path, bool discard, ll_er
     return true;
 }
 
-/* Fills one tick of the clock. What there is no time for is given up, so the world runs as fast as
- * it can and no faster. */
-static void pace(ll_service *service, uint64_t started) {
+/* What there is no time for is given up, so the world runs as fast as it can and no faster. */
+uint32_t ll__service_pace(ll_service *service, uint64_t started_ns) {
+    uint32_t ticks = 0;
     service->owed += service->speed;
     while (service->owed >= 1 && ll_link_state(service->link) == LL_PLAYING) {
         service->owed--;
+        ticks++;
         ll__service_tick(service);
-        if (service->owed >= 1 && ll__service_now(service) - started >= PACE_NS) break;
+        if (service->owed >= 1 && ll__service_now(service) - started_ns >= PACE_NS) break;
     }
     if (service->owed >= 1) service->owed = 0;
+    return ticks;
+}
+
+static bool keeps_time(const ll_service *service) {
+    return !service->hosted && ll_link_state(service->link) == LL_PLAYING;
 }
 
 static void run_due_ticks(ll_service *service) {
-    if (ll_link_state(service->link) != LL_PLAYING) return;
+    if (!keeps_time(service)) return;
     uint64_t started = ll__service_now(service);
     for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
-        pace(service, started);
+        ll__service_pace(service, started);
         service->pacer.ticks++;
         if (ll__service_now(service) - started >= LL_SLICE_NS) break;
     }
@@ -193,7 +199,7 @@ uint64_t ll_service_advance(ll_service *service) {
 
     uint64_t now = ll__service_now(service);
     uint64_t next = service->stirred ? now : ll__streams_due(service);
-    if (ll_link_state(service->link) == LL_PLAYING) {
+    if (keeps_time(service)) {
         uint64_t deadline = ll__pacer_deadline(&service->pacer);
         if (deadline < next) next = deadline;
     }

@@ -1,5 +1,4 @@
 /* The heap, and the two growable arrays that sit straight on it: ll_list and LL_VEC. */
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +58,7 @@ void *ll_list_push(ll_list *list, size_t item_size) {
 }
 
 void ll_list_remove(ll_list *list, size_t item_size, uint32_t index) {
-    assert(index < list->count);
+    if (index >= list->count) return;
     char *item = (char *)list->items + item_size * index;
     list->count--;
     memmove(item, item + item_size, item_size * (list->count - index));

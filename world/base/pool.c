@@ -21,6 +21,7 @@ struct ll_blob {
 struct ll_pool {
     ll_map chains;
     uint32_t count;
+    bool abandoned; /* Its last blob frees it. */
 };
 
 ll_pool *ll_pool_create(void) {
@@ -29,7 +30,8 @@ ll_pool *ll_pool_create(void) {
 
 void ll_pool_destroy(ll_pool *pool) {
     if (!pool) return;
-    assert(pool->count == 0 && "a string or blob was never released");
+    pool->abandoned = true;
+    if (pool->count > 0) return;
     ll_map_free(&pool->chains);
     ll_free(pool);
 }
@@ -74,7 +76,8 @@ const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size
 }
 
 const ll_blob *ll_blob_make(ll_pool *pool, const void *data, size_t size) {
-    return size ? ll__blob_make_hashed(pool, data, size, ll_hash_bytes(data, size)) : NULL;
+    if (size == 0 || size > UINT32_MAX) return NULL;
+    return ll__blob_make_hashed(pool, data, size, ll_hash_bytes(data, size));
 }
 
 void ll_blob_retain_many(const ll_blob *blob, uint32_t count) {
@@ -101,6 +104,7 @@ static void destroy_blob(ll_blob *blob) {
     }
     pool->count--;
     ll_free(blob);
+    if (pool->abandoned) ll_pool_destroy(pool);
 }
 
 void ll_blob_release(const ll_blob *blob) {

@@ -5,7 +5,7 @@
 #include "livelink/base.h"
 
 ll_pool *ll_pool_create(void);
-/* Everything must have been released: what is left is a counting bug, and fails an assertion. */
+/* A game may still hold some of its blobs; it then lasts until they are released. */
 void ll_pool_destroy(ll_pool *pool);
 uint32_t ll_pool_count(const ll_pool *pool);
 /* By ll_blob_hash, without retaining; NULL if there is none. */

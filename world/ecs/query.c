@@ -72,19 +72,22 @@ ll_query *ll_query_create(ll_world *world, const ll_query_desc *desc, ll_error *
     return query;
 }
 
-void ll_query_destroy(ll_query *query) {
-    if (!query) return;
-    ll_world *world = query->world;
+static void withdraw(ll_world *world, const ll_query *query) {
     uint32_t at = world->queries.count - 1;
     while (world->queries.items[at] != query)
         at--;
     world->queries.items[at] = world->queries.items[--world->queries.count];
+}
+
+void ll_query_destroy(ll_query *query) {
+    if (!query) return;
+    if (query->world) withdraw(query->world, query);
     ll__query_forget(query);
     ll_free(query);
 }
 
 bool ll_query_matches(const ll_query *query, ll_entity entity) {
-    const ll__slot *slot = ll__slot_visit(query->world, entity);
+    const ll__slot *slot = query->world ? ll__slot_visit(query->world, entity) : NULL;
     return slot && query->matches.items[slot->chunk->archetype->order];
 }
 

@@ -5,7 +5,7 @@
 #include "world/ecs/storage.h"
 
 struct ll_query {
-    ll_world *world;
+    ll_world *world; /* NULL once that is gone. */
     /* `all`, then `any`, then `optional`. */
     ll_type_id terms[3 * LL_QUERY_TERMS_MAX];
     uint32_t term_count, all_count, any_count;

@@ -121,6 +121,7 @@ static void run(ll_world *world, walk *walk, bool parallel) {
 
 static void walk_query(ll_query *query, uint64_t since, bool parallel, ll_view_fn *visit,
                        void *context) {
+    if (!query->world) return;
     walk walk = {.query = query, .visit = visit, .context = context};
     if (since == 0)
         list_all(&walk);

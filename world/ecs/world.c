@@ -1,5 +1,6 @@
 /* The world as a whole: making, clearing and freeing it. */
 #include "world/ecs/commands.h"
+#include "world/ecs/query.h"
 #include "world/ecs/systems.h"
 #include "world/ecs/workers.h"
 
@@ -62,6 +63,10 @@ void ll_world_destroy(ll_world *world) {
     ll_vec_free(&world->slots);
     ll_vec_free(&world->image);
     ll_vec_free(&world->unhashed);
+    LL_VEC_EACH (ll_query *, query, &world->queries) {
+        ll__query_forget(*query);
+        (*query)->world = NULL;
+    }
     ll_vec_free(&world->queries);
     ll_vec_free(&world->observers);
     ll_free(world->work);
@@ -77,7 +82,7 @@ ll_pool *ll_world_pool(const ll_world *world) {
 }
 
 ll_type_id ll_world_type(const ll_world *world, const char *name) {
-    const ll_type *type = ll_schema_find(world->schema, name);
+    const ll_type *type = name ? ll_schema_find(world->schema, name) : NULL;
     return type ? type->id : 0;
 }
 

@@ -37,13 +37,23 @@ static void write_base64(const ll_blob *blob, ll_text *out) {
     ll_text_char(out, '"');
 }
 
+/* A system can store any text there. */
+static void write_any_json(const ll_string *json, ll_text *out) {
+    ll_span text = {ll_string_text(json), ll_blob_size(json)};
+    ll_error ignored;
+    if (ll_json_validate(text, &ignored))
+        ll_write_raw(out, text.data, text.size);
+    else
+        ll_write_null(out);
+}
+
 static void write_counted(ll_kind kind, const ll_blob *blob, ll_text *out) {
     if (kind == LL_BLOB)
         write_base64(blob, out);
     else if (!blob && kind != LL_STRING)
         ll_write_null(out);
     else if (kind == LL_JSON)
-        ll_write_raw(out, ll_string_text(blob), ll_blob_size(blob));
+        write_any_json(blob, out);
     else
         ll_write_string(out, ll_string_text(blob));
 }

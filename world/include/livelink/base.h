@@ -80,7 +80,7 @@ typedef struct ll_pool ll_pool;
 typedef struct ll_blob ll_blob;
 typedef struct ll_blob ll_string; /* A blob of UTF-8. */
 
-/* The caller owns one count of the result. */
+/* The caller owns one count of the result. 4 GiB or more gives the empty one. */
 const ll_blob *ll_blob_make(ll_pool *pool, const void *data, size_t size);
 const ll_blob *ll_blob_retain(const ll_blob *blob);
 void ll_blob_release(const ll_blob *blob);

@@ -93,7 +93,7 @@ typedef struct ll_query_desc {
     LL_RESERVED(4);
 } ll_query_desc;
 
-/* Remembers which archetypes match. Destroy it before its world. */
+/* Remembers which archetypes match. Once its world is gone it matches nothing. */
 typedef struct ll_query ll_query;
 
 /* One chunk, as a query sees it. Terms are numbered through `all`, then `any`, then `optional`. */
