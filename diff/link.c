@@ -1,17 +1,19 @@
 #include "diff/link.h"
 
 #include "diff/carry.h"
+#include "diff/link_modules.h"
 #include "diff/patch.h"
 #include "diff/schedule_check.h"
 #include "world/base/json_write.h"
 #include "world/base/pool.h"
+#include "world/ecs/events.h"
 #include "world/ecs/migrate.h"
-#include "world/features/features.h"
 #include "world/scene/files.h"
 
 struct ll_link {
     ll_tap tap;
     ll_pool *pool;
+    ll_link_modules modules;
     ll_registry registry;
     ll_scene *scene;
     ll_bake *bake;
@@ -55,13 +57,6 @@ void ll_link_each_destroyed(const ll_link *link, void (*visit)(void *context, ll
     }
 }
 
-static bool load_modules(ll_link *link, const ll_link_desc *desc, ll_error *error) {
-    if (!ll_registry_load(&link->registry, ll_features_module, error)) return false;
-    for (ll_module_fn *const *module = desc->modules; module && *module; module++)
-        if (!ll_registry_load(&link->registry, *module, error)) return false;
-    return true;
-}
-
 static bool create_world(ll_link *link, const ll_link_desc *desc, ll_error *error) {
     ll_world_desc world = {link->registry.schema, link->registry.systems.items,
                            link->registry.systems.count, desc->threads, desc->seed};
@@ -84,7 +79,7 @@ static void rebuild(ll_link *link) {
 
 static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *problems) {
     ll_error error;
-    if (load_modules(link, desc, &error)) {
+    if (ll__modules_open(&link->modules, desc, &link->registry, &error)) {
         /* Before the world, since systems may ask for types that the scene declares. */
         ll_scene_desc scene = {&link->tap.host, link->registry.schema, desc->path, desc->prefabs};
         link->scene = ll_scene_load(&scene, problems);
@@ -121,6 +116,7 @@ void ll_link_close(ll_link *link) {
     ll_scene_destroy(link->scene);
     ll_schema_destroy(link->registry.schema);
     ll_registry_free(&link->registry);
+    ll__modules_free(&link->modules);
     ll_vec_free(&link->listeners);
     ll_tap_free(&link->tap);
     ll_pool_destroy(link->pool);
@@ -147,6 +143,14 @@ const ll_registry *ll_link_registry(const ll_link *link) {
     return &link->registry;
 }
 
+const ll_module_build *ll_link_builds(const ll_link *link) {
+    return link->modules.builds.items;
+}
+
+void ll_link_set_module_fault(ll_link *link, const char *name, const ll_error *fault) {
+    ll__modules_set_fault(&link->modules, name, fault);
+}
+
 ll_tap *ll_link_tap(ll_link *link) {
     return &link->tap;
 }
@@ -165,18 +169,21 @@ static bool is_template(const void *bake, ll_guid root) {
 
 void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
     ll_scene_file_problems(link->scene, is_template, link->bake, problems);
+    ll__modules_problems(&link->modules, problems);
     ll_bake_problems(link->bake, problems);
     ll_scene_problems(link->scene, problems);
     ll_schedule_problems(link->world, link->scene, problems);
     ll_diagnostics_sort(problems);
 }
 
-static void patch_world(ll_link *link, const ll_change_set *changes, ll_edit_result *result) {
+static void patch_world(ll_link *link, const ll_edit *edit, const ll_change_set *changes,
+                        ll_edit_result *result) {
     ll_carry carry;
     if (result->types.size) {
         ll_world_clear_events(link->world);
         ll_world_migrate(link->world);
     }
+    if (edit->changed_module) ll__reload_systems(&link->modules, &link->registry, link->world);
     ll_carry_begin(&carry, link->world, link->scene, changes);
     ll_patch_apply(link->world, changes, &(ll_patch_report){&result->overwritten, &result->missed});
     if (result->types.size) ll_world_drop_removed_types(link->world);
@@ -228,7 +235,8 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
                                   .result = result};
     transaction.step_count = ll_scene_get_steps(link->scene, &transaction.steps);
     list_changed_types(link->registry.schema, &result->types);
-    if (result->types.size) ll_bake_migrate(link->bake, NULL);
+    const ll_registry *former = edit->changed_module ? &link->modules.former : NULL;
+    if (result->types.size || former) ll_bake_migrate(link->bake, former);
     ll_bake_update update =
         ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), transaction.revision);
     result->converted = update.converted;
@@ -241,8 +249,9 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
     /* What is on the disk already cannot be refused, and shows among the problems instead. */
     bool allowed = edit->origin == LL_FROM_FILE || edit->origin == LL_FROM_JOURNAL ||
                    ll_schedule_check_changes(link->world, &changes, error);
-    bool applies = allowed && !edit->dry_run && all_accept(link, &transaction, error);
-    if (applies) patch_world(link, &changes, result);
+    allowed = allowed && ll__modules_check_declared(&link->registry, error);
+    bool applies = former || (allowed && !edit->dry_run && all_accept(link, &transaction, error));
+    if (applies) patch_world(link, edit, &changes, result);
     ll_change_set_write(&changes, applies ? link->world : NULL, &result->changes);
     ll_change_set_free(&changes);
 
@@ -256,10 +265,31 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
     return applies || (allowed && edit->dry_run);
 }
 
+ll_edit ll_edit_for_reload(const ll_module_build *build) {
+    static const cJSON NO_OPS = {.type = cJSON_Array};
+    return (ll_edit){.ops = &NO_OPS,
+                     .author = "module",
+                     .label = build->name,
+                     .origin = LL_FROM_FILE,
+                     .changed_module = build};
+}
+
+static bool reload(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error) {
+    if (!ll__reload_begin(&link->modules, &link->registry, link->scene, edit->changed_module,
+                          error))
+        return false;
+    ll_text_add(&result->created, "[]");
+    ll_text_add(&result->ops, "[]");
+    finish_edit(link, edit, result, error);
+    ll__reload_end(&link->modules);
+    return true;
+}
+
 bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result, ll_error *error) {
     ll_edit edit = *request;
     edit.author = ll_author_or_default(edit.author);
     *result = (ll_edit_result){0};
+    if (edit.changed_module) return reload(link, &edit, result, error);
     if (edit.origin == LL_FROM_CLIENT && cJSON_GetArraySize(edit.ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
                        LL_TRANSACTION_OPS_MAX);

@@ -18,6 +18,8 @@ typedef struct ll_link_desc {
     const char *path;    /* The scene, from the project root. */
     /* Besides the built-in features; NULL, or ended by NULL. */
     ll_module_fn *const *modules;
+    /* After those, the ones that can be reloaded; NULL, or ended by a zeroed one. */
+    const ll_module_build *builds;
     uint32_t threads; /* For parallel systems. 0: one. */
     uint64_t seed;
     uint64_t revision;          /* The revision to start from. */
@@ -33,6 +35,9 @@ ll_world *ll_link_world(const ll_link *link); /* The same one for the link's who
 const ll_schema *ll_link_schema(const ll_link *link);
 const ll_bake *ll_link_bake(const ll_link *link);
 const ll_registry *ll_link_registry(const ll_link *link);
+const ll_module_build *ll_link_builds(const ll_link *link); /* Ended by a zeroed one. */
+/* Says why a module's file cannot be reloaded, until it is; NULL takes that back. */
+void ll_link_set_module_fault(ll_link *link, const char *name, const ll_error *fault);
 ll_tap *ll_link_tap(ll_link *link); /* Through which it reads every file. */
 uint64_t ll_link_revision(const ll_link *link);
 /* Goes on from a later revision, as after others have been given out in its place. */
@@ -63,7 +68,12 @@ typedef struct ll_edit {
     /* A file that changed on disk, from the main scene's folder: what read it reconverts. Or NULL.
      */
     const char *changed_asset;
+    /* A build to run in place of the one of its name; or NULL. Such an edit has no operations, is
+     * no dry run, and no listener can refuse it. */
+    const ll_module_build *changed_module;
 } ll_edit;
+
+ll_edit ll_edit_for_reload(const ll_module_build *build);
 
 /* JSON is given as text, since all it goes on to is clients and files. */
 typedef struct ll_edit_result {

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "server/journal/store.h"
+#include "server/modules/reloader.h"
 #include "server/net/connection.h"
 #include "server/net/http.h"
 #include "server/revision.h"
@@ -29,6 +30,7 @@ struct ll_server {
     ll_saver saver;
     ll_disk_store journals;
     ll_watcher *watcher;
+    ll_reloader reloader;
     phase phase;
     uint64_t due_ns; /* When the service wants to advance. */
     uv_loop_t loop;
@@ -169,6 +171,13 @@ static int start_listening(ll_server *server, uint16_t port) {
 static void start_handles(ll_server *server, const ll_server_setup *setup) {
     server->saver = (ll_saver){.disk = setup->disk, .saved = on_saved, .context = server};
     ll_saver_init(&server->saver, &server->loop);
+    server->reloader = (ll_reloader){.modules = setup->modules,
+                                     .service = server->site.service,
+                                     .wake = wake,
+                                     .server = server,
+                                     .notify = setup->options->notify,
+                                     .context = setup->context};
+    ll_reloader_start(&server->reloader, &server->loop);
     uv_timer_init(&server->loop, &server->alarm);
     uv_idle_init(&server->loop, &server->awake);
     uv_check_init(&server->loop, &server->pump);

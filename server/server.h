@@ -8,6 +8,7 @@
 #include "livelink/server.h"
 #include "protocol/service.h"
 #include "server/disk.h"
+#include "server/modules/modules.h"
 
 #define LL_SERVER_ADDRESS "127.0.0.1"
 
@@ -20,6 +21,7 @@ typedef struct ll_server_setup {
     void *context;       /* For their `notify`. */
     const ll_disk *disk; /* Must outlive the server. */
     ll_link_desc link;   /* Its host is filled in from `disk`. */
+    ll_modules *modules; /* Those behind the link's builds, to be reloaded; or NULL. */
     ll_service_recording recording;
 } ll_server_setup;
 

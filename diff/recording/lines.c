@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "diff/recording/modules.h"
 #include "world/base/base64.h"
 #include "world/import/import.h"
 #include "world/scene/files.h"
 
 const char *const ll__line_names[LL_LINE_TYPES] = {
-    "file", "keyframe", "restore", "hash", "edit", "world", "reset", "input", "play", "call", "end",
+    "file",  "keyframe", "restore", "hash", "edit",   "world",
+    "reset", "input",    "play",    "call", "module", "end",
 };
 
 const char *const ll__origin_names[] = {
@@ -140,7 +142,18 @@ void ll__capture_free(ll_save *capture) {
     ll_vec_free(&capture->files);
 }
 
-static void write_header(ll_text *out, const ll_save *scene) {
+static void write_modules(ll_text *out, const ll_module_build *builds) {
+    if (!builds->declare) return;
+    ll_write_begin_array(ll_write_key(out, "modules"));
+    for (; builds->declare; builds++) {
+        ll_write_begin_object(out);
+        ll__module_members(out, builds);
+        ll_write_end_object(out);
+    }
+    ll_write_end_array(out);
+}
+
+static void write_header(ll_text *out, const ll_link *link, const ll_save *scene) {
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "type"), "recording");
     ll_write_uint(ll_write_key(out, "format"), LL_RECORDING_FORMAT);
@@ -151,6 +164,7 @@ static void write_header(ll_text *out, const ll_save *scene) {
     for (uint32_t i = 1; i < scene->files.count; i++)
         ll_write_string(out, scene->files.items[i].path.text);
     ll_write_end_array(out);
+    write_modules(out, ll_link_builds(link));
     ll__line_end(out);
 }
 
@@ -169,7 +183,7 @@ static void write_asset(ll_text *out, const ll_host *disk, const ll_tapped_file 
 
 void ll__write_prologue(ll_text *out, ll_link *link, const ll_save *scene, uint64_t tick) {
     ll_moment start = {0, tick};
-    write_header(out, scene);
+    write_header(out, link, scene);
     const ll_tap *tap = ll_link_tap(link);
     LL_VEC_EACH (const ll_tapped_file, file, &tap->files)
         if (!ll_scene_has_file(ll_link_scene(link), file->path) || ll_import_handles(file->path))

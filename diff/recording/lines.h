@@ -28,6 +28,7 @@ typedef enum ll_line_type {
     LL_LINE_INPUT,
     LL_LINE_PLAY,
     LL_LINE_CALL,
+    LL_LINE_MODULE, /* A reload. A keyframe follows. */
     LL_LINE_END,
     LL_LINE_TYPES,
 } ll_line_type;

@@ -7,10 +7,20 @@
 #include "diff/divergence.h"
 #include "diff/live_edit.h"
 #include "diff/recording/compare.h"
+#include "diff/recording/modules.h"
 #include "world/base/error.h"
 #include "world/ecs/snapshot.h"
 
 /* --- One line --- */
+
+static bool apply(ll_player *player, ll_link *link, const ll_edit *edit, ll_error *error) {
+    ll_edit_result result;
+    bool done = player->desc.edit && link == player->link
+                    ? player->desc.edit(player->desc.context, edit, &result, error)
+                    : ll_link_edit(link, edit, &result, error);
+    if (done) ll_edit_result_free(&result);
+    return done;
+}
 
 static bool run_edit(ll_player *player, ll_link *link, const cJSON *line, ll_error *error) {
     ll_edit edit = {.ops = ll_json_member(line, "ops"),
@@ -21,12 +31,15 @@ static bool run_edit(ll_player *player, ll_link *link, const cJSON *line, ll_err
     const char *origin = ll_json_text(line, "origin");
     for (int i = 0; origin && ll__origin_names[i]; i++)
         if (strcmp(origin, ll__origin_names[i]) == 0) edit.origin = (ll_edit_origin)i;
-    ll_edit_result result;
-    bool done = player->desc.edit && link == player->link
-                    ? player->desc.edit(player->desc.context, &edit, &result, error)
-                    : ll_link_edit(link, &edit, &result, error);
-    if (done) ll_edit_result_free(&result);
-    return done;
+    return apply(player, link, &edit, error);
+}
+
+static bool run_reload(ll_player *player, ll_link *link, const cJSON *line, ll_error *error) {
+    const ll_module_build *build =
+        ll__module_choose(player->desc.link.builds, line, &player->other_build, error);
+    if (!build) return false;
+    ll_edit edit = ll_edit_for_reload(build);
+    return apply(player, link, &edit, error);
 }
 
 static bool run_world_edit(ll_link *link, const cJSON *line, ll_error *error) {
@@ -104,8 +117,11 @@ static bool load_keyframe(ll_player *player, ll_link *link, const cJSON *line, l
     return loaded;
 }
 
-static void blame_line(const ll_tape_line *line, const cJSON *json, ll_error *error) {
-    bool differs = error->code == LL_ERROR_CONFLICT && ll_json_member(json, "hash");
+static void blame_line(const ll_player *player, const ll_tape_line *line, const cJSON *json,
+                       ll_error *error) {
+    if (player->other_build.code) ll_error_append(error, " (%s)", player->other_build.message);
+    bool differs = error->code == LL_ERROR_CONFLICT && ll_json_member(json, "hash") &&
+                   line->type != LL_LINE_MODULE;
     ll_error_prepend(error, "the %s at position %" PRIu64 " (tick %.0f) %s: ",
                      differs ? "checkpoint" : ll__line_names[line->type], line->position,
                      cJSON_GetNumberValue(ll_json_member(json, "tick")),
@@ -131,6 +147,7 @@ static bool carry_out(ll_player *player, ll_link *link, const ll_tape_line *line
     switch (line->type) {
     case LL_LINE_FILE: return ll_archive_put(&player->archive, line->text, error);
     case LL_LINE_EDIT: return run_edit(player, link, json, error);
+    case LL_LINE_MODULE: return run_reload(player, link, json, error);
     case LL_LINE_WORLD: return run_world_edit(link, json, error);
     case LL_LINE_RESET: return run_reset(link, json, error);
     case LL_LINE_INPUT: return run_input(link, json, error);
@@ -143,7 +160,7 @@ static bool carry_out(ll_player *player, ll_link *link, const ll_tape_line *line
 }
 
 static bool changes_scene(const ll_tape_line *line) {
-    return line->type == LL_LINE_FILE || line->type == LL_LINE_EDIT;
+    return line->type == LL_LINE_FILE || line->type == LL_LINE_EDIT || line->type == LL_LINE_MODULE;
 }
 
 static void run_line(ll_player *player, ll_link *link) {
@@ -154,7 +171,7 @@ static void run_line(ll_player *player, ll_link *link) {
     bool done = carry_out(player, link, line, json, &error);
     if (!player->mismatch.code && (!done || player->archive.missed.code)) {
         player->mismatch = player->archive.missed.code ? player->archive.missed : error;
-        blame_line(line, json, &player->mismatch);
+        blame_line(player, line, json, &player->mismatch);
     }
     if (line->type == LL_LINE_KEYFRAME) {
         if (player->mismatch.code && !player->difference.code) explain(player, link, line, json);
@@ -197,6 +214,23 @@ static bool fail_to_open(const ll_diagnostics *problems, ll_error *error) {
     return false;
 }
 
+typedef LL_VEC(ll_module_build) build_list;
+
+static bool choose_builds(ll_player *player, build_list *chosen, ll_error *error) {
+    const cJSON *modules = ll_json_member(player->tape.header, "modules");
+    for (const cJSON *named = modules ? modules->child : NULL; named; named = named->next) {
+        const ll_module_build *build =
+            ll__module_choose(player->desc.link.builds, named, &player->other_build, error);
+        if (!build) {
+            error->line = 1;
+            return false;
+        }
+        ll_vec_push(chosen, *build);
+    }
+    ll_vec_push(chosen, (ll_module_build){0});
+    return true;
+}
+
 static ll_link *open_link(ll_player *player, ll_error *error) {
     ll_archive_clear(&player->archive);
     player->scene_lines = player->next = player->tape.first_keyframe;
@@ -211,8 +245,12 @@ static ll_link *open_link(ll_player *player, ll_error *error) {
     desc.prefabs = player->tape.prefabs.items;
     if (player->link) desc.revision = ll_link_revision(player->link) + 1;
     ll_diagnostics problems = {0};
-    ll_link *link = ll_link_open(&desc, &problems);
-    if (!link) fail_to_open(&problems, error);
+    build_list builds = {0};
+    bool chosen = choose_builds(player, &builds, error);
+    desc.builds = builds.items;
+    ll_link *link = chosen ? ll_link_open(&desc, &problems) : NULL;
+    if (chosen && !link) fail_to_open(&problems, error);
+    ll_vec_free(&builds);
     ll_diagnostics_free(&problems);
     return link;
 }
@@ -223,7 +261,7 @@ static bool jump(ll_player *player, ll_link *link, uint32_t keyframe, ll_error *
     run_scene_lines(player, link, keyframe);
     cJSON *json = ll_tape_parse(line->text);
     bool loaded = load_keyframe(player, link, json, error) && check_hash(player, link, json, error);
-    if (!loaded) blame_line(line, json, error);
+    if (!loaded) blame_line(player, line, json, error);
     cJSON_Delete(json);
     player->next = keyframe + 1;
     player->position = line->position;

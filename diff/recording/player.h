@@ -7,7 +7,9 @@
 #include "diff/recording/archive.h"
 
 typedef struct ll_player_desc {
-    ll_link_desc link; /* Its host has the assets that are named by hash; its path is unused. */
+    /* Its host has the assets that are named by hash, and its path is unused. Its builds are those
+     * to choose from, and may have several of one module. */
+    ll_link_desc link;
     void *context;
     /* Takes each link that the player opens, and closes the one before. NULL: the player does. */
     void (*adopt)(void *context, ll_link *link);
@@ -28,6 +30,7 @@ typedef struct ll_player {
     /* The first line that did not come out as recorded; LL_OK if none. Play goes on, and the next
      * keyframe puts the world right, after `difference` has been found from it. */
     ll_error mismatch, difference;
+    ll_error other_build; /* The first module that is not the build recorded; LL_OK if none. */
 } ll_player;
 
 /* Takes `text`, and starts at the first keyframe. Errors have a line of the recording. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "diff/recording/modules.h"
 #include "diff/recording/player.h"
 #include "world/ecs/snapshot.h"
 
@@ -139,9 +140,22 @@ static bool is_listening(const ll_recorder *recorder) {
     return recorder->file || recorder->buffer.segments.count;
 }
 
+/* The buffer starts again, since the code that made its past is gone. */
+static void on_reload(ll_recorder *recorder, const ll_transaction *transaction) {
+    ll_buffer_clear(&recorder->buffer);
+    ll__module_members(ll_recorder_begin(recorder), transaction->edit->changed_module);
+    add_line(recorder, LL_LINE_MODULE, transaction->tick, NULL);
+    emit_world(recorder, LL_LINE_KEYFRAME);
+    keep_keyframe(recorder, LL_LINE_KEYFRAME);
+}
+
 static void on_edit(void *context, const ll_transaction *transaction) {
     ll_recorder *recorder = context;
     if (!is_listening(recorder)) return;
+    if (transaction->edit->changed_module) {
+        on_reload(recorder, transaction);
+        return;
+    }
     ll__edit_members(ll_recorder_begin(recorder), transaction);
     add_line(recorder, LL_LINE_EDIT, transaction->tick, transaction);
 }

@@ -5,10 +5,7 @@ static ll_exit run(const ll_arguments *arguments) {
     ll_project project;
     if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
-    ll_link *link = ll_project_load(&project, stdout);
-    if (!link) return LL_EXIT_FAILURE;
-    ll_link_close(link);
-    return LL_EXIT_SUCCESS;
+    return ll_project_use(&project, arguments, stdout, NULL);
 }
 
 const ll_command ll_check_command = {
@@ -16,6 +13,6 @@ const ll_command ll_check_command = {
     .summary = "List a scene's errors and warnings",
     .details = "Prints each as FILE:LINE:COLUMN: message. Exits with 1 if any is an error.",
     .operands = {"SCENE"},
-    .flags = {LL_ROOT_FLAG},
+    .flags = {LL_ROOT_FLAG, LL_MODULE_FLAG},
     .run = run,
 };

@@ -64,6 +64,17 @@ static bool check_number(const ll_flag *flag, const char *text, ll_error *error)
                    flag->name, flag->min, flag->max, text);
 }
 
+static bool add_repeat(ll_arguments *arguments, const ll_flag *flag, const char *value,
+                       ll_error *error) {
+    for (size_t i = 0; i < LL_COMMAND_REPEATS_MAX; i++) {
+        if (arguments->repeated[i]) continue;
+        arguments->repeated[i] = value;
+        return true;
+    }
+    return ll_fail(error, LL_ERROR_LIMIT, "%s may be given at most %d times", flag->name,
+                   LL_COMMAND_REPEATS_MAX);
+}
+
 /* Reads "--flag", "--flag=value" or "--flag value", leaving *word on the last word that it took. */
 static bool take_flag(ll_arguments *arguments, char *const **word, ll_error *error) {
     const ll_command *command = arguments->command;
@@ -83,7 +94,7 @@ static bool take_flag(ll_arguments *arguments, char *const **word, ll_error *err
         return ll_fail(error, LL_ERROR_INVALID, "%s takes no value", name);
     }
     arguments->values[flag - command->flags] = value;
-    return true;
+    return !flag->repeats || add_repeat(arguments, flag, value, error);
 }
 
 static bool parse(ll_arguments *arguments, char *const *word, ll_error *error) {

@@ -6,7 +6,7 @@
 
 typedef enum ll_exit { LL_EXIT_SUCCESS, LL_EXIT_FAILURE, LL_EXIT_USAGE } ll_exit;
 
-enum { LL_COMMAND_FLAGS_MAX = 16, LL_COMMAND_OPERANDS_MAX = 3 };
+enum { LL_COMMAND_FLAGS_MAX = 16, LL_COMMAND_OPERANDS_MAX = 3, LL_COMMAND_REPEATS_MAX = 64 };
 
 typedef struct ll_flag {
     const char *name;  /* "--port" */
@@ -14,6 +14,7 @@ typedef struct ll_flag {
     const char *value; /* What the help calls its value; NULL for a switch. */
     const char *help;
     uint64_t min, max; /* If `max` is set, the value is a whole number in this range. */
+    bool repeats;      /* Each value counts, not just the last. One flag of a command at most. */
 } ll_flag;
 
 typedef struct ll_arguments ll_arguments;
@@ -30,8 +31,9 @@ typedef struct ll_command {
 
 struct ll_arguments {
     const ll_command *command;
-    const char *operands[LL_COMMAND_OPERANDS_MAX]; /* NULL where left out. */
-    const char *values[LL_COMMAND_FLAGS_MAX];      /* In the order of the command's flags. */
+    const char *operands[LL_COMMAND_OPERANDS_MAX];    /* NULL where left out. */
+    const char *values[LL_COMMAND_FLAGS_MAX];         /* In the order of the command's flags. */
+    const char *repeated[LL_COMMAND_REPEATS_MAX + 1]; /* Of the flag that repeats; ended by NULL. */
 };
 
 extern const ll_command ll_serve_command, ll_convert_command, ll_check_command, ll_call_command,

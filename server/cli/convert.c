@@ -14,7 +14,9 @@ static int by_guid(const void *a, const void *b) {
     return strcmp(ll_string_text(((const row *)a)->guid), ll_string_text(((const row *)b)->guid));
 }
 
-static void print_entities(const ll_world *world) {
+static void print_entities(const ll_link *link, const ll_arguments *arguments) {
+    (void)arguments;
+    const ll_world *world = ll_link_world(link);
     ll_pool *pool = ll_world_pool(world);
     LL_VEC(row) rows = {0};
     for (uint32_t index = 0; index < ll_world_index_limit(world); index++) {
@@ -44,11 +46,7 @@ static ll_exit run(const ll_arguments *arguments) {
     ll_project project;
     if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
-    ll_link *link = ll_project_load(&project, stderr);
-    if (!link) return LL_EXIT_FAILURE;
-    print_entities(ll_link_world(link));
-    ll_link_close(link);
-    return LL_EXIT_SUCCESS;
+    return ll_project_use(&project, arguments, stderr, print_entities);
 }
 
 const ll_command ll_convert_command = {
@@ -57,6 +55,6 @@ const ll_command ll_convert_command = {
     .details = "Prints {\"entities\": [...]}, sorted by GUID, as they are before any tick.\n"
                "Disabled entities and prefab templates are included.",
     .operands = {"SCENE"},
-    .flags = {LL_ROOT_FLAG},
+    .flags = {LL_ROOT_FLAG, LL_MODULE_FLAG},
     .run = run,
 };

@@ -56,7 +56,7 @@ static bool import(const char *source, const char *destination, const char *root
         return ll_complain("cannot import %s: expected a .gltf or .glb file", source);
     if (!ll_project_place(&project, destination, &output)) return false;
 
-    ll_link *link = ll_project_load(&project, stderr);
+    ll_link *link = ll_project_load(&project, NULL, stderr);
     if (!link) return false;
     bool written = write_scene(&project, ll_link_scene(link), &output);
     ll_link_close(link);

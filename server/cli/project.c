@@ -31,9 +31,10 @@ bool ll_project_report(const ll_project *project, ll_diagnostics *problems, FILE
     return clean;
 }
 
-ll_link *ll_project_load(const ll_project *project, FILE *stream) {
+ll_link *ll_project_load(const ll_project *project, const ll_module_build *builds, FILE *stream) {
     ll_diagnostics problems = {0};
-    ll_link_desc desc = {.host = &project->disk.host, .path = project->scene.text};
+    ll_link_desc desc = {
+        .host = &project->disk.host, .path = project->scene.text, .builds = builds};
     ll_link *link = ll_link_open(&desc, &problems);
     if (link) {
         ll_diagnostics_free(&problems); /* The link lists them all. */
@@ -42,4 +43,22 @@ ll_link *ll_project_load(const ll_project *project, FILE *stream) {
     if (ll_project_report(project, &problems, stream)) return link;
     if (link) ll_link_close(link);
     return NULL;
+}
+
+ll_modules *ll_project_modules(const ll_arguments *arguments) {
+    ll_error error;
+    ll_modules *modules = ll_modules_open(arguments->repeated, &error);
+    if (!modules) ll_complain("%s", error.message);
+    return modules;
+}
+
+ll_exit ll_project_use(const ll_project *project, const ll_arguments *arguments, FILE *stream,
+                       void (*use)(const ll_link *link, const ll_arguments *arguments)) {
+    ll_modules *modules = ll_project_modules(arguments);
+    ll_link *link = modules ? ll_project_load(project, modules->builds, stream) : NULL;
+    ll_exit status = link ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;
+    if (link && use) use(link, arguments);
+    ll_link_close(link);
+    ll_modules_close(modules);
+    return status;
 }

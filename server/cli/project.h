@@ -4,12 +4,20 @@
 
 #include <stdio.h>
 
+#include "server/cli/command.h"
+#include "server/modules/modules.h"
 #include "server/project.h"
 
 #define LL_ROOT_FLAG                                             \
     {                                                            \
         .name = "--root", .value = "FOLDER",                     \
         .help = "The project root (default: the scene's folder)" \
+    }
+
+#define LL_MODULE_FLAG                                                                             \
+    {                                                                                              \
+        .name = "--module", .value = "FILE", .help = "A module, such as game.so; may be repeated", \
+        .repeats = true                                                                            \
     }
 
 /* ll_path_absolute, ll_project_find and ll_project_resolve. */
@@ -20,6 +28,11 @@ bool ll_project_place(const ll_project *project, const char *typed, ll_path *pat
 /* Prints each as FILE:LINE:COLUMN: message, and frees them. True if none was an error. */
 bool ll_project_report(const ll_project *project, ll_diagnostics *problems, FILE *stream);
 /* Loads and converts the scene, printing its problems. NULL if any was an error. */
-ll_link *ll_project_load(const ll_project *project, FILE *stream);
+ll_link *ll_project_load(const ll_project *project, const ll_module_build *builds, FILE *stream);
+/* Those of LL_MODULE_FLAG; NULL on failure. */
+ll_modules *ll_project_modules(const ll_arguments *arguments);
+/* Loads the scene with those modules, and gives it to `use`, which may be NULL. */
+ll_exit ll_project_use(const ll_project *project, const ll_arguments *arguments, FILE *stream,
+                       void (*use)(const ll_link *link, const ll_arguments *arguments));
 
 #endif

@@ -40,6 +40,8 @@ static bool replay(const ll_project *project, ll_player *player) {
     bool checked = player->tape.same_simulation;
     while (!ll_player_ended(player) && !(checked && player->difference.code))
         ll_player_step(player);
+    if (player->other_build.code && !player->mismatch.code)
+        report(project, LL_WARNING, &player->other_build);
     if (player->mismatch.code) report(project, checked ? LL_ERROR : LL_WARNING, &player->mismatch);
     if (checked && player->difference.code) report(project, LL_ERROR, &player->difference);
     if (ll_player_ended(player)) warn_of_limits(project, &player->tape);
@@ -52,8 +54,11 @@ static ll_exit run(const ll_arguments *arguments) {
     ll_project project;
     if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
+    ll_modules *modules = ll_project_modules(arguments);
+    if (!modules) return LL_EXIT_FAILURE;
     const ll_host *host = &project.disk.host;
     ll_player_desc desc = {.link.host = host,
+                           .link.builds = modules->builds,
                            .link.threads = (uint32_t)ll_argument_number(arguments, "--threads", 1)};
     ll_text text = {0};
     ll_error error;
@@ -63,6 +68,7 @@ static ll_exit run(const ll_arguments *arguments) {
     if (!player) report(&project, LL_ERROR, &error);
     bool matched = player && replay(&project, player);
     ll_player_close(player);
+    ll_modules_close(modules);
     ll_text_free(&text);
     return matched ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;
 }
@@ -77,6 +83,7 @@ const ll_command ll_replay_command = {
     .flags = {{.name = "--root",
                .value = "FOLDER",
                .help = "The project root, for large assets (default: the file's folder)"},
+              LL_MODULE_FLAG,
               {.name = "--threads",
                .value = "N",
                .help = "Threads for systems (default: 1)",

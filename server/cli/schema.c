@@ -28,6 +28,15 @@ static bool read_empty_scene(void *context, const char *path, ll_text *content, 
     return true;
 }
 
+static void print_schema(const ll_link *link, const ll_arguments *arguments) {
+    cJSON *schema = ll_scene_json_schema(ll_link_schema(link), arguments->operands[0] != NULL);
+    ll_text text = {0};
+    write_indented(schema, 0, &text);
+    puts(text.data);
+    ll_text_free(&text);
+    cJSON_Delete(schema);
+}
+
 static ll_exit run(const ll_arguments *arguments) {
     const char *scene = arguments->operands[0];
     ll_project project = {.disk.host.read = read_empty_scene,
@@ -35,17 +44,7 @@ static ll_exit run(const ll_arguments *arguments) {
                           .scene = {"empty.scene.json"}};
     if (scene && !ll_project_open(&project, scene, ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
-    ll_link *link = ll_project_load(&project, stderr);
-    if (!link) return LL_EXIT_FAILURE;
-
-    cJSON *schema = ll_scene_json_schema(ll_link_schema(link), scene != NULL);
-    ll_text text = {0};
-    write_indented(schema, 0, &text);
-    puts(text.data);
-    ll_text_free(&text);
-    cJSON_Delete(schema);
-    ll_link_close(link);
-    return LL_EXIT_SUCCESS;
+    return ll_project_use(&project, arguments, stderr, print_schema);
 }
 
 const ll_command ll_schema_command = {
@@ -56,6 +55,6 @@ const ll_command ll_schema_command = {
         "no others. Name the file under \"$schema\" at the top of a scene.\n\n"
         "  livelink schema level.scene.json > scene.schema.json",
     .operands = {"[SCENE]"},
-    .flags = {LL_ROOT_FLAG},
+    .flags = {LL_ROOT_FLAG, LL_MODULE_FLAG},
     .run = run,
 };

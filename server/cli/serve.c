@@ -36,6 +36,7 @@ static ll_game *start(const ll_arguments *arguments) {
         .threads = (uint32_t)ll_argument_number(arguments, "--threads", default_threads()),
         .seed = ll_argument_number(arguments, "--seed", 0),
         .report = report,
+        .module_files = arguments->repeated,
     };
     uint64_t rewind_mib = ll_argument_number(arguments, "--rewind-buffer", LL_REWIND_MIB_DEFAULT);
     ll_server_desc server = {
@@ -109,6 +110,7 @@ const ll_command ll_serve_command = {
                .help = "The port (default: 7420); 0 takes any free one",
                .max = UINT16_MAX},
               {.name = "--play", .help = "Start playing at once"},
+              LL_MODULE_FLAG,
               LL_ROOT_FLAG,
               {.name = "--record",
                .value = "FILE",

@@ -63,7 +63,8 @@ ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
     if (!check_desc(desc, error)) return NULL;
     ll_game *game = ll_alloc(sizeof *game);
     ll_text_add(&game->scene, desc->scene);
-    if (!ll_project_find(&game->project, ll_text_string(&game->scene), desc->root, error)) {
+    if (!ll_project_find(&game->project, ll_text_string(&game->scene), desc->root, error) ||
+        !(game->module_files = ll_modules_open(desc->module_files, error))) {
         ll_game_close(game);
         return NULL;
     }
@@ -73,6 +74,7 @@ ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
     game->link = (ll_link_desc){.host = &game->project.disk.host,
                                 .path = game->project.scene.text,
                                 .modules = game->modules.items,
+                                .builds = game->module_files->builds,
                                 .threads = desc->threads,
                                 .seed = desc->seed};
     game->report = desc->report;
@@ -117,6 +119,7 @@ void ll_game_close(ll_game *game) {
     if (!game) return;
     game->busy = true;
     if (game->driver) game->driver->close(game->self);
+    ll_modules_close(game->module_files);
     ll_vec_free(&game->modules);
     ll_text_free(&game->scene);
     ll_free(game);

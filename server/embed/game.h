@@ -4,6 +4,7 @@
 #define LL_SERVER_EMBED_GAME_H
 
 #include "livelink/game.h"
+#include "server/modules/modules.h"
 #include "server/project.h"
 
 /* What owns the link, and so carries out the game's calls. */
@@ -20,6 +21,7 @@ struct ll_game {
     ll_project project;
     ll_text scene; /* What project.typed points to. */
     LL_VEC(ll_module_fn *) modules;
+    ll_modules *module_files;
     ll_link_desc link;
     ll_report_fn *report, *notify;
     void *context;

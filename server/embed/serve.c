@@ -109,6 +109,7 @@ static ll_server *create_server(ll_game *game, const ll_server_desc *desc, ll_di
         .context = game->context,
         .disk = disk,
         .link = game->link,
+        .modules = game->module_files,
         .recording = {.sink = ll_recording_sink_on(disk),
                       .buffer_bytes = rewind_bytes(desc->rewind_mib)},
     };

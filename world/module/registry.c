@@ -1,16 +1,25 @@
 #include "world/module/registry.h"
 
+#include <string.h>
+
 #include "world/base/error.h"
 
 struct ll_module {
     ll_registry *registry;
     ll_error *error;
-    bool failed;
+    bool reloadable, failed;
 };
 
 void ll_module_add_type(ll_module *module, const ll_type_desc *desc) {
     if (module->failed) return;
-    module->failed = !ll_schema_add(module->registry->schema, desc, module->error);
+    ll_registry *registry = module->registry;
+    const ll_type *type =
+        ll_schema_define(registry->schema, desc, module->reloadable, module->error);
+    bool repeated = type && ll_map_insert(&registry->types, type->id)->number++ > 0;
+    if (repeated)
+        ll_fail(module->error, LL_ERROR_INVALID, "there is a type named \"%s\" already",
+                type->name);
+    module->failed = !type || repeated;
 }
 
 static bool check_converter(const ll_schema *schema, const ll_converter_desc *desc,
@@ -21,9 +30,13 @@ static bool check_converter(const ll_schema *schema, const ll_converter_desc *de
         return ll_fail(error, LL_ERROR_INVALID, "the converter of %s has no valid phase",
                        desc->type);
     if (ll_schema_find(schema, desc->type) == ll_schema_type(schema, LL_TYPE_ASSET)) return true;
-    if (!ll_schema_require(schema, desc->type, LL_SIDE_AUTHORING, error))
-        return ll_error_prepend(error, "cannot add a converter: ");
-    return true;
+    const ll_type *type = ll_schema_require(schema, desc->type, LL_SIDE_AUTHORING, error);
+    if (!type) return ll_error_prepend(error, "cannot add a converter: ");
+    /* Only a reload can see one, and the scene would then not open again. */
+    return !type->declared ||
+           ll_fail(error, LL_ERROR_INVALID,
+                   "cannot add a converter: \"%s\" is declared by a file, not by a module",
+                   type->name);
 }
 
 void ll_module_add_converter(ll_module *module, const ll_converter_desc *desc) {
@@ -52,7 +65,32 @@ bool ll_registry_load(ll_registry *registry, ll_module_fn *declare, ll_error *er
     return !module.failed;
 }
 
+bool ll_registry_load_build(ll_registry *registry, const ll_module_build *build, ll_error *error) {
+    ll_module module = {.registry = registry, .error = error, .reloadable = true};
+    build->declare(&module);
+    return !module.failed || ll_error_prepend(error, "in the module \"%s\": ", build->name);
+}
+
+const ll_module_build *ll_module_build_find(const ll_module_build *builds, const char *name) {
+    const ll_module_build *found = NULL;
+    for (; builds && builds->declare; builds++)
+        if (strcmp(builds->name, name) == 0) found = builds;
+    return found;
+}
+
+bool ll_registry_remove_dropped_types(const ll_registry *registry) {
+    bool found = false;
+    for (ll_type_id id = 1; id <= ll_schema_count(registry->schema); id++) {
+        const ll_type *type = ll_schema_type(registry->schema, id);
+        if (!type->changeable || type->declared || ll_map_find(&registry->types, id)) continue;
+        ll_schema_remove(registry->schema, id);
+        found = true;
+    }
+    return found;
+}
+
 void ll_registry_free(ll_registry *registry) {
+    ll_map_free(&registry->types);
     ll_vec_free(&registry->converters);
     ll_vec_free(&registry->systems);
     ll_vec_free(&registry->methods);

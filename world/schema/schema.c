@@ -137,7 +137,7 @@ static stored_type *build_type(ll__field_builder builder, const ll_field_desc *d
 }
 
 static uint64_t hash_layout(const ll_field *field, uint64_t hash) {
-    hash = ll_hash_mix(ll_hash_mix(hash, field->offset), field->size);
+    hash = ll_hash_mix(ll_hash_mix(ll_hash_mix(hash, field->kind), field->offset), field->size);
     if (field->kind == LL_LIST) return hash_layout(field->item, hash);
     for (uint32_t i = 0; field->kind == LL_STRUCT && i < field->count; i++)
         hash = hash_layout(&field->fields[i], hash);
@@ -149,7 +149,7 @@ static uint64_t hash_shape(const ll_type *type) {
     ll_type_write(type, &text);
     uint64_t hash = ll_hash_mix(ll_hash_bytes(text.data, text.size), type->flags);
     ll_text_free(&text);
-    return hash_layout(&type->value, hash);
+    return ll_hash_mix(hash, type->layout);
 }
 
 static slot *add_slot(ll_schema *schema, ll_type *type) {
@@ -206,6 +206,7 @@ static bool can_insert(const ll_schema *schema, const ll_type *type, bool replac
 static const ll_type *insert(ll_schema *schema, stored_type *stored, bool replaces,
                              ll_error *error) {
     if (!stored) return NULL;
+    stored->type.layout = hash_layout(&stored->type.value, 0);
     stored->type.shape = hash_shape(&stored->type);
     const ll_type *running = ll_schema_find(schema, stored->type.name);
     bool same = replaces && running && running->shape == stored->type.shape;

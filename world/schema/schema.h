@@ -38,7 +38,8 @@ typedef struct ll_type {
     ll_type_id id;
     const char *name;
     uint64_t name_hash;
-    uint64_t shape; /* A hash of all that describes it, layout included. */
+    uint64_t layout; /* A hash of its kinds, offsets and sizes: of what compiled code relies on. */
+    uint64_t shape;  /* A hash of all that describes it. */
     uint32_t flags;
     bool declared;   /* By a file, not by code. */
     bool changeable; /* Declared, or from a module that can be reloaded. */

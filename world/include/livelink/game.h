@@ -24,7 +24,11 @@ typedef struct ll_game_desc {
     /* Hears each of the scene's problems while it opens, as "FILE:LINE:COLUMN: message". */
     ll_report_fn *report;
     void *context;
-    LL_RESERVED(16);
+    /* Shared libraries that have an LL_MODULE, from the working directory; NULL, or ended by NULL.
+     * With a server, each reloads when it is rebuilt. They must be able to find the ll_ functions:
+     * link the program with the shared library. */
+    const char *const *module_files;
+    LL_RESERVED(15);
 } ll_game_desc;
 
 /* Loads and converts the scene; the desc is copied. An object that fails to convert is reported,

@@ -17,7 +17,7 @@ typedef struct ll_server_desc {
     uint32_t idle_seconds; /* How long a client may be silent. 0: 60. */
     int32_t rewind_mib;    /* Memory for rewinding, up to 512. 0: 64. Negative: none. */
     const char *record;    /* A file to record to, from the working directory; or NULL. */
-    /* Hears what becomes of the journal and of recordings, with the game's `context`. */
+    /* Hears what becomes of the journal, recordings and modules, with the game's `context`. */
     ll_report_fn *notify;
     LL_RESERVED(16);
 } ll_server_desc;
