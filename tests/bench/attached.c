@@ -1,6 +1,7 @@
 /* What ll_client_poll costs a game's frame, attached to the real server with 10,000 entities. Times
  * are this thread's own, so the server's work and the wait for it do not count. */
 #include <cjson/cJSON.h>
+#include <netinet/in.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -45,6 +46,20 @@ static void rest(double since) {
     poll(NULL, 0, 1);
 }
 
+/* Over TCP, as the game's own connection is. */
+static void connect_pair(int pair[2]) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr *place = (struct sockaddr *)&address;
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    pair[0] = socket(AF_INET, SOCK_STREAM, 0);
+    if (bind(listener, place, size) != 0 || listen(listener, 1) != 0 ||
+        getsockname(listener, place, &size) != 0 || connect(pair[0], place, size) != 0)
+        bench_fail("cannot connect two sockets");
+    pair[1] = accept(listener, NULL, NULL);
+    close(listener);
+}
+
 static void *open_game(void) {
     attached *game = ll_alloc(sizeof *game);
     game->remote = remote_start(&LEVEL);
@@ -58,7 +73,7 @@ static void *open_game(void) {
     ll_text_free(&url);
     for (double since = bench_now(); !ll_client_is_live(game->client); rest(since))
         ll_client_poll(game->client);
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, game->pair) != 0) bench_fail("cannot make sockets");
+    connect_pair(game->pair);
     return game;
 }
 

@@ -8,6 +8,7 @@ Field = TypedDict("Field", {
     "min": NotRequired[Any],
     "max": NotRequired[Any],
     "description": NotRequired[str],
+    "was": NotRequired[str],
     "values": NotRequired[list[str]],
     "of": NotRequired["Field"],
     "fields": NotRequired[dict[str, "Field"]],
@@ -27,7 +28,10 @@ Operation = TypedDict("Operation", {
     "active": NotRequired[bool],
     "mode": NotRequired[str],
     "ids": NotRequired[dict[str, str]],
+    "objects": NotRequired[list[dict[str, Any]]],
+    "folder": NotRequired[str],
     "text": NotRequired[str],
+    "whole": NotRequired[bool],
     "object": NotRequired[dict[str, Any]],
     "after": NotRequired[str | None],
     "gap": NotRequired[str],
@@ -60,6 +64,7 @@ SceneChanged = TypedDict("SceneChanged", {
     "label": NotRequired[str],
     "gesture": NotRequired[str],
     "asset": NotRequired[str],
+    "types": NotRequired[list[str]],
     "ops": list[Operation],
     "changes": ChangeSet,
 })
@@ -136,6 +141,52 @@ PresenceChanged = TypedDict("PresenceChanged", {
     "people": list[PresenceChangedPeopleItem],
 })
 
+GameBatchChangesItem = TypedDict("GameBatchChangesItem", {
+    "op": Literal["create", "set", "unset", "delete"],
+    "guid": str,
+    "path": NotRequired[str],
+    "value": NotRequired[Any],
+})
+
+GameBatch = TypedDict("GameBatch", {
+    "subscription": int,
+    "batch": int,
+    "revision": int,
+    "changes": list[GameBatchChangesItem],
+    "partial": NotRequired[bool],
+})
+
+GameWatched = TypedDict("GameWatched", {
+    "subscription": int,
+    "entities": list[str],
+})
+
+GameChangedGamesItemRejectionsItem = TypedDict("GameChangedGamesItemRejectionsItem", {
+    "op": Literal["create", "set", "unset", "delete"],
+    "guid": str,
+    "path": NotRequired[str],
+    "reason": str,
+})
+
+GameChangedGamesItem = TypedDict("GameChangedGamesItem", {
+    "game": int,
+    "name": str,
+    "state": Literal["syncing", "live", "stalled"],
+    "revision": int,
+    "entities": int,
+    "pending": int,
+    "accepted": int,
+    "rejected": int,
+    "rejections": list[GameChangedGamesItemRejectionsItem],
+    "problem": NotRequired[str],
+    "values": dict[str, dict[str, Any]],
+})
+
+GameChanged = TypedDict("GameChanged", {
+    "subscription": int,
+    "games": list[GameChangedGamesItem],
+})
+
 SceneEditParams = TypedDict("SceneEditParams", {
     "ops": list[Operation],
     "author": NotRequired[str],
@@ -173,6 +224,7 @@ SceneEditResult = TypedDict("SceneEditResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[SceneEditResultOverwrittenItem]],
     "missed": NotRequired[list[SceneEditResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -201,6 +253,7 @@ AssetReloadResult = TypedDict("AssetReloadResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[AssetReloadResultOverwrittenItem]],
     "missed": NotRequired[list[AssetReloadResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -240,7 +293,10 @@ SceneListResultObjectsItem = TypedDict("SceneListResultObjectsItem", {
     "prefab": NotRequired[str],
     "member": NotRequired[bool],
     "source": NotRequired[str],
+    "overridden": NotRequired[bool],
+    "additional": NotRequired[int],
     "ancestors": NotRequired[list[str]],
+    "indexes": NotRequired[list[int]],
 })
 
 SceneListResult = TypedDict("SceneListResult", {
@@ -252,6 +308,8 @@ SceneListResult = TypedDict("SceneListResult", {
 SceneSearchParams = TypedDict("SceneSearchParams", {
     "text": NotRequired[str],
     "component": NotRequired[str],
+    "orComponent": NotRequired[bool],
+    "within": NotRequired[str],
     "cursor": NotRequired[str | None],
     "limit": NotRequired[int],
 })
@@ -269,12 +327,99 @@ SceneSearchResultObjectsItem = TypedDict("SceneSearchResultObjectsItem", {
     "prefab": NotRequired[str],
     "member": NotRequired[bool],
     "source": NotRequired[str],
+    "overridden": NotRequired[bool],
+    "additional": NotRequired[int],
     "ancestors": NotRequired[list[str]],
+    "indexes": NotRequired[list[int]],
 })
 
 SceneSearchResult = TypedDict("SceneSearchResult", {
     "objects": list[SceneSearchResultObjectsItem],
     "cursor": str | None,
+})
+
+SceneInspectParams = TypedDict("SceneInspectParams", {
+    "ids": list[str],
+})
+
+SceneInspectResultObjectsItem = TypedDict("SceneInspectResultObjectsItem", {
+    "object": dict[str, Any],
+    "source": str | None,
+    "overridden": list[str],
+})
+
+SceneInspectResultCounterpartsItem = TypedDict("SceneInspectResultCounterpartsItem", {
+    "authoring": str,
+    "runtime": str,
+    "field": NotRequired[str],
+})
+
+SceneInspectResult = TypedDict("SceneInspectResult", {
+    "objects": list[SceneInspectResultObjectsItem],
+    "counterparts": list[SceneInspectResultCounterpartsItem],
+})
+
+SceneLocateParams = TypedDict("SceneLocateParams", {
+    "ids": list[str],
+})
+
+SceneLocateResultObjectsItem = TypedDict("SceneLocateResultObjectsItem", {
+    "id": str,
+    "name": str,
+    "parent": str | None,
+    "active": bool,
+    "activeInHierarchy": bool,
+    "children": int,
+    "components": list[str],
+    "problems": bool,
+    "mode": NotRequired[str],
+    "prefab": NotRequired[str],
+    "member": NotRequired[bool],
+    "source": NotRequired[str],
+    "overridden": NotRequired[bool],
+    "additional": NotRequired[int],
+    "ancestors": NotRequired[list[str]],
+    "indexes": NotRequired[list[int]],
+})
+
+SceneLocateResult = TypedDict("SceneLocateResult", {
+    "objects": list[SceneLocateResultObjectsItem],
+})
+
+SceneCopyParams = TypedDict("SceneCopyParams", {
+    "ids": list[str],
+})
+
+SceneCopyResult = TypedDict("SceneCopyResult", {
+    "folder": str,
+    "objects": list[dict[str, Any]],
+})
+
+WorldSpawnedParams = TypedDict("WorldSpawnedParams", {
+    "text": NotRequired[str],
+    "offset": NotRequired[int],
+    "limit": NotRequired[int],
+})
+
+WorldSpawnedResultEntitiesItem = TypedDict("WorldSpawnedResultEntitiesItem", {
+    "guid": str,
+    "name": str,
+})
+
+WorldSpawnedResult = TypedDict("WorldSpawnedResult", {
+    "total": int,
+    "entities": list[WorldSpawnedResultEntitiesItem],
+})
+
+ProjectListParams = TypedDict("ProjectListParams", {
+    "folder": NotRequired[str],
+})
+
+ProjectListResult = TypedDict("ProjectListResult", {
+    "files": list[str],
+    "folders": list[str],
+    "complete": bool,
+    "unwritten": list[str],
 })
 
 SceneInfoResult = TypedDict("SceneInfoResult", {
@@ -384,6 +529,7 @@ SceneUndoResult = TypedDict("SceneUndoResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[SceneUndoResultOverwrittenItem]],
     "missed": NotRequired[list[SceneUndoResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -413,6 +559,7 @@ SceneRedoResult = TypedDict("SceneRedoResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[SceneRedoResultOverwrittenItem]],
     "missed": NotRequired[list[SceneRedoResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -593,6 +740,7 @@ SceneKeepResult = TypedDict("SceneKeepResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[SceneKeepResultOverwrittenItem]],
     "missed": NotRequired[list[SceneKeepResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -969,6 +1117,7 @@ SystemsEditResult = TypedDict("SystemsEditResult", {
     "revision": int,
     "created": list[str],
     "converted": int,
+    "types": NotRequired[list[str]],
     "overwritten": NotRequired[list[SystemsEditResultOverwrittenItem]],
     "missed": NotRequired[list[SystemsEditResultMissedItem]],
     "problems": NotRequired[list[Problem]],
@@ -1020,6 +1169,79 @@ PlaySubscribeResult = TypedDict("PlaySubscribeResult", {
 })
 
 UnsubscribeParams = TypedDict("UnsubscribeParams", {
+    "subscription": int,
+})
+
+GameAttachParams = TypedDict("GameAttachParams", {
+    "name": str,
+    "types": NotRequired[dict[str, dict[str, Any]]],
+    "any": NotRequired[list[str]],
+    "includePrefab": NotRequired[bool],
+    "limit": NotRequired[int],
+    "resume": NotRequired[bool],
+})
+
+GameAttachResult = TypedDict("GameAttachResult", {
+    "subscription": int,
+    "revision": int,
+    "declared": list[str],
+})
+
+GameResumeParamsEntitiesItem = TypedDict("GameResumeParamsEntitiesItem", {
+    "guid": str,
+    "name": NotRequired[str],
+    "components": NotRequired[dict[str, Any]],
+})
+
+GameResumeParams = TypedDict("GameResumeParams", {
+    "entities": list[GameResumeParamsEntitiesItem],
+    "more": NotRequired[bool],
+})
+
+GameAckParamsRejectedItem = TypedDict("GameAckParamsRejectedItem", {
+    "index": int,
+    "reason": str,
+})
+
+GameAckParams = TypedDict("GameAckParams", {
+    "batch": int,
+    "rejected": NotRequired[list[GameAckParamsRejectedItem]],
+})
+
+GameReportParams = TypedDict("GameReportParams", {
+    "values": dict[str, dict[str, Any]],
+})
+
+GameListResultGamesItemRejectionsItem = TypedDict("GameListResultGamesItemRejectionsItem", {
+    "op": Literal["create", "set", "unset", "delete"],
+    "guid": str,
+    "path": NotRequired[str],
+    "reason": str,
+})
+
+GameListResultGamesItem = TypedDict("GameListResultGamesItem", {
+    "game": int,
+    "name": str,
+    "state": Literal["syncing", "live", "stalled"],
+    "revision": int,
+    "entities": int,
+    "pending": int,
+    "accepted": int,
+    "rejected": int,
+    "rejections": list[GameListResultGamesItemRejectionsItem],
+    "problem": NotRequired[str],
+    "values": dict[str, dict[str, Any]],
+})
+
+GameListResult = TypedDict("GameListResult", {
+    "games": list[GameListResultGamesItem],
+})
+
+GameSubscribeParams = TypedDict("GameSubscribeParams", {
+    "entities": NotRequired[list[str]],
+})
+
+GameSubscribeResult = TypedDict("GameSubscribeResult", {
     "subscription": int,
 })
 
@@ -1090,6 +1312,36 @@ class Calls(ABC):
         self, method: Literal["scene.search"], params: SceneSearchParams = ...
     ) -> SceneSearchResult:
         """Finds objects by name, id or component."""
+
+    @overload
+    async def call(
+        self, method: Literal["scene.inspect"], params: SceneInspectParams
+    ) -> SceneInspectResult:
+        """Returns objects, and where each differs from its prefab."""
+
+    @overload
+    async def call(
+        self, method: Literal["scene.locate"], params: SceneLocateParams
+    ) -> SceneLocateResult:
+        """Says where objects are in the hierarchy."""
+
+    @overload
+    async def call(
+        self, method: Literal["scene.copy"], params: SceneCopyParams
+    ) -> SceneCopyResult:
+        """Returns objects and their descendants, for the operation paste."""
+
+    @overload
+    async def call(
+        self, method: Literal["world.spawned"], params: WorldSpawnedParams = ...
+    ) -> WorldSpawnedResult:
+        """Lists a page of the entities that were made at run time."""
+
+    @overload
+    async def call(
+        self, method: Literal["project.list"], params: ProjectListParams = ...
+    ) -> ProjectListResult:
+        """Lists a folder of the project, without its hidden entries."""
 
     @overload
     async def call(
@@ -1414,6 +1666,42 @@ class Calls(ABC):
         self, method: Literal["unsubscribe"], params: UnsubscribeParams
     ) -> None:
         """Ends a subscription."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.attach"], params: GameAttachParams
+    ) -> GameAttachResult:
+        """Declares a game's types, and sends it game.batch and game.watched."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.resume"], params: GameResumeParams
+    ) -> None:
+        """Says what a game holds already, so that only the difference is sent."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.ack"], params: GameAckParams
+    ) -> None:
+        """Accepts or rejects each change of a batch, and lets the next one come."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.report"], params: GameReportParams
+    ) -> None:
+        """Replaces the runtime values shown for watched entities."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.list"]
+    ) -> GameListResult:
+        """Lists the attached games."""
+
+    @overload
+    async def call(
+        self, method: Literal["game.subscribe"], params: GameSubscribeParams = ...
+    ) -> GameSubscribeResult:
+        """Sends game.changed, with the games as game.list gives them."""
 
     @overload
     async def call(

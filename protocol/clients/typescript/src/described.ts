@@ -17,6 +17,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -42,6 +43,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -94,7 +96,10 @@ export interface DescribedMethods {
         prefab?: string;
         member?: boolean;
         source?: string;
+        overridden?: boolean;
+        additional?: number;
         ancestors?: Array<string>;
+        indexes?: Array<number>;
       }>;
       total: number;
       cursor: string | null;
@@ -105,6 +110,8 @@ export interface DescribedMethods {
     {
       text?: string;
       component?: string;
+      orComponent?: boolean;
+      within?: string;
       cursor?: string | null;
       limit?: number;
     },
@@ -122,9 +129,93 @@ export interface DescribedMethods {
         prefab?: string;
         member?: boolean;
         source?: string;
+        overridden?: boolean;
+        additional?: number;
         ancestors?: Array<string>;
+        indexes?: Array<number>;
       }>;
       cursor: string | null;
+    },
+  ];
+  /** Returns objects, and where each differs from its prefab. */
+  "scene.inspect": [
+    {
+      ids: Array<string>;
+    },
+    {
+      objects: Array<{
+        object: Record<string, Json>;
+        source: string | null;
+        overridden: Array<string>;
+      }>;
+      counterparts: Array<{
+        authoring: string;
+        runtime: string;
+        field?: string;
+      }>;
+    },
+  ];
+  /** Says where objects are in the hierarchy. */
+  "scene.locate": [
+    {
+      ids: Array<string>;
+    },
+    {
+      objects: Array<{
+        id: string;
+        name: string;
+        parent: string | null;
+        active: boolean;
+        activeInHierarchy: boolean;
+        children: number;
+        components: Array<string>;
+        problems: boolean;
+        mode?: string;
+        prefab?: string;
+        member?: boolean;
+        source?: string;
+        overridden?: boolean;
+        additional?: number;
+        ancestors?: Array<string>;
+        indexes?: Array<number>;
+      }>;
+    },
+  ];
+  /** Returns objects and their descendants, for the operation paste. */
+  "scene.copy": [
+    {
+      ids: Array<string>;
+    },
+    {
+      folder: string;
+      objects: Array<Record<string, Json>>;
+    },
+  ];
+  /** Lists a page of the entities that were made at run time. */
+  "world.spawned": [
+    {
+      text?: string;
+      offset?: number;
+      limit?: number;
+    },
+    {
+      total: number;
+      entities: Array<{
+        guid: string;
+        name: string;
+      }>;
+    },
+  ];
+  /** Lists a folder of the project, without its hidden entries. */
+  "project.list": [
+    {
+      folder?: string;
+    },
+    {
+      files: Array<string>;
+      folders: Array<string>;
+      complete: boolean;
+      unwritten: Array<string>;
     },
   ];
   /** Describes the open scene. */
@@ -232,6 +323,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -258,6 +350,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -450,6 +543,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -852,6 +946,7 @@ export interface DescribedMethods {
       revision: number;
       created: Array<string>;
       converted: number;
+      types?: Array<string>;
       overwritten?: Array<{
         guid: string;
         path?: string;
@@ -925,6 +1020,85 @@ export interface DescribedMethods {
       subscription: number;
     },
     null,
+  ];
+  /** Declares a game's types, and sends it game.batch and game.watched. */
+  "game.attach": [
+    {
+      name: string;
+      types?: Record<string, Record<string, Input>>;
+      any?: Array<string>;
+      includePrefab?: boolean;
+      limit?: number;
+      resume?: boolean;
+    },
+    {
+      subscription: number;
+      revision: number;
+      declared: Array<string>;
+    },
+  ];
+  /** Says what a game holds already, so that only the difference is sent. */
+  "game.resume": [
+    {
+      entities: Array<{
+        guid: string;
+        name?: string;
+        components?: Record<string, Input>;
+      }>;
+      more?: boolean;
+    },
+    null,
+  ];
+  /** Accepts or rejects each change of a batch, and lets the next one come. */
+  "game.ack": [
+    {
+      batch: number;
+      rejected?: Array<{
+        index: number;
+        reason: string;
+      }>;
+    },
+    null,
+  ];
+  /** Replaces the runtime values shown for watched entities. */
+  "game.report": [
+    {
+      values: Record<string, Record<string, Input>>;
+    },
+    null,
+  ];
+  /** Lists the attached games. */
+  "game.list": [
+    Record<string, never>,
+    {
+      games: Array<{
+        game: number;
+        name: string;
+        state: "syncing" | "live" | "stalled";
+        revision: number;
+        entities: number;
+        pending: number;
+        accepted: number;
+        rejected: number;
+        rejections: Array<{
+          op: "create" | "set" | "unset" | "delete";
+          guid: string;
+          path?: string;
+          reason: string;
+        }>;
+        problem?: string;
+        values: Record<string, Record<string, Json>>;
+      }>;
+    },
+  ];
+  /** Sends game.changed, with the games as game.list gives them. */
+  "game.subscribe": [
+    {
+      entities?: Array<string>;
+    },
+    {
+      subscription: number;
+    },
   ];
   /** Describes this protocol as an OpenRPC document. */
   "rpc.discover": [
