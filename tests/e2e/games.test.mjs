@@ -248,6 +248,8 @@ test("a build that renames a field keeps the old value, and carries it once told
   await newBuild.logged(/attached to/);
   assert.deepEqual(newBuild.held.car.components.Mover, { velocity: 7 });
   assert.deepEqual((await server.call("scene.problems")).problems, []);
+  const again = await server.connect();
+  assert.deepEqual((await again.call("game.attach", { name: "again", types: told })).declared, []);
 });
 
 test("frames go on while a name is looked up, or a server says nothing", async (t) => {

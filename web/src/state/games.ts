@@ -1,31 +1,12 @@
 // The attached games, with what they report of the selected object.
-import type { Json, Subscription } from "@livelink/client";
+import type { DescribedMethods } from "@livelink/client";
 import { effect, signal } from "@preact/signals";
 import { client, connection } from "./connection";
 import { reportRead } from "./notices";
 import { selected } from "./selection";
 
-export interface Rejection {
-  op: "create" | "set" | "unset" | "delete";
-  guid: string;
-  path?: string;
-  reason: string;
-}
-
-export interface Game {
-  game: number;
-  name: string;
-  state: "syncing" | "live" | "stalled";
-  revision: number;
-  entities: number;
-  pending: number;
-  accepted: number;
-  rejected: number;
-  rejections: Rejection[];
-  problem?: string;
-  /** By GUID, then by JSON Pointer into the entity. */
-  values: Record<string, Record<string, Json>>;
-}
+export type Game = DescribedMethods["game.list"][1]["games"][number];
+export type Rejection = Game["rejections"][number];
 
 declare module "@livelink/client" {
   interface Subscriptions {
@@ -36,7 +17,7 @@ declare module "@livelink/client" {
 export const games = signal<readonly Game[]>([]);
 
 effect(() => {
-  const subscription: Subscription = client.subscribe(
+  const subscription = client.subscribe(
     "game.subscribe",
     { entities: selected.value === null ? [] : [selected.value] },
     {
