@@ -14,6 +14,7 @@
 #include "protocol/rpc/exchange.h"
 #include "protocol/service.h"
 #include "protocol/streams/recent.h"
+#include "protocol/timings.h"
 
 /* Catching up, a step and a batch each give way to other clients after this long. */
 #define LL_SLICE_NS (LL_SECOND_NS / 250)
@@ -39,6 +40,7 @@ struct ll_service {
     LL_VEC(ll_session *) sessions;
     ll_presence_totals presence;
     ll_pacer pacer;
+    ll_timings timings;
     double speed; /* Ticks of the world for each of the clock. */
     double owed;  /* The part of a tick that is left over from that. */
     bool stirred; /* A waiting call may be able to go on, so advance again at once. */
