@@ -33,7 +33,7 @@ C_OPTIONS := -std=c11 -Wall -Wextra -ffp-contract=off -D_GNU_SOURCE -I. -Iworld/
 # Only what the public headers declare is visible outside, and the same objects suit both libraries.
 C_OPTIONS += -fvisibility=hidden -fPIC -fno-semantic-interposition
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-LIBS := -lcjson -lyaml -lxxhash -lm -lpthread
+LIBS := -lchipmunk -lcjson -lyaml -lxxhash -lm -lpthread
 
 # llhttp is a library on some systems, and only sources on others. These are expanded in recipes
 # alone, which run after `packages` has installed one or the other.

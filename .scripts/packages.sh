@@ -37,6 +37,7 @@ look_for_build() {
     header mbedtls/md.h libmbedtls-dev
     header wslay/wslay.h libwslay-dev
     header xxhash.h libxxhash-dev
+    header chipmunk/chipmunk.h libchipmunk-dev
     header yaml.h libyaml-dev
     pkg-config --exists libllhttp 2>/dev/null ||
         [ -f "${LLHTTP_SOURCE_DIR:-/usr/share/llhttp}/llhttp.c" ] || miss libllhttp-dev

@@ -30,6 +30,19 @@ const void *ll_convert_read(ll_convert *context, ll_guid object, const char *typ
     return ll__find_component(context->bake, object, type)->value;
 }
 
+uint32_t ll_convert_read_all(ll_convert *context, ll_guid object, const char *type,
+                             const void *const **values) {
+    *values = NULL;
+    if (!track(context, LL__ALL_COMPONENTS, object, type)) return 0;
+    const ll_authored *found[LL_OBJECT_COMPONENTS_MAX];
+    uint32_t count = ll__find_components(context->bake, object, type, found);
+    const void **lent = (const void **)ll_arena_alloc(&context->lent, count * sizeof *lent);
+    for (uint32_t i = 0; i < count; i++)
+        lent[i] = found[i]->value;
+    *values = lent;
+    return count;
+}
+
 ll_guid ll_convert_parent(ll_convert *context, ll_guid object) {
     if (!track(context, LL__PARENT, object, NULL)) return (ll_guid){0};
     return ll_object_guid(ll_object_parent(find(context, object)));

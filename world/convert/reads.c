@@ -31,6 +31,19 @@ const ll_authored *ll__find_component(const ll_bake *bake, ll_guid guid, const c
     return NULL;
 }
 
+uint32_t ll__find_components(const ll_bake *bake, ll_guid guid, const char *type,
+                             const ll_authored *found[LL_OBJECT_COMPONENTS_MAX]) {
+    const ll_object *object = ll__object_of(bake, guid);
+    const ll_authored *const *components = NULL;
+    uint32_t count = object ? ll_object_components(object, &components) : 0, kept = 0;
+    for (uint32_t i = 0; i < count && kept < LL_OBJECT_COMPONENTS_MAX; i++) {
+        const ll_authored *each = components[i];
+        if (each->type && (each->enabled || i == 0) && strcmp(each->type->name, type) == 0)
+            found[kept++] = each;
+    }
+    return kept;
+}
+
 const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
                             ll__stage before) {
     const ll_baked *baked = ll_bake_find(bake, object);
@@ -77,6 +90,17 @@ static uint64_t hash_found(const ll_type *type, const void *value) {
     return value ? ll_value_hash(&type->value, value, 0) | 1 : 0;
 }
 
+static uint64_t look_at_components(const ll_bake *bake, const ll__read *read) {
+    const ll_authored *found[LL_OBJECT_COMPONENTS_MAX];
+    uint32_t count = ll__find_components(bake, read->object, ll_string_text(read->name), found);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        hash = ll_hash_mix(hash, ll_blob_hash(found[i]->key));
+        hash = ll_hash_mix(hash, hash_found(found[i]->type, found[i]->value)) | 1;
+    }
+    return hash;
+}
+
 uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage) {
     switch (read->aspect) {
     case LL__COMPONENT: {
@@ -84,6 +108,7 @@ uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage) {
             ll__find_component(bake, read->object, ll_string_text(read->name));
         return found ? hash_found(found->type, found->value) : 0;
     }
+    case LL__ALL_COMPONENTS: return look_at_components(bake, read);
     case LL__OUTPUT: {
         const ll_type *type = ll_schema_find(bake->schema, ll_string_text(read->name));
         return hash_found(type, ll__find_output(bake, read->object, type, stage));
@@ -99,7 +124,7 @@ void ll__describe_read(const ll_bake *bake, const ll__read *read, ll_text *out) 
     static const char *const NOUNS[] = {
         [LL__COMPONENT] = "",        [LL__PARENT] = "parent",     [LL__NAME] = "name",
         [LL__ACTIVE] = "activity",   [LL__CHILDREN] = "children", [LL__OUTPUT] = "converted ",
-        [LL__ENTITIES] = "entities",
+        [LL__ENTITIES] = "entities", [LL__ALL_COMPONENTS] = "",
     };
     const char *name = ll_string_text(read->name);
     if (read->aspect >= LL__ASSET_EXISTS) {

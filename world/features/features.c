@@ -3,6 +3,7 @@
 #include "world/features/extras/extras.h"
 #include "world/features/motion/motion.h"
 #include "world/features/particles/particles.h"
+#include "world/features/physics2d/physics2d.h"
 #include "world/features/render/render.h"
 #include "world/features/schedule/schedule.h"
 #include "world/features/spawn/spawn.h"
@@ -15,6 +16,7 @@ void ll_features_module(ll_module *module) {
     ll_sprites_module(module);
     ll_motion_module(module);
     ll_spawn_module(module);
+    ll_physics2d_module(module);
     ll_particles_module(module);
     ll_extras_module(module);
     ll_schedule_module(module);

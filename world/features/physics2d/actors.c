@@ -62,7 +62,7 @@ ll__actor *ll__cast_enter(ll__cast *cast, ll_entity entity, ll_guid guid, bool m
     actor->entity = entity;
     actor->guid = guid;
     actor->moving = moving;
-    actor->body = (cpBody){0}; /* At rest, and of infinite mass. */
+    actor->body.m_inv = 0;
     set_shapes(actor, shapes);
     return actor;
 }
@@ -99,7 +99,7 @@ void ll__actor_place(ll__cast *cast, ll__actor *actor, const ll_mat4 *matrix) {
     cast->statics_changed |= !actor->moving;
     actor->present = fabs(origin.x) <= LL__DISTANCE_MAX && fabs(origin.y) <= LL__DISTANCE_MAX;
     if (!actor->present) return;
-    actor->body.p = actor->origin = origin;
+    actor->origin = origin;
     actor->heading = heading;
     cpTransform frame = cpTransformNew(heading.x, heading.y, -heading.y, heading.x, origin.x, origin.y);
     for (uint32_t i = 0; i < actor->part_count; i++)

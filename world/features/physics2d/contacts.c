@@ -120,12 +120,19 @@ static void add_arbiter(ll__contacts *contacts, const struct cpCollisionInfo *in
     }
 }
 
+/* The solver adds nothing times an impulse to it, which is not nothing if the impulse overflowed. */
+static void hold_still(ll__actor *actor) {
+    if (!actor->moving) actor->body = (cpBody){.p = actor->origin};
+}
+
 static void test_pair(finder *finder, const ll__pair *pair) {
     const cpShape *a = pair->a->shape, *b = pair->b->shape;
     struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
     bool concentric = cpveql(cpBBCenter(a->bb), cpBBCenter(b->bb));
     struct cpCollisionInfo info = cpCollide(a, b, concentric ? START_FROM_POINTS : 0, points);
     if (info.count == 0) return;
+    hold_still(pair->a->actor);
+    hold_still(pair->b->actor);
 
     const touch *earlier = find_earlier(finder, &pair->key);
     bool met = bodies_have_met(finder, pair->key.bodies);

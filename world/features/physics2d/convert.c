@@ -7,6 +7,7 @@ static const char *const COLLIDER_TYPES[LL__FORMS] = {
     [LL__CIRCLE] = "CircleCollider2D",
     [LL__CAPSULE] = "CapsuleCollider2D",
     [LL__POLYGON] = "PolygonCollider2D",
+    [LL__EDGE] = "EdgeCollider2D",
 };
 
 static const ll_material2d DEFAULT_MATERIAL = {.friction = 0.4F};
@@ -90,18 +91,14 @@ typedef struct compound {
     ll_list shapes;
 } compound;
 
-static void add_collider(compound *whole, branch *branch, ll__form form,
-                         const ll_collider2d *collider) {
+static void add_piece(compound *whole, branch *branch, ll__form form, const ll_collider2d *collider, uint32_t piece) {
     ll_convert *context = whole->context;
     ll_shape2d shape;
-    /* A bad outline is reported by the polygon's own converter. */
-    if (collider->used_by_composite || (form == LL__POLYGON && ll__polygon_outline(collider, &shape)))
-        return;
     const char *fault = whole->shapes.count == LL_COMPOUND_SHAPES_MAX
                             ? "is past the 4096 that a body can have"
-                            : ll__shape_make(form, collider, flatten(place(context, branch)), &shape);
+                            : ll__shape_make(form, collider, piece, flatten(place(context, branch)), &shape);
     if (fault) {
-        ll_convert_warn(context, "the %s of \"%s\" %s, so it is left out", COLLIDER_TYPES[form],
+        ll_convert_warn(context, "%sthe %s of \"%s\" %s, so it is left out", form == LL__EDGE && collider->points.count > 2 ? "a part of " : "", COLLIDER_TYPES[form],
                         ll_convert_name(context, branch->object), fault);
         return;
     }
@@ -110,6 +107,16 @@ static void add_collider(compound *whole, branch *branch, ll__form form,
     shape.friction = material->friction;
     shape.bounciness = material->bounciness;
     *(ll_shape2d *)ll_list_push(&whole->shapes, sizeof shape) = shape;
+}
+
+static void add_collider(compound *whole, branch *branch, ll__form form,
+                         const ll_collider2d *collider) {
+    if (collider->used_by_composite) return;
+    /* A bad outline is reported by the polygon's own converter. */
+    if (form == LL__POLYGON && ll__polygon_outline(collider, &(ll_shape2d){0})) return;
+    uint32_t pieces = form == LL__EDGE && collider->points.count > 2 ? collider->points.count - 1 : 1;
+    for (uint32_t piece = 0; piece < pieces; piece++)
+        add_piece(whole, branch, form, collider, piece);
 }
 
 static void gather_own(compound *whole, branch *branch) {

@@ -37,6 +37,7 @@ ll_physics_mass ll__shapes_weigh(const ll_list *list, double mass) {
     for (uint32_t i = 0; i < list->count; i++) {
         if (any_solid && shapes[i].flags & LL_SHAPE_TRIGGER) continue;
         piece part = measure(&shapes[i]);
+        if (!(part.area > 0)) continue;
         double share = part.area / (whole.area + part.area);
         whole.gyration = cpflerp(whole.gyration, part.gyration, share) +
                          share * (1 - share) * cpvdistsq(whole.center, part.center);

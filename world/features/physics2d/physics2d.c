@@ -94,6 +94,15 @@ static const ll_field_desc polygon_fields[] = {
     {0},
 };
 
+static const ll_field_desc edge_fields[] = {
+    {LL_FIELD(ll_collider2d, points, LL_LIST), .of = &point_item, .initial = "[[-0.5, 0], [0.5, 0]]",
+     .description = "Each is joined to the next."},
+    {LL_NAMED_FIELD("edgeRadius", ll_collider2d, radius, LL_F32), .min = "0",
+     .description = "Metres added on both sides. It is not scaled."},
+    COLLIDER_FIELDS,
+    {0},
+};
+
 /* --- Runtime --- */
 
 static const ll_field_desc shapes_fields[] = {
@@ -162,6 +171,7 @@ static const ll_type_desc types[] = {
     TYPE("CapsuleCollider2D", ll_collider2d, capsule_fields, AUTHORING, "A capsule to collide with."),
     TYPE("PolygonCollider2D", ll_collider2d, polygon_fields, AUTHORING,
          "A convex polygon to collide with."),
+    TYPE("EdgeCollider2D", ll_collider2d, edge_fields, AUTHORING, "A chain of lines to collide with."),
     TYPE("PhysicsCollider", ll_physics_collider, shapes_fields, RUNTIME, "The shapes of a body."),
     TYPE("PhysicsVelocity", ll_physics_velocity, velocity_fields, RUNTIME, "How a body moves."),
     TYPE("PhysicsMass", ll_physics_mass, mass_fields, RUNTIME, "Makes a body dynamic."),

@@ -26,20 +26,21 @@ typedef struct ll_rigidbody2d {
 
 enum { LL_CAPSULE_VERTICAL, LL_CAPSULE_HORIZONTAL };
 
-/* Any of the four colliders; each describes only its own fields. */
+/* Any of the colliders; each describes only its own fields. */
 typedef struct ll_collider2d {
     ll_vec2 offset;
     bool is_trigger, used_by_composite;
     ll_material2d material;
     ll_vec2 size;      /* Of a box or a capsule. */
-    float radius;      /* Of a circle, or a box's edge. */
+    float radius;      /* Of a circle, or around a box or an edge. */
     int32_t direction; /* Of a capsule. */
     ll_list paths;     /* Of a polygon: each an ll_list of ll_vec2. */
+    ll_list points;    /* Of an edge: ll_vec2. */
 } ll_collider2d;
 
 /* --- Runtime --- */
 
-/* A shape is all within `radius` of its points: one for a circle, two for a capsule, or a convex
+/* A shape is all within `radius` of its points: one for a circle, two for a capsule or a line, or a convex
  * anticlockwise outline. They are in the entity's frame: from its position, turned about Z as its
  * X axis is, and not scaled. */
 typedef struct ll_shape2d {

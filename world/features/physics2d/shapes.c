@@ -45,7 +45,7 @@ static bool is_convex(const ll_shape2d *shape) {
 
 static bool is_too_small(const ll_shape2d *shape) {
     const double least = LL__SHAPE_SIZE_MIN / 2; /* So that rounding refuses none of the limit. */
-    if (shape->count < 3 && shape->radius < least) return true;
+    if (shape->count == 1 && shape->radius < least) return true;
     for (uint32_t edge = 0; shape->count > 1 && edge < shape->count; edge++) {
         double width = shape->count == 2 ? INFINITY : 0;
         for (uint32_t point = 0; point < shape->count; point++)
@@ -104,6 +104,13 @@ static void outline_box(const ll_collider2d *box, ll_shape2d *shape) {
     *shape = (ll_shape2d){4, .radius = box->radius, .points = {{-x, -y}, {x, -y}, {x, y}, {-x, y}}};
 }
 
+static const char *outline_edge(const ll_collider2d *edge, uint32_t piece, ll_shape2d *shape) {
+    const ll_vec2 *points = edge->points.items;
+    if (edge->points.count < 2) return "has fewer than 2 points";
+    *shape = (ll_shape2d){2, .radius = edge->radius, .points = {points[piece], points[piece + 1]}};
+    return NULL;
+}
+
 /* One that is wider than it is long is a circle, as in Unity. */
 static void outline_capsule(const ll_collider2d *capsule, cpVect scale, ll_shape2d *shape) {
     bool upright = capsule->direction == LL_CAPSULE_VERTICAL;
@@ -122,11 +129,12 @@ static double denoise(double metres) {
     return cpfabs(metres) < NOISE_METRES ? 0 : metres;
 }
 
-const char *ll__shape_make(ll__form form, const ll_collider2d *collider, cpTransform placement,
+const char *ll__shape_make(ll__form form, const ll_collider2d *collider, uint32_t piece, cpTransform placement,
                            ll_shape2d *shape) {
     cpVect scale = {cpvlength(cpv(placement.a, placement.b)), cpvlength(cpv(placement.c, placement.d))};
     *shape = (ll_shape2d){1};
     const char *fault = form == LL__POLYGON ? ll__polygon_outline(collider, shape) : NULL;
+    if (form == LL__EDGE) fault = outline_edge(collider, piece, shape);
     if (fault) return fault;
     if (form == LL__BOX) outline_box(collider, shape);
     if (form == LL__CAPSULE) outline_capsule(collider, scale, shape);

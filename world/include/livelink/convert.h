@@ -39,6 +39,8 @@ typedef struct ll_converter_desc {
     bool when_switched_off; /* Run even if the component has "$enabled": false. */
     ll_phase phase;
     const ll_counterpart *counterparts; /* NULL, or ended by a zeroed one; not copied. */
+    /* A further component "Type#key" writes to the primary entity too, and gets no child. */
+    bool keeps_to_primary;
     LL_RESERVED(8);
 } ll_converter_desc;
 
@@ -48,6 +50,9 @@ typedef struct ll_converter_desc {
 ll_guid ll_convert_self(const ll_convert *context);
 /* An object's authoring component; NULL if it has none, or it is switched off. */
 const void *ll_convert_read(ll_convert *context, ll_guid object, const char *type);
+/* All its components of a type that are switched on, "Type#key" too. Returns how many. */
+uint32_t ll_convert_read_all(ll_convert *context, ll_guid object, const char *type,
+                             const void *const **values);
 /* Null for a root. */
 ll_guid ll_convert_parent(ll_convert *context, ll_guid object);
 /* Returns how many there are. */
