@@ -113,7 +113,8 @@ static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, 
     char id[LL_GUID_BYTES_MAX];
     ll_guid self = ll_convert_self(context);
     const char *key = strchr(ll_string_text(context->job->component->key), '#');
-    if (key && ll_guid_equal(entity, self) && !context->job->converter->keeps_to_primary) entity = add_entity(context, key + 1, LL__CHILD_ENTITY);
+    if (key && ll_guid_equal(entity, self) && !context->job->converter->keeps_to_primary)
+        entity = add_entity(context, key + 1, LL__CHILD_ENTITY);
 
     if (!ll_guid_equal(entity, self) &&
         (entity.owner != self.owner || !has_written(context, entity.member, 0))) {

@@ -12,6 +12,7 @@ typedef enum ll__stage { LL__DECLARE, LL__BEFORE, LL__CONVERT, LL__AFTER, LL__EX
 
 typedef enum ll__aspect {
     LL__COMPONENT,
+    LL__ALL_COMPONENTS, /* Of one type. */
     LL__PARENT,
     LL__NAME,
     LL__ACTIVE,
@@ -168,6 +169,9 @@ uint64_t ll__key_of_read(const ll__read *read);
 uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage);
 void ll__describe_read(const ll_bake *bake, const ll__read *read, ll_text *out);
 const ll_authored *ll__find_component(const ll_bake *bake, ll_guid object, const char *key);
+/* Those of a type that are switched on, whatever their keys. Returns how many. */
+uint32_t ll__find_components(const ll_bake *bake, ll_guid guid, const char *type,
+                             const ll_authored *found[LL_OBJECT_COMPONENTS_MAX]);
 const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
                             ll__stage before);
 

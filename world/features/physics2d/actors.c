@@ -101,7 +101,8 @@ void ll__actor_place(ll__cast *cast, ll__actor *actor, const ll_mat4 *matrix) {
     if (!actor->present) return;
     actor->origin = origin;
     actor->heading = heading;
-    cpTransform frame = cpTransformNew(heading.x, heading.y, -heading.y, heading.x, origin.x, origin.y);
+    cpTransform frame =
+        cpTransformNew(heading.x, heading.y, -heading.y, heading.x, origin.x, origin.y);
     for (uint32_t i = 0; i < actor->part_count; i++)
         cpShapeUpdate(actor->parts[i].shape, frame);
 }

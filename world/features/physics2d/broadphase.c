@@ -29,7 +29,8 @@ static void list_boxes(ll_list *boxes, const ll_list *actors, bool moving) {
     boxes->count = 0;
     for (uint32_t i = 0; i < actors->count; i++) {
         const ll__actor *actor = ((ll__actor **)actors->items)[i];
-        for (uint32_t p = 0; actor->present && actor->moving == moving && p < actor->part_count; p++)
+        for (uint32_t p = 0; actor->present && actor->moving == moving && p < actor->part_count;
+             p++)
             *(box *)ll_list_push(boxes, sizeof(box)) =
                 (box){actor->parts[p].shape->bb, &actor->parts[p]};
     }
@@ -54,12 +55,14 @@ static void add_pair(ll_list *pairs, const ll__part *a, const ll__part *b) {
 }
 
 /* Against the boxes from `first` on, none of which starts further left. */
-static void sweep(ll__broadphase *broadphase, const box *one, const ll_list *boxes, uint32_t first) {
+static void sweep(ll__broadphase *broadphase, const box *one, const ll_list *boxes,
+                  uint32_t first) {
     const box *others = boxes->items;
     if (broadphase->tests >= LL__BOX_TESTS_MAX) return;
     uint32_t i = first;
     for (; i < boxes->count && others[i].bounds.l <= one->bounds.r; i++) {
-        bool overlaps = (others[i].bounds.b <= one->bounds.t) & (one->bounds.b <= others[i].bounds.t);
+        bool overlaps =
+            (others[i].bounds.b <= one->bounds.t) & (one->bounds.b <= others[i].bounds.t);
         if (overlaps && broadphase->pairs.count < LL__PAIRS_MAX)
             add_pair(&broadphase->pairs, one->part, others[i].part);
     }
@@ -75,7 +78,8 @@ void ll__broadphase_run(ll__broadphase *broadphase, ll__cast *cast, const ll_lis
     const box *moving = broadphase->moving.items, *still = broadphase->still.items;
     uint32_t next_still = 0;
     for (uint32_t m = 0; m < broadphase->moving.count; m++) {
-        while (next_still < broadphase->still.count && still[next_still].bounds.l < moving[m].bounds.l)
+        while (next_still < broadphase->still.count &&
+               still[next_still].bounds.l < moving[m].bounds.l)
             sweep(broadphase, &still[next_still++], &broadphase->moving, m);
         sweep(broadphase, &moving[m], &broadphase->still, next_still);
     }

@@ -1,9 +1,10 @@
-/* Contacts: Chipmunk's collision tests and solver, and what is carried from one tick to the next. */
+/* Contacts: Chipmunk's collision tests and solver, and what is carried from one tick to the next.
+ */
 #include <string.h>
 
 #include "world/features/physics2d/simulation.h"
 
-static const double SLOP_METRES = 0.005; /* Of overlap that is left, so that contacts last. */
+static const double SLOP_METRES = 0.005;  /* Of overlap that is left, so that contacts last. */
 static const double OVERLAP_MENDED = 0.2; /* The part of the rest, in each tick. */
 static const double BOUNCE_SPEED_MIN = 1; /* Metres a second; below it, things come to rest. */
 
@@ -90,8 +91,9 @@ static double closing_speed(const struct cpCollisionInfo *info) {
     cpBody *a = info->a->body, *b = info->b->body;
     double fastest = 0;
     for (int i = 0; i < info->count; i++)
-        fastest = cpfmax(fastest, -normal_relative_velocity(a, b, cpvsub(info->arr[i].r1, a->p),
-                                                            cpvsub(info->arr[i].r2, b->p), info->n));
+        fastest =
+            cpfmax(fastest, -normal_relative_velocity(a, b, cpvsub(info->arr[i].r1, a->p),
+                                                      cpvsub(info->arr[i].r2, b->p), info->n));
     return fastest;
 }
 
@@ -120,7 +122,8 @@ static void add_arbiter(ll__contacts *contacts, const struct cpCollisionInfo *in
     }
 }
 
-/* The solver adds nothing times an impulse to it, which is not nothing if the impulse overflowed. */
+/* The solver adds nothing times an impulse to it, which is not nothing if the impulse overflowed.
+ */
 static void hold_still(ll__actor *actor) {
     if (!actor->moving) actor->body = (cpBody){.p = actor->origin};
 }
@@ -162,7 +165,8 @@ void ll__contacts_find(ll__contacts *contacts, const ll_list *pairs, const ll_ti
 
     arbiter *arbiters = contacts->arbiters.items;
     for (uint32_t i = 0; i < contacts->arbiters.count; i++) {
-        arbiters[i].solver.contacts = arbiters[i].points; /* Now that the list has stopped moving. */
+        arbiters[i].solver.contacts =
+            arbiters[i].points; /* Now that the list has stopped moving. */
         cpArbiterPreStep(&arbiters[i].solver, tick->dt, SLOP_METRES, OVERLAP_MENDED);
     }
 }
@@ -186,7 +190,8 @@ void ll__contacts_solve(ll__contacts *contacts, uint32_t iterations) {
         touch *kept = (touch *)contacts->touches.items + arbiters[i].touch;
         for (int k = 0; k < arbiters[i].solver.count; k++) {
             const struct cpContact *point = &arbiters[i].points[k];
-            kept->impulses[k] = (impulse){point->hash, keepable(point->jnAcc), keepable(point->jtAcc)};
+            kept->impulses[k] =
+                (impulse){point->hash, keepable(point->jnAcc), keepable(point->jtAcc)};
         }
     }
 }

@@ -3,10 +3,8 @@
 #include "world/features/physics2d/shapes.h"
 
 static const char *const COLLIDER_TYPES[LL__FORMS] = {
-    [LL__BOX] = "BoxCollider2D",
-    [LL__CIRCLE] = "CircleCollider2D",
-    [LL__CAPSULE] = "CapsuleCollider2D",
-    [LL__POLYGON] = "PolygonCollider2D",
+    [LL__BOX] = "BoxCollider2D",         [LL__CIRCLE] = "CircleCollider2D",
+    [LL__CAPSULE] = "CapsuleCollider2D", [LL__POLYGON] = "PolygonCollider2D",
     [LL__EDGE] = "EdgeCollider2D",
 };
 
@@ -91,18 +89,22 @@ typedef struct compound {
     ll_list shapes;
 } compound;
 
-static void add_piece(compound *whole, branch *branch, ll__form form, const ll_collider2d *collider, uint32_t piece) {
+static void add_piece(compound *whole, branch *branch, ll__form form, const ll_collider2d *collider,
+                      uint32_t piece) {
     ll_convert *context = whole->context;
     ll_shape2d shape;
-    const char *fault = whole->shapes.count == LL_COMPOUND_SHAPES_MAX
-                            ? "is past the 4096 that a body can have"
-                            : ll__shape_make(form, collider, piece, flatten(place(context, branch)), &shape);
+    const char *fault =
+        whole->shapes.count == LL_COMPOUND_SHAPES_MAX
+            ? "is past the 4096 that a body can have"
+            : ll__shape_make(form, collider, piece, flatten(place(context, branch)), &shape);
     if (fault) {
-        ll_convert_warn(context, "%sthe %s of \"%s\" %s, so it is left out", form == LL__EDGE && collider->points.count > 2 ? "a part of " : "", COLLIDER_TYPES[form],
-                        ll_convert_name(context, branch->object), fault);
+        ll_convert_warn(context, "%sthe %s of \"%s\" %s, so it is left out",
+                        ll__shape_pieces(form, collider) > 1 ? "a part of " : "",
+                        COLLIDER_TYPES[form], ll_convert_name(context, branch->object), fault);
         return;
     }
-    const ll_material2d *material = collider->material.custom ? &collider->material : &whole->material;
+    const ll_material2d *material =
+        collider->material.custom ? &collider->material : &whole->material;
     shape.flags = collider->is_trigger ? LL_SHAPE_TRIGGER : 0;
     shape.friction = material->friction;
     shape.bounciness = material->bounciness;
@@ -113,9 +115,9 @@ static void add_collider(compound *whole, branch *branch, ll__form form,
                          const ll_collider2d *collider) {
     if (collider->used_by_composite) return;
     /* A bad outline is reported by the polygon's own converter. */
-    if (form == LL__POLYGON && ll__polygon_outline(collider, &(ll_shape2d){0})) return;
-    uint32_t pieces = form == LL__EDGE && collider->points.count > 2 ? collider->points.count - 1 : 1;
-    for (uint32_t piece = 0; piece < pieces; piece++)
+    if (form == LL__POLYGON && ll__polygon_outline((const void *)collider, &(ll_shape2d){0}))
+        return;
+    for (uint32_t piece = 0; piece < ll__shape_pieces(form, collider); piece++)
         add_piece(whole, branch, form, collider, piece);
 }
 
@@ -172,7 +174,8 @@ static bool convert_body(ll_convert *context, const void *value) {
         return ll_convert_fail(context, "an object has one body, under the key Rigidbody2D");
     if (!body->simulated) return true;
 
-    compound whole = {context, .material = body->material.custom ? body->material : DEFAULT_MATERIAL};
+    compound whole = {context,
+                      .material = body->material.custom ? body->material : DEFAULT_MATERIAL};
     gather_subtree(&whole, &(branch){.object = self});
     add_shapes(&whole);
     if (body->body_type != LL_BODY_STATIC)
@@ -194,7 +197,8 @@ static bool has_body(ll_convert *context, ll_guid object) {
 static const void *first_collider(ll_convert *context) {
     const void *const *colliders;
     for (ll__form form = 0; form < LL__FORMS; form++)
-        if (ll_convert_read_all(context, ll_convert_self(context), COLLIDER_TYPES[form], &colliders))
+        if (ll_convert_read_all(context, ll_convert_self(context), COLLIDER_TYPES[form],
+                                &colliders))
             return colliders[0];
     return NULL;
 }
@@ -211,12 +215,13 @@ static bool convert_collider(ll_convert *context, const void *value) {
 
 /* A warning, not a failure, which would hold the object's other colliders as they were. */
 static bool convert_polygon(ll_convert *context, const void *value) {
-    const ll_collider2d *polygon = value;
+    const ll_polygon_collider2d *polygon = value;
     ll_shape2d outline;
-    const char *fault = polygon->used_by_composite ? NULL : ll__polygon_outline(polygon, &outline);
+    const char *fault =
+        polygon->common.used_by_composite ? NULL : ll__polygon_outline(polygon, &outline);
     if (fault)
         ll_convert_warn(context, "the polygon's first path %s, so it is left out", fault);
-    else if (!polygon->used_by_composite && polygon->paths.count > 1)
+    else if (!polygon->common.used_by_composite && polygon->paths.count > 1)
         ll_convert_warn(context, "only the first of the polygon's %u paths is converted",
                         polygon->paths.count);
     return convert_collider(context, value);
@@ -230,8 +235,9 @@ void ll__physics2d_convert_module(ll_module *module) {
                                                          .convert = convert_body,
                                                          .counterparts = body_counterparts});
     for (ll__form form = 0; form < LL__FORMS; form++)
-        ll_module_add_converter(
-            module, &(ll_converter_desc){.type = COLLIDER_TYPES[form],
-                                         .convert = form == LL__POLYGON ? convert_polygon : convert_collider,
-                                         .keeps_to_primary = true});
+        ll_module_add_converter(module, &(ll_converter_desc){.type = COLLIDER_TYPES[form],
+                                                             .convert = form == LL__POLYGON
+                                                                            ? convert_polygon
+                                                                            : convert_collider,
+                                                             .keeps_to_primary = true});
 }

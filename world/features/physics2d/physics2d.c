@@ -14,21 +14,28 @@ static const ll_field_desc material_fields[] = {
 
 /* --- Authoring --- */
 
-#define VELOCITY_FIELDS(type, linear, angular) \
-    {LL_NAMED_FIELD("velocity", type, linear, LL_VEC2), RANGE(-1000, 1000), \
-     .description = "Metres a second."}, \
-    {LL_NAMED_FIELD("angularVelocity", type, angular, LL_F32), RANGE(-5400, 5400), \
-     .description = "Degrees a second, anticlockwise."}
+#define VELOCITY_FIELDS(type, linear, angular)                                        \
+    {LL_NAMED_FIELD("velocity", type, linear, LL_VEC2), RANGE(-1000, 1000),           \
+     .description = "Metres a second."},                                              \
+    {                                                                                 \
+        LL_NAMED_FIELD("angularVelocity", type, angular, LL_F32), RANGE(-5400, 5400), \
+            .description = "Degrees a second, anticlockwise."                         \
+    }
 
-#define DRAG_FIELDS(type, linear, angular) \
-    {LL_NAMED_FIELD("linearDrag", type, linear, LL_F32), RANGE(0, 1000000), \
-     .description = "About the part of its speed that it loses in a second."}, \
-    {LL_NAMED_FIELD("angularDrag", type, angular, LL_F32), .initial = "0.05", RANGE(0, 1000000), \
-     .description = "Likewise, of its turning."}
+#define DRAG_FIELDS(type, linear, angular)                                                   \
+    {LL_NAMED_FIELD("linearDrag", type, linear, LL_F32), RANGE(0, 1000000),                  \
+     .description = "About the part of its speed that it loses in a second."},               \
+    {                                                                                        \
+        LL_NAMED_FIELD("angularDrag", type, angular, LL_F32),                                \
+            .initial = "0.05", RANGE(0, 1000000), .description = "Likewise, of its turning." \
+    }
 
-#define GRAVITY_FIELD(type, scale) \
-    {LL_NAMED_FIELD("gravityScale", type, scale, LL_F32), .initial = "1", RANGE(-1000000, 1000000), \
-     .description = "Multiplies the gravity in Physics2DSettings."}
+#define GRAVITY_FIELD(type, scale)                                        \
+    {                                                                     \
+        LL_NAMED_FIELD("gravityScale", type, scale, LL_F32),              \
+            .initial = "1", RANGE(-1000000, 1000000),                     \
+            .description = "Multiplies the gravity in Physics2DSettings." \
+    }
 
 static const ll_field_desc body_fields[] = {
     {LL_NAMED_FIELD("bodyType", ll_rigidbody2d, body_type, LL_ENUM),
@@ -48,35 +55,38 @@ static const ll_field_desc body_fields[] = {
     {0},
 };
 
-#define COLLIDER_FIELDS \
+#define COLLIDER_FIELDS                                                                      \
     {LL_FIELD(ll_collider2d, offset, LL_VEC2), .description = "In the object's own space."}, \
-    {LL_NAMED_FIELD("isTrigger", ll_collider2d, is_trigger, LL_BOOL), \
-     .description = "It stops nothing, and raises Trigger2D."}, \
-    {LL_NAMED_FIELD("usedByComposite", ll_collider2d, used_by_composite, LL_BOOL), \
-     .description = "It is only a part of another collider, and is not converted."}, \
-    {LL_FIELD(ll_collider2d, material, LL_STRUCT), .fields = material_fields, \
-     .description = "Unless it is custom, the body's counts, or else the default."}
+        {LL_NAMED_FIELD("isTrigger", ll_collider2d, is_trigger, LL_BOOL),                    \
+         .description = "It stops nothing, and raises Trigger2D."},                          \
+        {LL_NAMED_FIELD("usedByComposite", ll_collider2d, used_by_composite, LL_BOOL),       \
+         .description = "It is only a part of another collider, and is not converted."},     \
+    {                                                                                        \
+        LL_FIELD(ll_collider2d, material, LL_STRUCT),                                        \
+            .fields = material_fields,                                                       \
+            .description = "Unless it is custom, the body's counts, or else the default."    \
+    }
 
 static const ll_field_desc box_fields[] = {
-    {LL_FIELD(ll_collider2d, size, LL_VEC2), .initial = "[1, 1]", .min = "0",
+    {LL_FIELD(ll_box_collider2d, size, LL_VEC2), .initial = "[1, 1]", .min = "0",
      .description = "Width and height, before scaling."},
-    {LL_NAMED_FIELD("edgeRadius", ll_collider2d, radius, LL_F32), .min = "0",
+    {LL_NAMED_FIELD("edgeRadius", ll_box_collider2d, radius, LL_F32), .min = "0",
      .description = "Metres added all round, with round corners. It is not scaled."},
     COLLIDER_FIELDS,
     {0},
 };
 
 static const ll_field_desc circle_fields[] = {
-    {LL_FIELD(ll_collider2d, radius, LL_F32), .initial = "0.5", .min = "0",
+    {LL_FIELD(ll_circle_collider2d, radius, LL_F32), .initial = "0.5", .min = "0",
      .description = "It is multiplied by the greater of the scales along X and Y."},
     COLLIDER_FIELDS,
     {0},
 };
 
 static const ll_field_desc capsule_fields[] = {
-    {LL_FIELD(ll_collider2d, size, LL_VEC2), .initial = "[0.5, 1]", .min = "0",
+    {LL_FIELD(ll_capsule_collider2d, size, LL_VEC2), .initial = "[0.5, 1]", .min = "0",
      .description = "Width and height, ends included, before scaling."},
-    {LL_FIELD(ll_collider2d, direction, LL_ENUM),
+    {LL_FIELD(ll_capsule_collider2d, direction, LL_ENUM),
      .values = (const char *const[]){"vertical", "horizontal", NULL},
      .description = "The way from one round end to the other."},
     COLLIDER_FIELDS,
@@ -87,7 +97,7 @@ static const ll_field_desc point_item = {.kind = LL_VEC2};
 static const ll_field_desc path_item = {.kind = LL_LIST, .of = &point_item};
 
 static const ll_field_desc polygon_fields[] = {
-    {LL_FIELD(ll_collider2d, paths, LL_LIST), .of = &path_item,
+    {LL_FIELD(ll_polygon_collider2d, paths, LL_LIST), .of = &path_item,
      .initial = "[[[-0.5, -0.5], [0.5, -0.5], [0, 0.5]]]",
      .description = "Outlines. The first is converted; it must be convex, of 3 to 16 points."},
     COLLIDER_FIELDS,
@@ -95,9 +105,9 @@ static const ll_field_desc polygon_fields[] = {
 };
 
 static const ll_field_desc edge_fields[] = {
-    {LL_FIELD(ll_collider2d, points, LL_LIST), .of = &point_item, .initial = "[[-0.5, 0], [0.5, 0]]",
-     .description = "Each is joined to the next."},
-    {LL_NAMED_FIELD("edgeRadius", ll_collider2d, radius, LL_F32), .min = "0",
+    {LL_FIELD(ll_edge_collider2d, points, LL_LIST), .of = &point_item,
+     .initial = "[[-0.5, 0], [0.5, 0]]", .description = "Each is joined to the next."},
+    {LL_NAMED_FIELD("edgeRadius", ll_edge_collider2d, radius, LL_F32), .min = "0",
      .description = "Metres added on both sides. It is not scaled."},
     COLLIDER_FIELDS,
     {0},
@@ -112,7 +122,8 @@ static const ll_field_desc shapes_fields[] = {
 
 static const ll_field_desc velocity_fields[] = {
     VELOCITY_FIELDS(ll_physics_velocity, linear, angular), {0}};
-static const ll_field_desc damping_fields[] = {DRAG_FIELDS(ll_physics_damping, linear, angular), {0}};
+static const ll_field_desc damping_fields[] = {DRAG_FIELDS(ll_physics_damping, linear, angular),
+                                               {0}};
 static const ll_field_desc gravity_fields[] = {GRAVITY_FIELD(ll_physics_gravity, scale), {0}};
 
 static const ll_field_desc mass_fields[] = {
@@ -145,7 +156,8 @@ static const ll_field_desc contact_fields[] = {
 };
 
 static const ll_field_desc trigger_fields[] = {
-    {LL_FIELD(ll_trigger2d, phase, LL_ENUM), .values = (const char *const[]){"enter", "exit", NULL}},
+    {LL_FIELD(ll_trigger2d, phase, LL_ENUM),
+     .values = (const char *const[]){"enter", "exit", NULL}},
     {LL_FIELD(ll_trigger2d, trigger, LL_ENTITY)},
     {LL_FIELD(ll_trigger2d, other, LL_ENTITY)},
     {0},
@@ -158,25 +170,32 @@ static const ll_field_desc push_fields[] = {
     {0},
 };
 
-#define TYPE(title, layout, members, side, text) \
-    {.name = (title), .size = sizeof(layout), .fields = (members), .flags = (side), .description = (text)}
+#define TYPE(title, layout, members, side, text)                                       \
+    {                                                                                  \
+        .name = (title), .size = sizeof(layout), .fields = (members), .flags = (side), \
+        .description = (text)                                                          \
+    }
 
 enum { AUTHORING = LL_TYPE_AUTHORING_ONLY, RUNTIME = LL_TYPE_RUNTIME_ONLY };
 
 static const ll_type_desc types[] = {
     TYPE("Rigidbody2D", ll_rigidbody2d, body_fields, AUTHORING,
          "A body in the XY plane, shaped by the colliders on it and below it."),
-    TYPE("BoxCollider2D", ll_collider2d, box_fields, AUTHORING, "A rectangle to collide with."),
-    TYPE("CircleCollider2D", ll_collider2d, circle_fields, AUTHORING, "A circle to collide with."),
-    TYPE("CapsuleCollider2D", ll_collider2d, capsule_fields, AUTHORING, "A capsule to collide with."),
-    TYPE("PolygonCollider2D", ll_collider2d, polygon_fields, AUTHORING,
+    TYPE("BoxCollider2D", ll_box_collider2d, box_fields, AUTHORING, "A rectangle to collide with."),
+    TYPE("CircleCollider2D", ll_circle_collider2d, circle_fields, AUTHORING,
+         "A circle to collide with."),
+    TYPE("CapsuleCollider2D", ll_capsule_collider2d, capsule_fields, AUTHORING,
+         "A capsule to collide with."),
+    TYPE("PolygonCollider2D", ll_polygon_collider2d, polygon_fields, AUTHORING,
          "A convex polygon to collide with."),
-    TYPE("EdgeCollider2D", ll_collider2d, edge_fields, AUTHORING, "A chain of lines to collide with."),
+    TYPE("EdgeCollider2D", ll_edge_collider2d, edge_fields, AUTHORING,
+         "A chain of lines to collide with."),
     TYPE("PhysicsCollider", ll_physics_collider, shapes_fields, RUNTIME, "The shapes of a body."),
     TYPE("PhysicsVelocity", ll_physics_velocity, velocity_fields, RUNTIME, "How a body moves."),
     TYPE("PhysicsMass", ll_physics_mass, mass_fields, RUNTIME, "Makes a body dynamic."),
     TYPE("PhysicsDamping", ll_physics_damping, damping_fields, RUNTIME, "Slows a dynamic body."),
-    TYPE("PhysicsGravity", ll_physics_gravity, gravity_fields, RUNTIME, "How a dynamic body falls."),
+    TYPE("PhysicsGravity", ll_physics_gravity, gravity_fields, RUNTIME,
+         "How a dynamic body falls."),
     TYPE("Physics2DSettings", ll_physics2d_settings, settings_fields, 0, "For all 2D bodies."),
     TYPE("Contact2D", ll_contact2d, contact_fields, LL_TYPE_MESSAGE,
          "Two bodies have begun, or ceased, to touch."),

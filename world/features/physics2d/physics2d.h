@@ -26,23 +26,46 @@ typedef struct ll_rigidbody2d {
 
 enum { LL_CAPSULE_VERTICAL, LL_CAPSULE_HORIZONTAL };
 
-/* Any of the colliders; each describes only its own fields. */
+/* What every collider starts with. */
 typedef struct ll_collider2d {
     ll_vec2 offset;
     bool is_trigger, used_by_composite;
     ll_material2d material;
-    ll_vec2 size;      /* Of a box or a capsule. */
-    float radius;      /* Of a circle, or around a box or an edge. */
-    int32_t direction; /* Of a capsule. */
-    ll_list paths;     /* Of a polygon: each an ll_list of ll_vec2. */
-    ll_list points;    /* Of an edge: ll_vec2. */
 } ll_collider2d;
+
+typedef struct ll_box_collider2d {
+    ll_collider2d common;
+    ll_vec2 size;
+    float radius;
+} ll_box_collider2d;
+
+typedef struct ll_circle_collider2d {
+    ll_collider2d common;
+    float radius;
+} ll_circle_collider2d;
+
+typedef struct ll_capsule_collider2d {
+    ll_collider2d common;
+    ll_vec2 size;
+    int32_t direction;
+} ll_capsule_collider2d;
+
+typedef struct ll_polygon_collider2d {
+    ll_collider2d common;
+    ll_list paths; /* Each an ll_list of ll_vec2. */
+} ll_polygon_collider2d;
+
+typedef struct ll_edge_collider2d {
+    ll_collider2d common;
+    ll_list points; /* Of ll_vec2. */
+    float radius;
+} ll_edge_collider2d;
 
 /* --- Runtime --- */
 
-/* A shape is all within `radius` of its points: one for a circle, two for a capsule or a line, or a convex
- * anticlockwise outline. They are in the entity's frame: from its position, turned about Z as its
- * X axis is, and not scaled. */
+/* A shape is all within `radius` of its points: one for a circle, two for a capsule or a line, or a
+ * convex anticlockwise outline. They are in the entity's frame: from its position, turned about Z
+ * as its X axis is, and not scaled. */
 typedef struct ll_shape2d {
     uint32_t count, flags;
     float radius, friction, bounciness;

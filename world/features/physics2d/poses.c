@@ -22,7 +22,8 @@ ll_mat4 ll__world_matrix(const ll_world *world, const ll__pose_types *types, ll_
                          uint32_t *depth) {
     ll_mat4 matrix = local_matrix(world, types, entity);
     uint32_t climbed = 0;
-    for (; climbed < DEPTH_MAX && (entity = parent_of(world, types, entity)).generation; climbed++) {
+    for (; climbed < DEPTH_MAX && (entity = parent_of(world, types, entity)).generation;
+         climbed++) {
         ll_mat4 above = local_matrix(world, types, entity);
         matrix = ll_mat4_multiply(&above, &matrix);
     }

@@ -82,37 +82,40 @@ static bool makes_no_corner(const ll_shape2d *shape, uint32_t at) {
            cpfabs(height(shape, before, after, at)) <= STRAIGHT * reach_of(shape);
 }
 
-const char *ll__polygon_outline(const ll_collider2d *polygon, ll_shape2d *outline) {
+const char *ll__polygon_outline(const ll_polygon_collider2d *polygon, ll_shape2d *shape) {
     const ll_list *path = polygon->paths.items;
     if (polygon->paths.count == 0 || path->count < 3) return "has fewer than 3 points";
     if (path->count > LL_POLYGON_POINTS_MAX) return "has more than 16 points";
-    outline->count = path->count;
-    memcpy(outline->points, path->items, path->count * sizeof(ll_vec2));
-    for (uint32_t at = outline->count; at-- > 0 && outline->count > 2;) {
-        if (!makes_no_corner(outline, at)) continue;
-        outline->count--;
-        memmove(&outline->points[at], &outline->points[at + 1],
-                (outline->count - at) * sizeof(ll_vec2));
+    shape->count = path->count;
+    memcpy(shape->points, path->items, path->count * sizeof(ll_vec2));
+    for (uint32_t at = shape->count; at-- > 0 && shape->count > 2;) {
+        if (!makes_no_corner(shape, at)) continue;
+        shape->count--;
+        memmove(&shape->points[at], &shape->points[at + 1], (shape->count - at) * sizeof(ll_vec2));
     }
-    if (outline->count < 3) return "has all its points on one line";
-    wind_anticlockwise(outline);
-    return is_convex(outline) ? NULL : "is not convex";
+    if (shape->count < 3) return "has all its points on one line";
+    wind_anticlockwise(shape);
+    return is_convex(shape) ? NULL : "is not convex";
 }
 
-static void outline_box(const ll_collider2d *box, ll_shape2d *shape) {
+static void outline_box(const ll_box_collider2d *box, ll_shape2d *shape) {
     float x = box->size.x / 2, y = box->size.y / 2;
     *shape = (ll_shape2d){4, .radius = box->radius, .points = {{-x, -y}, {x, -y}, {x, y}, {-x, y}}};
 }
 
-static const char *outline_edge(const ll_collider2d *edge, uint32_t piece, ll_shape2d *shape) {
+static const char *outline_edge(const ll_edge_collider2d *edge, uint32_t piece, ll_shape2d *shape) {
     const ll_vec2 *points = edge->points.items;
     if (edge->points.count < 2) return "has fewer than 2 points";
     *shape = (ll_shape2d){2, .radius = edge->radius, .points = {points[piece], points[piece + 1]}};
     return NULL;
 }
 
+static void outline_circle(const ll_circle_collider2d *circle, cpVect scale, ll_shape2d *shape) {
+    shape->radius = (float)(circle->radius * cpfmax(scale.x, scale.y));
+}
+
 /* One that is wider than it is long is a circle, as in Unity. */
-static void outline_capsule(const ll_collider2d *capsule, cpVect scale, ll_shape2d *shape) {
+static void outline_capsule(const ll_capsule_collider2d *capsule, cpVect scale, ll_shape2d *shape) {
     bool upright = capsule->direction == LL_CAPSULE_VERTICAL;
     double width = capsule->size.x * scale.x, tall = capsule->size.y * scale.y;
     double across = upright ? width : tall, straight = (upright ? tall : width) - across;
@@ -129,16 +132,30 @@ static double denoise(double metres) {
     return cpfabs(metres) < NOISE_METRES ? 0 : metres;
 }
 
-const char *ll__shape_make(ll__form form, const ll_collider2d *collider, uint32_t piece, cpTransform placement,
+/* The points in the collider's own space, and the radius in metres. */
+static const char *outline(ll__form form, const void *collider, uint32_t piece, cpVect scale,
                            ll_shape2d *shape) {
-    cpVect scale = {cpvlength(cpv(placement.a, placement.b)), cpvlength(cpv(placement.c, placement.d))};
-    *shape = (ll_shape2d){1};
-    const char *fault = form == LL__POLYGON ? ll__polygon_outline(collider, shape) : NULL;
-    if (form == LL__EDGE) fault = outline_edge(collider, piece, shape);
+    *shape = (ll_shape2d){.count = 1};
+    switch (form) {
+    case LL__POLYGON: return ll__polygon_outline(collider, shape);
+    case LL__EDGE: return outline_edge(collider, piece, shape);
+    case LL__BOX: outline_box(collider, shape); return NULL;
+    case LL__CAPSULE: outline_capsule(collider, scale, shape); return NULL;
+    default: outline_circle(collider, scale, shape); return NULL;
+    }
+}
+
+uint32_t ll__shape_pieces(ll__form form, const void *collider) {
+    const ll_edge_collider2d *edge = form == LL__EDGE ? collider : NULL;
+    return edge && edge->points.count > 2 ? edge->points.count - 1 : 1;
+}
+
+const char *ll__shape_make(ll__form form, const ll_collider2d *collider, uint32_t piece,
+                           cpTransform placement, ll_shape2d *shape) {
+    cpVect scale = {cpvlength(cpv(placement.a, placement.b)),
+                    cpvlength(cpv(placement.c, placement.d))};
+    const char *fault = outline(form, collider, piece, scale, shape);
     if (fault) return fault;
-    if (form == LL__BOX) outline_box(collider, shape);
-    if (form == LL__CAPSULE) outline_capsule(collider, scale, shape);
-    if (form == LL__CIRCLE) shape->radius = (float)(collider->radius * cpfmax(scale.x, scale.y));
     for (uint32_t i = 0; i < shape->count; i++) {
         cpVect point = cpvadd(ll__cpv(shape->points[i]), ll__cpv(collider->offset));
         point = cpTransformPoint(placement, point);
@@ -170,7 +187,8 @@ const ll_blob *ll__shapes_pack(ll_convert *context, const ll_list *shapes) {
 static bool unpack_one(const char *bytes, size_t left, ll_shape2d *shape) {
     if (left < packed_size(0)) return false;
     memcpy(shape, bytes, packed_size(0));
-    if (shape->count < 1 || shape->count > LL_POLYGON_POINTS_MAX || left < packed_size(shape->count))
+    if (shape->count < 1 || shape->count > LL_POLYGON_POINTS_MAX ||
+        left < packed_size(shape->count))
         return false;
     memcpy(shape, bytes, packed_size(shape->count));
     return isfinite(shape->friction) && shape->friction >= 0 && isfinite(shape->bounciness) &&

@@ -10,15 +10,25 @@
 #define LL__SHAPE_SIZE_MIN 0.0001
 #define LL__SHAPE_REACH_MAX 100000.0
 
-typedef enum ll__form { LL__BOX, LL__CIRCLE, LL__CAPSULE, LL__POLYGON, LL__EDGE, LL__FORMS } ll__form;
+typedef enum ll__form {
+    LL__BOX,
+    LL__CIRCLE,
+    LL__CAPSULE,
+    LL__POLYGON,
+    LL__EDGE,
+    LL__FORMS
+} ll__form;
+
+/* How many shapes a collider makes: an edge, one for each line. */
+uint32_t ll__shape_pieces(ll__form form, const void *collider);
 
 /* Each returns NULL, or why there is no such shape: "is not convex". */
 
 /* The first path, anticlockwise and without points that make no corner. */
-const char *ll__polygon_outline(const ll_collider2d *polygon, ll_shape2d *outline);
-/* Fills in the points and the radius. `placement` leads from the collider's object to the frame. An edge has a `piece` for each point but the last; the others have one. */
-const char *ll__shape_make(ll__form form, const ll_collider2d *collider, uint32_t piece, cpTransform placement,
-                           ll_shape2d *shape);
+const char *ll__polygon_outline(const ll_polygon_collider2d *polygon, ll_shape2d *shape);
+/* Fills in the points and the radius. `placement` leads from the collider's object to the frame. */
+const char *ll__shape_make(ll__form form, const ll_collider2d *collider, uint32_t piece,
+                           cpTransform placement, ll_shape2d *shape);
 
 /* `shapes` is a list of ll_shape2d. The context releases the blob. */
 const ll_blob *ll__shapes_pack(ll_convert *context, const ll_list *shapes);

@@ -1,12 +1,12 @@
 /* The simulation, from the inside.
  *
  * Poses, velocities and masses are read from the components at every tick, and written back. All
- * else here is a cache of them, but for the touches: the impulses of the last tick, which the solver
- * starts from. Keyframes carry those, so a world can be saved at any tick and go on exactly.
+ * else here is a cache of them, but for the touches: the impulses of the last tick, which the
+ * solver starts from. Keyframes carry those, so a world can be saved at any tick and go on exactly.
  *
- * That is why there is no cpSpace. One keeps its contacts to itself, and solves them in an order that
- * follows from the history of its tree. Here, pairs are found anew and sorted by GUID, and then given
- * to the same collision tests and solver. */
+ * That is why there is no cpSpace. One keeps its contacts to itself, and solves them in an order
+ * that follows from the history of its tree. Here, pairs are found anew and sorted by GUID, and
+ * then given to the same collision tests and solver. */
 #ifndef LL_FEATURES_PHYSICS2D_SIMULATION_H
 #define LL_FEATURES_PHYSICS2D_SIMULATION_H
 
@@ -129,8 +129,8 @@ typedef struct ll__pose_types {
     ll_type_id translation, rotation, scale, parent;
 } ll__pose_types;
 
-/* From the poses of the entity and its ancestors as they are now, which LocalToWorld will be only at
- * the end of the tick. `depth` may be NULL. */
+/* From the poses of the entity and its ancestors as they are now, which LocalToWorld will be only
+ * at the end of the tick. `depth` may be NULL. */
 ll_mat4 ll__world_matrix(const ll_world *world, const ll__pose_types *types, ll_entity entity,
                          uint32_t *depth);
 /* Turns a rotation about Z, by the angle from one direction to another. */

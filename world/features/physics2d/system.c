@@ -71,7 +71,8 @@ typedef struct columns {
     const ll_parent *parents;
 } columns;
 
-static ll_mat4 read_matrix(const physics *state, const columns *in, uint32_t row, ll_entity entity) {
+static ll_mat4 read_matrix(const physics *state, const columns *in, uint32_t row,
+                           ll_entity entity) {
     if (in->parents) return ll__world_matrix(state->world, &state->pose_types, entity, NULL);
     return ll_mat4_from_pose(&(ll_pose){in->translations[row].value, in->rotations[row].value,
                                         in->scales ? in->scales[row].value : (ll_vec3){1, 1, 1}});
@@ -92,8 +93,9 @@ static void read_dynamics(const physics *state, const columns *in, uint32_t row,
 
 static void read_motion(const physics *state, const columns *in, uint32_t row, ll__actor *actor) {
     const ll_physics_velocity *velocity = &in->velocities[row];
-    actor->body = (cpBody){.v = bound_vector(ll__cpv(velocity->linear), LL__SPEED_MAX),
-                           .w = ll__bound(velocity->angular, -LL__SPIN_MAX, LL__SPIN_MAX) * RADIANS};
+    actor->body =
+        (cpBody){.v = bound_vector(ll__cpv(velocity->linear), LL__SPEED_MAX),
+                 .w = ll__bound(velocity->angular, -LL__SPIN_MAX, LL__SPIN_MAX) * RADIANS};
     actor->acceleration = cpvzero;
     actor->linear_drag = actor->angular_drag = 0;
     if (in->masses) read_dynamics(state, in, row, actor);
@@ -102,11 +104,10 @@ static void read_motion(const physics *state, const columns *in, uint32_t row, l
 
 static void read_moving(ll_view *view, void *context) {
     physics *state = context;
-    columns in = {ll_view_read(view, VELOCITY), ll_view_read(view, TRANSLATION),
-                  ll_view_read(view, ROTATION), ll_view_read(view, COLLIDER),
-                  ll_view_read(view, MASS),     ll_view_read(view, DAMPING),
-                  ll_view_read(view, GRAVITY),  ll_view_read(view, SCALE),
-                  ll_view_read(view, PARENT)};
+    columns in = {
+        ll_view_read(view, VELOCITY), ll_view_read(view, TRANSLATION), ll_view_read(view, ROTATION),
+        ll_view_read(view, COLLIDER), ll_view_read(view, MASS),        ll_view_read(view, DAMPING),
+        ll_view_read(view, GRAVITY),  ll_view_read(view, SCALE),       ll_view_read(view, PARENT)};
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         ll_entity entity = ll_view_entities(view)[row];
         ll__actor *actor = ll__cast_enter(&state->cast, entity, ll_view_guids(view)[row], true,
@@ -188,7 +189,8 @@ static int compare_depths(const void *first, const void *second) {
 /* Ancestors first, so that a body below another moves by its own velocity alone. */
 static void write_children(physics *state) {
     child *children = state->children.items;
-    if (state->children.count) qsort(children, state->children.count, sizeof(child), compare_depths);
+    if (state->children.count)
+        qsort(children, state->children.count, sizeof(child), compare_depths);
     for (uint32_t i = 0; i < state->children.count; i++)
         ll__move_child(state->world, &state->pose_types, children[i].entity, children[i].origin,
                        children[i].heading);
@@ -266,7 +268,8 @@ static bool push(const ll_tick *tick, const void *params, void *result, ll_error
         mass ? ll_entity_write(world, entity, ll_world_type(world, "PhysicsVelocity")) : NULL;
     if (!velocity) return ll_fail(error, LL_ERROR_INVALID, "\"entity\" must be a dynamic body");
     cpVect gained = cpvmult(ll__cpv(wanted->impulse), mass->inverse_mass);
-    velocity->linear = ll__vec2(bound_vector(cpvadd(ll__cpv(velocity->linear), gained), LL__SPEED_MAX));
+    velocity->linear =
+        ll__vec2(bound_vector(cpvadd(ll__cpv(velocity->linear), gained), LL__SPEED_MAX));
     return true;
 }
 
@@ -279,9 +282,10 @@ void ll__physics2d_system_module(ll_module *module) {
                                                    .destroy = destroy,
                                                    .save = save,
                                                    .restore = restore});
-    ll_module_add_method(module, &(ll_method_desc){.name = "Physics2D.push",
-                                                   .description = "Gives a dynamic body an impulse.",
-                                                   .system = "Physics2D",
-                                                   .params = "Push2D",
-                                                   .run = push});
+    ll_module_add_method(module,
+                         &(ll_method_desc){.name = "Physics2D.push",
+                                           .description = "Gives a dynamic body an impulse.",
+                                           .system = "Physics2D",
+                                           .params = "Push2D",
+                                           .run = push});
 }
