@@ -9,6 +9,7 @@
 #include "world/ecs/events.h"
 #include "world/ecs/migrate.h"
 #include "world/scene/files.h"
+#include "world/scene/types.h"
 
 struct ll_link {
     ll_tap tap;
@@ -235,6 +236,7 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
                                   .result = result};
     transaction.step_count = ll_scene_get_steps(link->scene, &transaction.steps);
     list_changed_types(link->registry.schema, &result->types);
+    ll_scene_retyped_problems(link->scene, &result->problems);
     const ll_registry *former = edit->changed_module ? &link->modules.former : NULL;
     if (result->types.size || former) ll_bake_migrate(link->bake, former);
     ll_bake_update update =

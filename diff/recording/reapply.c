@@ -7,6 +7,7 @@
 
 #include "diff/object_merge.h"
 #include "diff/recording/player.h"
+#include "world/scene/types.h"
 
 typedef struct reapplying {
     const ll_reapply_desc *desc;
@@ -62,6 +63,28 @@ static void merge_put(reapplying *state, cJSON *op) {
     cJSON_Delete(theirs);
 }
 
+/* The same for a `declare` that gives a file's types whole. */
+static void merge_types(reapplying *state, cJSON *op) {
+    const char *text = ll_json_text(op, "text");
+    if (!text && !cJSON_IsTrue(ll_json_member(op, "whole"))) return;
+    const char *prefab = ll_json_text(op, "prefab");
+    ll_text id = {0};
+    ll_text_printf(&id, "%s%s" LL_TYPES_ID, prefab ? prefab : "", prefab ? ":" : "");
+    state->id = id.data;
+    cJSON *base = parse_entry(ll_scene_types_text(ll_link_scene(state->player->link), id.data));
+    cJSON *ours = parse_entry(ll_scene_types_text(ll_link_scene(state->desc->target), id.data));
+    cJSON *theirs = text ? parse_entry(text) : cJSON_Duplicate(ll_json_member(op, "types"), true);
+    if (base && ours && theirs && !ll_json_equal(base, ours)) {
+        cJSON_DeleteItemFromObjectCaseSensitive(op, "text");
+        ll_json_put(op, "types", ll_object_merge(base, ours, theirs, note_clash, state));
+        ll_json_put(op, "whole", cJSON_CreateTrue());
+    }
+    cJSON_Delete(base);
+    cJSON_Delete(ours);
+    cJSON_Delete(theirs);
+    ll_text_free(&id);
+}
+
 static void report_misfit(reapplying *state, const ll_edit *edit) {
     if (state->report->skipped++ >= LL_REAPPLY_LISTED_MAX) return;
     ll_text *out = &state->report->misfits;
@@ -79,6 +102,7 @@ static void carry_over(reapplying *state, const ll_edit *recorded) {
     for (cJSON *op = cJSON_IsArray(ops) ? ops->child : NULL; op; op = op->next) {
         const char *name = ll_json_text(op, "op");
         if (name && strcmp(name, "put") == 0 && ll_json_text(op, "id")) merge_put(state, op);
+        if (name && strcmp(name, "declare") == 0) merge_types(state, op);
     }
     ll_edit edit = {.ops = ops,
                     .author = state->desc->author ? state->desc->author : recorded->author,

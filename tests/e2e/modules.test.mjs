@@ -185,6 +185,8 @@ test("a type that a system is compiled against keeps its fields", async (t) => {
 test("check and convert take modules, and say which cannot be loaded", async () => {
   const cwd = join(REPOSITORY, "examples/module");
   const hover = compile(join(cwd, "hover.c"), join(builds, "hover.so"));
+  const guide = readFileSync(join(REPOSITORY, "docs/modules.md"), "utf8");
+  assert.ok(guide.includes(readFileSync(join(cwd, "hover.c"), "utf8").replace(/^.*\n/, "")));
   const command = (name, ...modules) =>
     run([name, "hover.scene.json", ...modules.flatMap((path) => ["--module", path])], { cwd });
   assert.match((await command("check")).stdout, /unknown component "Hover"/);

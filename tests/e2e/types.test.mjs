@@ -174,3 +174,15 @@ test("changes to types replay, and rewind", async (t) => {
   assert.equal(stderr, "");
   assert.equal(JSON.parse(stdout).hash, hash);
 });
+
+test("a recorded undo of a type spares the types of a newer scene", async (t) => {
+  const s = await open(t, { objects: OBJECTS, types: { Car: CAR } });
+  await s.client.call("record.start", { path: "run.jsonl" });
+  await s.declare({ Van: {} });
+  await s.client.call("scene.undo");
+  await s.client.call("record.stop");
+  await s.declare({ Bus: {} });
+  assert.equal((await s.client.call("record.apply", { path: "run.jsonl" })).applied, 2);
+  await s.client.call("scene.save");
+  assert.deepEqual(JSON.parse(s.read()).types, { Car: CAR, Bus: {} });
+});

@@ -113,6 +113,7 @@ static void a_value_that_no_longer_fits_is_kept_and_flagged(void **state) {
     studio *s = *state;
     open_cars(s);
     author_edit(s, DECLARE("'Car': {'speed': {'type': 'f32', 'max': 5, 'default': 1}}"));
+    assert_int_equal(s->result.problems.errors, 1);
     author_set(s, "a", "/name", "'Still editable'");
     studio_save_and_reopen(s);
     assert_live(s, "a", "Car/speed", "1");

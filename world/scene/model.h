@@ -328,6 +328,8 @@ void ll__format_record(const ll_document *document, const cJSON *record, ll_text
 
 /* Fills in the file, line and column of error->path, which points into the object's record. */
 bool ll__record_locate(const ll_object *holder, bool at_key, ll_error *error);
+/* Adds its problems. Once the list is full, it counts as one warning without being read. */
+void ll__object_problems(const ll_scene *scene, const ll_object *object, ll_diagnostics *problems);
 /* Makes error->path point into the holder's record. False if what it names is inherited. */
 bool ll__path_in_record(const ll_scene *scene, const ll_object *object, ll_error *error);
 

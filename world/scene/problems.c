@@ -141,6 +141,13 @@ static void inspect(inspection *work) {
     cJSON_Delete(record);
 }
 
+void ll__object_problems(const ll_scene *scene, const ll_object *object, ll_diagnostics *problems) {
+    if (problems->list.count >= LL_DIAGNOSTICS_MAX)
+        problems->warnings++;
+    else
+        inspect(&(inspection){scene, object, problems});
+}
+
 void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems) {
     LL_VEC_EACH (ll_document *const, document, &scene->documents) {
         LL_VEC_EACH (const ll_diagnostic, warning, &(*document)->warnings.list) {
@@ -148,11 +155,6 @@ void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems) {
         }
     }
     ll__types_problems(scene, problems);
-    LL_MAP_EACH (entry, &scene->troubled) {
-        /* Once the list is full, an object counts as one warning without being read. */
-        if (problems->list.count >= LL_DIAGNOSTICS_MAX)
-            problems->warnings++;
-        else
-            inspect(&(inspection){scene, entry->pointer, problems});
-    }
+    LL_MAP_EACH (entry, &scene->troubled)
+        ll__object_problems(scene, entry->pointer, problems);
 }

@@ -37,6 +37,17 @@ void ll__note_retyped(ll_scene *scene, const ll_object *object) {
     if (scene->transaction) ll_vec_push(&scene->transaction->retyped, object->guid);
 }
 
+void ll_scene_retyped_problems(const ll_scene *scene, ll_diagnostics *problems) {
+    ll_map seen = {0};
+    LL_VEC_EACH (const ll_guid, guid, &scene->transaction->retyped) {
+        const ll_object *object = ll__find(scene, *guid);
+        if (object && object->odd_content &&
+            ll_map_insert(&seen, ll_guid_key(*guid))->number++ == 0)
+            ll__object_problems(scene, object, problems);
+    }
+    ll_map_free(&seen);
+}
+
 static ll_guid guid_of(const ll_object *object) {
     return object ? object->guid : (ll_guid){0};
 }

@@ -33,4 +33,7 @@ cJSON *ll_types_op(const char *id, const char *text, cJSON *types);
 void ll_scene_begin_retyping(ll_scene *scene);
 bool ll_scene_retype(ll_scene *scene, ll_error *error);
 
+/* Adds the problems of the objects that the open transaction has read again with other types. */
+void ll_scene_retyped_problems(const ll_scene *scene, ll_diagnostics *problems);
+
 #endif

@@ -24,7 +24,10 @@ export function resolve({ conflict }: Conflict, take: "lost" | "won"): void {
 
 // Files and resolutions edit with these operations; a drag, which edits often, does not.
 onScene((event) => {
-  if (event.kind !== "edited" || event.ops.some(({ op }) => ["put", "delete"].includes(op))) {
+  if (
+    event.kind !== "edited" ||
+    event.ops.some(({ op }) => ["put", "delete", "declare"].includes(op))
+  ) {
     refresh().catch(reportRead);
   }
 });
