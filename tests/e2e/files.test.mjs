@@ -193,6 +193,12 @@ test("a prefab may arrive late, in a new folder, and behind a symlink", async (t
   assert.deepEqual((await s.live("e")).Translation.value, [2, 0, 0]);
 });
 
+const model = (...nodes) => ({
+  asset: { version: "2.0" },
+  scenes: [{ nodes: nodes.map((_, i) => i) }],
+  nodes,
+});
+
 test("a re-exported glTF file is brought in, as a prefab or as the scene", async (t) => {
   const files = { "m.gltf": model({ name: "Wheel" }) };
   for (const [options, id] of [
