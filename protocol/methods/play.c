@@ -89,8 +89,6 @@ static bool play_step(ll_call *call) {
 }
 
 static bool play_speed(ll_call *call) {
-    if (call->service->hosted)
-        return ll_fail(&call->error, LL_ERROR_CONFLICT, "the game's own loop sets the pace");
     call->service->speed = ll__param_number(call, "speed", 1);
     return play_status(call) && ll__call_await_streams(call);
 }
