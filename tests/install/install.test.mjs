@@ -37,11 +37,16 @@ await Promise.all([
 ]);
 for (const name of ["origin", "clone", "archive"]) rmSync(join(home, name), { recursive: true });
 
-async function buildExample(name) {
+function copyExample(name) {
   const cwd = makeProject();
   cpSync(join(prefix, "share/livelink/examples", name), cwd, { recursive: true });
-  await sh('make -s CFLAGS="-O0 -Wall -Wextra -Werror"', { cwd, env });
   return { cwd, env };
+}
+
+async function buildExample(name) {
+  const example = copyExample(name);
+  await sh('make -s CFLAGS="-O0 -Wall -Wextra -Werror"', example);
+  return example;
 }
 
 const set = (url, id, path, value) =>
@@ -157,6 +162,17 @@ test("the guide's game links as C++, with each static library", async () => {
 
 // --- The examples ---
 
+const MODULE_HOST = `#include <livelink/game.h>
+#include <stdio.h>
+int main(void) {
+    const char *files[] = {"hover.so", NULL};
+    ll_game *game = ll_game_open(&(ll_game_desc){.scene = "hover.scene.json", .module_files = files}, NULL);
+    for (int i = 0; i < 30; i++) ll_game_tick(game);
+    ll_world *world = ll_game_world(game);
+    ll_entity balloon = ll_world_find(world, ll_guid_parse("balloon"));
+    printf("%.9g", ((const ll_vec3 *)ll_entity_field(world, balloon, "Translation", "value", LL_VEC3))->y);
+}`;
+
 test("examples/embed is edited as it runs, and ships without the server", async (t) => {
   const example = await buildExample("embed");
   assert.match(await sh("./game-shipping pond.scene.json 0 15", example), /^\.{10}F\.{30}$/m);
@@ -167,6 +183,23 @@ test("examples/embed is edited as it runs, and ships without the server", async 
   await set(game.url, "rock", "/components/Glyph/text", "@");
   assert.equal(await game.stop(), 0);
   assert.match(game.output, /^\.{20}@\.{20}$/m);
+});
+
+test("examples/module runs in the installed server, and in a game with the shared library", async (t) => {
+  const example = copyExample("module");
+  writeFileSync(join(example.cwd, "game.c"), MODULE_HOST);
+  await sh(
+    `cc -shared -fPIC -Wall -Wextra -Werror $(pkg-config --cflags livelink) hover.c -o hover.so
+    cc game.c $(pkg-config --cflags --libs livelink-core) -Wl,-rpath,"${prefix}/lib" -o game`,
+    example,
+  );
+  const line = "livelink serve hover.scene.json --module hover.so --port 0";
+  const { url } = await start(t, line, example);
+  await call(url, "play.step", { ticks: 30 });
+  const { components } = await call(url, "world.get", { entity: "balloon" });
+  const height = components.Translation.value[1];
+  assert.ok(height > 2);
+  assert.equal(Math.fround(await sh("./game", example)), Math.fround(height));
 });
 
 test("examples/attached attaches to the installed server", async (t) => {

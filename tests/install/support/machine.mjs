@@ -20,15 +20,15 @@ export const lines = (text) => text.split("\n").filter(Boolean);
 
 /** A PATH with every program of this machine but Node's. */
 export function pathWithoutNode() {
-  const folder = makeProject();
-  const taken = new Set(["node", "nodejs", "npm", "npx"]);
-  for (const source of process.env.PATH.split(":").filter(existsSync)) {
-    for (const name of readdirSync(source)) {
-      if (!taken.has(name)) symlinkSync(join(source, name), join(folder, name));
-      taken.add(name);
-    }
-  }
-  return folder;
+  const isNode = (name) => ["node", "nodejs", "npm", "npx"].includes(name);
+  const withoutNode = (folder) => {
+    const names = readdirSync(folder);
+    if (!names.some(isNode)) return folder;
+    const copy = makeProject();
+    for (const name of names) if (!isNode(name)) symlinkSync(join(folder, name), join(copy, name));
+    return copy;
+  };
+  return process.env.PATH.split(":").filter(existsSync).map(withoutNode).join(":");
 }
 
 /** Starts a shell line that runs until the test ends, and waits for `ready` in its output. */
