@@ -82,7 +82,7 @@ test("every type of field can be edited, and a refusal shows in place", async ()
   await tab.labelled("Kit on").click();
   await tab.enter("Kit big", "18446744073709551615");
   await tab.enter("Kit size y", "0,5");
-  await tab.enter("Kit turn w", "-1");
+  await tab.enter("Kit turn y", "180");
   await tab.labelled("Kit tint").fill("#ff0000");
   await tab.enter("Kit note", "héllo");
   await tab.enter("Kit friend", "b");
@@ -94,7 +94,7 @@ test("every type of field can be edited, and a refusal shows in place", async ()
     hp: 5,
     big: "18446744073709551615",
     size: [0, 0.5],
-    turn: [0, 0, 0, -1],
+    turn: [0, 1, 0, 0],
     tint: [1, 0, 0, 1],
     note: "héllo",
     friend: "b",

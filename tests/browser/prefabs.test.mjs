@@ -73,11 +73,9 @@ test("Edit prefab leads from an instance or a member to what all copies follow",
   await tab.enter("Armour plates", "7");
   await eventually(async () => (await live(server, "e2")).Armour.plates, 7);
 
-  await tab.labelled("Prefab").getByRole("button", { name: "Gun" }).click();
-  await tab.showing("Gun");
-  await tab.button("↑ Parent").click();
-  await tab.showing("Tank");
-  await tab.button("‹ Back").click();
+  await eventually(() => tab.outline(), ["Tank", " Gun"]);
+  await tab.select("Gun");
+  await tab.button("Back to the scene").click();
   await tab.showing("e1");
 
   await tab.clickAt([2, 2, 0]);

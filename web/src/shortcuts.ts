@@ -1,9 +1,7 @@
 // The keys that belong to no one panel.
-import { isSpawned } from "./lib/guids";
 import { attempt } from "./state/notices";
-import { deleteObject, duplicateObject } from "./state/objects";
 import { save } from "./state/scene";
-import { select, selected } from "./state/selection";
+import { select } from "./state/selection";
 import { requestFrame, type Tool, tool } from "./state/tools";
 import { takeBack } from "./state/undo";
 import { addShortcuts } from "./ui/shortcuts";
@@ -27,17 +25,6 @@ addShortcuts("Scene", [
   { keys: ["Ctrl+Z"], does: "Undo", run: () => attempt("undo", takeBack("undo")) },
   { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", run: () => attempt("redo", takeBack("redo")) },
   { keys: ["Escape"], does: "Select nothing", run: () => select(null) },
-  {
-    keys: ["Delete"],
-    does: "Delete",
-    run: () => selected.value !== null && deleteObject(selected.value),
-  },
-  {
-    keys: ["Ctrl+D"],
-    does: "Duplicate",
-    run: () =>
-      selected.value !== null && !isSpawned(selected.value) && duplicateObject(selected.value),
-  },
 ]);
 
 addShortcuts("Viewport", [

@@ -20,15 +20,6 @@ export function valueAt(root: unknown, path: string): Json | undefined {
   return value as Json | undefined;
 }
 
-/** A copy of `root` with one part replaced. */
-export function withValueAt(root: Json, path: (string | number)[], value: Json): Json {
-  const [key, ...rest] = path;
-  if (key === undefined) return value;
-  const copy = (Array.isArray(root) ? [...root] : { ...(root as object) }) as Record<string, Json>;
-  copy[key] = withValueAt(copy[key] ?? null, rest, value);
-  return copy;
-}
-
 /** `/components/Transform/position/0` is `Transform.position[0]`. */
 export function spellPath(path: string): string {
   if (path === "/$after" || path === "/order") return "comes after";

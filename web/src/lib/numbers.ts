@@ -13,11 +13,3 @@ export function brief(value: number): string {
   const size = Math.abs(value);
   return String(round(value, size >= 100 ? 0 : size >= 10 ? 1 : 2));
 }
-
-/** Reads a number as people type it, with a decimal point or comma. */
-export function parseNumber(text: string): number {
-  const plain = text.trim().replace("−", "-").replace(",", ".");
-  const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
-  if (!Number.isFinite(value)) throw new Error(`“${text}” is not a number`);
-  return value;
-}

@@ -1,16 +1,17 @@
 // The tree of objects, of which only the pages in view, or holding an open branch, are kept.
-import { ErrorCode, type Operation, type Row } from "@livelink/client";
+import type { Operation, Row } from "@livelink/client";
 import { computed, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
+import { AFTER_ROOTS, type BranchKey, branchesOf, fetchRows, SPAWNED } from "./branches";
 import { client } from "./connection";
-import { hasCode, reportRead } from "./notices";
-import { onScene, problems } from "./scene";
+import { reportRead } from "./notices";
+import { playState } from "./play";
+import { openPrefab } from "./prefabs";
+import { liveEdits, onScene, problems } from "./scene";
 
 const PAGE_ROWS = 100;
-const REVEAL_PAGES_MAX = 50;
-const REVEAL_DEPTH_MAX = 256;
-
-type Parent = string | null;
+/** Spawning is not announced, so the page asks. */
+const SPAWNED_POLL_MS = { playing: 500, otherwise: 3000 };
 
 interface Branch {
   total: number;
@@ -19,7 +20,7 @@ interface Branch {
 
 /** Siblings that are listed one after another, with no open branch between them. */
 interface Run {
-  parent: Parent;
+  branch: BranchKey;
   depth: number;
   from: number;
   count: number;
@@ -27,67 +28,88 @@ interface Run {
 
 /** A line of the list; `row` is missing until its page arrives. */
 export interface Line {
-  parent: Parent;
+  branch: BranchKey;
   depth: number;
   index: number;
   row: Row | undefined;
 }
 
-const branches = signal<ReadonlyMap<Parent, Branch>>(new Map());
+const branches = signal<ReadonlyMap<BranchKey, Branch>>(new Map());
 export const expanded = signal<ReadonlySet<string>>(new Set());
 
 let view = { first: 0, count: 0 };
-let stale = true;
+let stale: "all" | "spawned" | null = "all";
 /** Pages that `reveal` found its object in; they are kept until the next one. */
-let revealed: [Parent, number][] = [];
+let revealed: [BranchKey, number][] = [];
+
+const pageOf = (index: number): number => Math.floor(index / PAGE_ROWS);
+const openBranches = (row: Row): string[] => (expanded.value.has(row.id) ? branchesOf(row) : []);
 
 const runs = computed(() => {
   const found: Run[] = [];
   // Pages are fetched at slightly different times, so for a moment they may disagree.
-  const seen = new Set<Parent>();
-  const visit = (parent: Parent, depth: number): void => {
-    const branch = branches.value.get(parent);
-    if (!branch || seen.has(parent)) return;
-    seen.add(parent);
+  const seen = new Set<BranchKey>();
+  const visit = (branch: BranchKey, depth: number): void => {
+    const loaded = branches.value.get(branch);
+    if (!loaded || seen.has(branch)) return;
+    seen.add(branch);
     let from = 0;
-    for (const [page, rows] of [...branch.pages].sort(([a], [b]) => a - b)) {
+    for (const [page, rows] of [...loaded.pages].sort(([a], [b]) => a - b)) {
       rows.forEach((row, offset) => {
-        if (row.children === 0 || !expanded.value.has(row.id)) return;
+        const below = openBranches(row);
+        if (below.length === 0) return;
         const end = page * PAGE_ROWS + offset + 1;
-        found.push({ parent, depth, from, count: end - from });
+        found.push({ branch, depth, from, count: end - from });
         from = end;
-        visit(row.id, depth + 1);
+        for (const key of below) visit(key, depth + 1);
       });
     }
-    found.push({ parent, depth, from, count: Math.max(0, branch.total - from) });
+    found.push({ branch, depth, from, count: Math.max(0, loaded.total - from) });
   };
   visit(null, 0);
+  visit(AFTER_ROOTS, 0);
   return found;
 });
 
 export const lineCount = computed(() => runs.value.reduce((sum, run) => sum + run.count, 0));
 
-export function rowAt(parent: Parent, index: number): Row | undefined {
-  return branches.value.get(parent)?.pages.get(Math.floor(index / PAGE_ROWS))?.[index % PAGE_ROWS];
+export function rowAt(branch: BranchKey, index: number): Row | undefined {
+  return branches.value.get(branch)?.pages.get(pageOf(index))?.[index % PAGE_ROWS];
+}
+
+export function siblingCount(branch: BranchKey): number {
+  return branches.value.get(branch)?.total ?? 0;
 }
 
 export function lines(first: number, count: number): Line[] {
   const found: Line[] = [];
   let skip = first;
-  for (const { parent, depth, from, count: length } of runs.value) {
+  for (const { branch, depth, from, count: length } of runs.value) {
     for (let offset = skip; offset < length && found.length < count; offset++) {
-      found.push({ parent, depth, index: from + offset, row: rowAt(parent, from + offset) });
+      found.push({ branch, depth, index: from + offset, row: rowAt(branch, from + offset) });
     }
     skip = Math.max(0, skip - length);
   }
   return found;
 }
 
+/** The rows of these lines, in view or not. */
+export async function fetchLines(first: number, count: number): Promise<Row[]> {
+  const pages = new Map<string, Promise<{ objects: Row[] }>>();
+  const rows = lines(first, count).map(async ({ branch, index, row }) => {
+    if (row) return row;
+    const key = JSON.stringify([branch, pageOf(index)]);
+    if (!pages.has(key)) pages.set(key, fetchRows(branch, pageOf(index) * PAGE_ROWS, PAGE_ROWS));
+    return (await pages.get(key))?.objects[index % PAGE_ROWS];
+  });
+  return (await Promise.all(rows)).filter((row) => row !== undefined);
+}
+
 /** The number of the line that shows `id`, or -1 if it is not loaded. */
 export function lineOf(id: string | null): number {
   let line = 0;
-  for (const { parent, from, count } of runs.value) {
-    for (const [page, rows] of branches.value.get(parent)?.pages ?? []) {
+  for (const { branch, from, count } of runs.value) {
+    for (const [page, rows] of branches.value.get(branch)?.pages ?? []) {
       const offset = rows.findIndex((row) => row.id === id);
       const index = page * PAGE_ROWS + offset;
       if (offset >= 0 && index >= from && index < from + count) return line + index - from;
@@ -97,50 +119,42 @@ export function lineOf(id: string | null): number {
   return -1;
 }
 
-function neededPages(): Map<Parent, Set<number>> {
-  const needed = new Map<Parent, Set<number>>();
-  const need = (parent: Parent, page: number): void => {
-    needed.set(parent, (needed.get(parent) ?? new Set<number>()).add(page));
+function neededPages(): Map<BranchKey, Set<number>> {
+  const needed = new Map<BranchKey, Set<number>>();
+  const need = (branch: BranchKey, page: number): void => {
+    needed.set(branch, (needed.get(branch) ?? new Set<number>()).add(page));
   };
   need(null, 0);
-  for (const [parent, page] of revealed) need(parent, page);
-  for (const line of lines(view.first, view.count)) {
-    need(line.parent, Math.floor(line.index / PAGE_ROWS));
-  }
-  for (const { parent, from, count } of runs.value) {
-    const last = rowAt(parent, from + count - 1);
-    if (!last || last.children === 0 || !expanded.value.has(last.id)) continue;
-    need(parent, Math.floor((from + count - 1) / PAGE_ROWS));
-    need(last.id, 0);
+  need(AFTER_ROOTS, 0);
+  for (const [branch, page] of revealed) need(branch, page);
+  for (const line of lines(view.first, view.count)) need(line.branch, pageOf(line.index));
+  for (const { branch, from, count } of runs.value) {
+    const last = rowAt(branch, from + count - 1);
+    for (const below of last ? openBranches(last) : []) {
+      need(branch, pageOf(from + count - 1));
+      need(below, 0);
+    }
   }
   return needed;
 }
 
-async function fetchPage(parent: Parent, page: number): Promise<{ objects: Row[]; total: number }> {
-  try {
-    return await client.call("scene.list", { parent, offset: page * PAGE_ROWS, limit: PAGE_ROWS });
-  } catch (error) {
-    if (hasCode(error, ErrorCode.notFound)) return { objects: [], total: 0 };
-    throw error;
-  }
-}
-
 /** Fetches what is needed and missing, and lets go of the rest. Returns whether it fetched. */
 async function fetchNeeded(): Promise<boolean> {
-  const kept = stale ? undefined : branches.value;
-  stale = false;
-  const next = new Map<Parent, Branch>();
+  const kept = new Map(stale === "all" ? [] : branches.value);
+  if (stale === "spawned") for (const key of [AFTER_ROOTS, SPAWNED]) kept.delete(key);
+  stale = null;
+  const next = new Map<BranchKey, Branch>();
   const fetches: Promise<void>[] = [];
-  for (const [parent, pages] of neededPages()) {
-    const branch: Branch = { total: kept?.get(parent)?.total ?? 0, pages: new Map() };
-    next.set(parent, branch);
+  for (const [key, pages] of neededPages()) {
+    const branch: Branch = { total: kept.get(key)?.total ?? 0, pages: new Map() };
+    next.set(key, branch);
     const fetchInto = async (page: number): Promise<void> => {
-      const { objects, total } = await fetchPage(parent, page);
+      const { objects, total } = await fetchRows(key, page * PAGE_ROWS, PAGE_ROWS);
       branch.pages.set(page, objects);
       branch.total = total;
     };
     for (const page of pages) {
-      const rows = kept?.get(parent)?.pages.get(page);
+      const rows = kept.get(key)?.pages.get(page);
       if (rows) branch.pages.set(page, rows);
       else fetches.push(fetchInto(page));
     }
@@ -172,47 +186,48 @@ export function setExpanded(id: string, open: boolean): void {
   void load();
 }
 
-async function findPage(parent: Parent, id: string): Promise<number | undefined> {
-  const holds = (rows: Row[]): boolean => rows.some((row) => row.id === id);
-  for (const [page, rows] of branches.peek().get(parent)?.pages ?? []) if (holds(rows)) return page;
-  const first = await fetchPage(parent, 0);
-  if (holds(first.objects)) return 0;
-  // From the end, where new objects go.
-  const last = Math.ceil(first.total / PAGE_ROWS) - 1;
-  for (let page = last; page > Math.max(0, last - REVEAL_PAGES_MAX); page--) {
-    if (holds((await fetchPage(parent, page)).objects)) return page;
-  }
-  return undefined;
-}
-
-/** Opens the branches above an object and loads its line, if a bounded search finds it. */
+/** Opens the branches above an object, and loads its line. */
 export async function reveal(id: string): Promise<void> {
-  const pages: [Parent, number][] = [];
-  const ancestors: string[] = [];
-  for (let child: Parent = id; child !== null && ancestors.length < REVEAL_DEPTH_MAX; ) {
-    const parent: Parent = (await client.call("scene.get", { id: child })).parent ?? null;
-    const page = await findPage(parent, child);
-    if (page !== undefined) pages.push([parent, page]);
-    if (parent !== null) ancestors.push(parent);
-    child = parent;
-  }
-  revealed = pages;
-  expanded.value = new Set([...expanded.value, ...ancestors]);
+  const [row] = (await client.call("scene.locate", { ids: [id] })).objects;
+  if (!row) return;
+  revealed = row.indexes.map((index, level) => [row.ancestors[level - 1] ?? null, pageOf(index)]);
+  expanded.value = new Set([...expanded.value, ...row.ancestors]);
   await load();
 }
 
-/** Whether rows may look different after these operations. A field's value never shows in one. */
+/** Whether names, order or components may be different after these operations. */
 export function changesRows(ops: Operation[]): boolean {
   return ops.some((op) => !("path" in op) || !/^\/components\/[^/]+\//.test(op.path ?? ""));
 }
 
-function reload(): void {
-  stale = true;
+function reload(what: "all" | "spawned"): void {
+  if (stale !== "all") stale = what;
   void load();
 }
 
+function pollSpawned(): void {
+  if (!document.hidden) reload("spawned");
+  setTimeout(
+    pollSpawned,
+    SPAWNED_POLL_MS[playState.peek() === "playing" ? "playing" : "otherwise"],
+  );
+}
+
+const SETTLE_MS = 250;
+let settling: ReturnType<typeof setTimeout> | undefined;
+
 onScene((event) => {
   if (event.kind === "opened") expanded.value = new Set();
-  if (event.kind !== "edited" || changesRows(event.ops)) reload();
+  clearTimeout(settling);
+  if (event.kind !== "edited" || changesRows(event.ops)) reload("all");
+  // A value may add an override or an entity. A drag sends many, so wait for the last.
+  else settling = setTimeout(() => reload("all"), SETTLE_MS);
 });
-problems.subscribe(reload);
+problems.subscribe(() => reload("all"));
+openPrefab.subscribe((root) => {
+  revealed = [];
+  if (root !== null) expanded.value = new Set([...expanded.peek(), root]);
+  reload("all");
+});
+for (const cause of [playState, liveEdits]) cause.subscribe(() => reload("spawned"));
+pollSpawned();

@@ -2,9 +2,9 @@
 import { type Signal, signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { client } from "./connection";
+import { live } from "./inspection";
 import { reportRead } from "./notices";
 import { onScene } from "./scene";
-import { live } from "./selection";
 
 const NAMES_MAX = 5000;
 const LEARNT_PER_EDIT_MAX = 200;

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../lib/text";
 
 const NOTICES_MAX = 3;
-const SHOWN_MS = { info: 2500, error: 8000 };
+const SHOWN_MS = { info: 2500, warning: 8000, error: 8000 };
 
 export interface Notice {
   kind: keyof typeof SHOWN_MS;

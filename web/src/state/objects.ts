@@ -1,8 +1,16 @@
-// What can be done to an object, from whichever panel or key.
+// What can be done to objects, from whichever panel or key.
 import type { Components, Operation } from "@livelink/client";
-import { attempt } from "./notices";
-import { edit } from "./scene";
-import { select } from "./selection";
+import { stemOf } from "../lib/files";
+import { isSpawned } from "../lib/guids";
+import { plural } from "../lib/text";
+import { client } from "./connection";
+import type { Located } from "./methods";
+import { attempt, notify } from "./notices";
+import { openPrefab } from "./prefabs";
+import { transact } from "./scene";
+import { selectMany } from "./selection";
+
+type Ids = readonly string[];
 
 const shape = (mesh: string): Components => ({ MeshRenderer: { mesh } });
 
@@ -13,40 +21,100 @@ export const PRESETS: Record<string, Components> = {
   Cylinder: shape("cylinder"),
   Capsule: shape("capsule"),
   Plane: shape("plane"),
+  Sprite: { SpriteRenderer: {} },
+  Sun: {
+    Transform: { position: [0, 5, 0], rotation: [-50, 30, 0] },
+    Light: { type: "directional" },
+  },
   Light: { Transform: { position: [0, 3, 0] }, Light: { intensity: 20 } },
   Camera: { Transform: { position: [0, 2, 6] }, Camera: {} },
   Particles: { ParticleEmitter: {} },
 };
 
-async function editAndSelect(op: Operation): Promise<void> {
-  const [created] = await edit([op]);
-  if (created !== undefined) select(created);
+function byPlace(a: Located, b: Located): number {
+  const level = a.indexes.findIndex((index, at) => index !== b.indexes[at]);
+  return (a.indexes[level] ?? 0) - (b.indexes[level] ?? 0);
 }
 
-export function createObject(name: string, components: Components): void {
-  attempt("create it", editAndSelect({ op: "create", name, components }));
+/** Those that are not inside another of them, in the hierarchy's order. */
+export async function topmost(ids: Ids): Promise<Located[]> {
+  const named = new Set(ids);
+  const { objects } = await client.call("scene.locate", { ids });
+  return objects.filter(({ ancestors }) => !ancestors.some((id) => named.has(id))).sort(byPlace);
 }
 
-export function duplicateObject(id: string): void {
-  attempt("duplicate it", editAndSelect({ op: "duplicate", id }));
+/** For the history: one object's name, or how many there are. */
+function namesOf(rows: Located[]): string {
+  return rows.length === 1 ? (rows[0]?.name.slice(0, 80) ?? "") : plural(rows.length, "object");
 }
 
-export function deleteObject(id: string): void {
-  attempt("delete it", edit([{ op: "delete", id }]));
+export async function editAndSelect(ops: Operation[], label: string): Promise<void> {
+  selectMany((await transact(ops, { label })).created);
 }
 
-export function setActive(id: string, value: boolean): void {
-  attempt("switch it", edit([{ op: "set", id, path: "/active", value }]));
-}
-
-export function moveObject(id: string, parent: string | null, before?: string): void {
-  attempt("move it", edit([{ op: "move", id, parent, before }]));
+/** Without a parent it goes at the top of the scene, or of the prefab that is open. */
+export function createObject(name: string, components: Components, parent?: string): void {
+  const op: Operation = {
+    op: "create",
+    name,
+    components,
+    parent: parent ?? openPrefab.peek() ?? undefined,
+  };
+  attempt("create it", editAndSelect([op], `Create ${name}`));
 }
 
 /** Adds an instance of a prefab or a model, named after its file, and selects it. */
-export function placePrefab(prefab: string, where: { parent?: string; position?: number[] }): void {
-  const name = prefab.replace(/^.*\/|(\.scene)?\.\w+$/g, "");
-  const { parent, position } = where;
+export function placePrefab(
+  prefab: string,
+  where: { parent?: string; before?: string; position?: number[] },
+): void {
+  const { parent, before, position } = where;
+  const name = stemOf(prefab);
   const components = position && { Transform: { position } };
-  attempt("place it", editAndSelect({ op: "create", name, prefab, parent, components }));
+  const op = { op: "create", name, prefab, parent, before, components } as const;
+  attempt("place it", editAndSelect([op], `Place ${name}`));
+}
+
+export function duplicateObjects(ids: Ids): void {
+  const duplicate = async (): Promise<void> => {
+    const rows = await topmost(ids);
+    if (rows.length === 0) return;
+    await editAndSelect(
+      rows.map(({ id }) => ({ op: "duplicate", id })),
+      `Duplicate ${namesOf(rows)}`,
+    );
+  };
+  attempt("duplicate it", duplicate());
+}
+
+export function deleteObjects(ids: Ids): void {
+  const remove = async (): Promise<void> => {
+    const rows = await topmost(ids);
+    // A spawned instance takes its members with it.
+    const spawned = ids.filter(
+      (id) => isSpawned(id) && !(id.includes("/") && ids.includes(id.replace(/\/.*/, ""))),
+    );
+    const ops = [...rows.map(({ id }) => id), ...spawned].map(
+      (id) => ({ op: "delete", id }) as const,
+    );
+    await transact(ops, { label: `Delete ${namesOf(rows)}` });
+    if (spawned.length > 0) selectMany([]);
+  };
+  attempt("delete it", remove());
+}
+
+export function setActive(ids: Ids, value: boolean): void {
+  const ops = ids.map((id) => ({ op: "set", id, path: "/active", value }) as const);
+  attempt("switch it", transact(ops, { label: value ? "Activate" : "Deactivate" }));
+}
+
+/** They keep their order, and their places in the world. */
+export function moveObjects(ids: Ids, parent: string | null, before?: string): void {
+  const move = async (): Promise<void> => {
+    const rows = await topmost(ids);
+    const ops = rows.map(({ id }) => ({ op: "move", id, parent, before }) as const);
+    const { problems = [] } = await transact(ops, { label: `Move ${namesOf(rows)}` });
+    if (problems[0]) notify("warning", `Moved, but ${problems[0].message}`);
+  };
+  attempt("move it", move());
 }

@@ -1,56 +1,55 @@
-// The prefab that the selection follows, or is in.
-import { ErrorCode, type Row } from "@livelink/client";
+// The prefab that is open for editing, which the hierarchy shows in place of the scene.
+import type { Operation } from "@livelink/client";
 import { batch, signal } from "@preact/signals";
-import { coalesce } from "../lib/coalesce";
 import { prefabFileOf } from "../lib/guids";
+import { spellPath } from "../lib/json-path";
 import { client } from "./connection";
-import { changesRows } from "./hierarchy";
-import { hasCode, reportRead } from "./notices";
-import { onScene } from "./scene";
-import { select, selected } from "./selection";
+import { attempt, reportRead } from "./notices";
+import { onScene, transact } from "./scene";
+import { selected, selection, selectMany } from "./selection";
 
-const CHILDREN_MAX = 100;
+/** Its root. */
+export const openPrefab = signal<string | null>(null);
 
-/** The object in a prefab that the selection follows. */
-export const source = signal<string | null>(null);
-/** The selection's children, while it is in a prefab. */
-export const prefabChildren = signal<Row[]>([]);
-/** What was selected before going into a prefab. */
-export const cameFrom = signal<string | null>(null);
-
-const inPrefab = (guid: string | null): boolean =>
-  guid !== null && prefabFileOf(guid) !== undefined;
+/** What was selected in the scene before. */
+let cameFrom: readonly string[] = [];
 
 export function editPrefab(guid: string): void {
-  if (!inPrefab(selected.peek())) cameFrom.value = selected.peek();
-  select(guid);
+  if (openPrefab.peek() === null) cameFrom = selection.peek();
+  selectMany([guid]);
 }
 
-const refresh = coalesce(async () => {
+export function closePrefab(): void {
+  batch(() => {
+    openPrefab.value = null;
+    selectMany(cameFrom);
+  });
+  cameFrom = [];
+}
+
+/** Gives an override up, or makes it the prefab's. Without a path, all of them. */
+export function settleOverride(
+  op: "revert" | "apply",
+  ids: readonly string[],
+  path?: string,
+): void {
+  const ops: Operation[] = ids.map((id) => ({ op, id, path }));
+  const what = path === undefined ? "overrides" : spellPath(path);
+  attempt(`${op} it`, transact(ops, { label: `${op === "revert" ? "Revert" : "Apply"} ${what}` }));
+}
+
+async function followSelection(): Promise<void> {
   const id = selected.peek();
   if (id === null) return;
-  try {
-    const [explained, listed] = await Promise.all([
-      client.call("scene.explain", { id }),
-      inPrefab(id) ? client.call("scene.list", { parent: id, limit: CHILDREN_MAX }) : undefined,
-    ]);
-    if (selected.peek() !== id) return;
-    batch(() => {
-      // The game can also copy an object of the scene itself.
-      source.value = inPrefab(explained.source) ? explained.source : null;
-      prefabChildren.value = listed?.objects ?? [];
-    });
-  } catch (error) {
-    if (!hasCode(error, ErrorCode.notFound)) reportRead(error);
-  }
-});
+  const file = prefabFileOf(id);
+  if (file === undefined) openPrefab.value = null;
+  if (file === prefabFileOf(openPrefab.peek() ?? "")) return;
+  const [row] = (await client.call("scene.locate", { ids: [id] })).objects;
+  if (row && selected.peek() === id) openPrefab.value = row.ancestors[0] ?? id;
+}
 
-selected.subscribe((id) => {
-  source.value = null;
-  prefabChildren.value = [];
-  if (!inPrefab(id)) cameFrom.value = null;
-  void refresh();
-});
-onScene((event) => {
-  if (event.kind !== "edited" || changesRows(event.ops)) void refresh();
+selected.subscribe(() => void followSelection().catch(reportRead));
+onScene(({ kind }) => {
+  if (kind === "opened") openPrefab.value = null;
+  if (kind === "connected") followSelection().catch(reportRead);
 });

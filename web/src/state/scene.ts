@@ -1,5 +1,12 @@
 // The open scene as a whole: its file, types and problems, and the way to edit it.
-import type { ComponentType, Operation, Problem, SceneChanged, SceneInfo } from "@livelink/client";
+import type {
+  ComponentType,
+  EditResult,
+  Operation,
+  Problem,
+  SceneChanged,
+  SceneInfo,
+} from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { isSpawned } from "../lib/guids";
@@ -27,13 +34,27 @@ export function onScene(listener: (event: SceneEvent) => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** Edits the scene, or the live world for what is only there. Returns the ids created. */
+/** Counts this tab's edits of spawned entities, of which the scene's events say nothing. */
+export const liveEdits = signal(0);
+
+/** Edits the scene, and the live world for what is only there. */
+export async function transact(
+  ops: Operation[],
+  options: { label?: string; gesture?: string },
+): Promise<Pick<EditResult, "created" | "problems">> {
+  const isLive = (op: Operation): boolean => "id" in op && isSpawned(op.id ?? "");
+  const [live, authored] = [ops.filter(isLive), ops.filter((op) => !isLive(op))];
+  // Both are sent at once, so that a save which follows comes after them.
+  const [result] = await Promise.all([
+    authored.length > 0 && client.call("scene.edit", { ops: authored, author, ...options }),
+    live.length > 0 && client.call("world.edit", { ops: live, author }),
+  ]);
+  if (live.length > 0) liveEdits.value++;
+  return result || { created: [] };
+}
+
 export async function edit(ops: Operation[], gesture?: string): Promise<string[]> {
-  const live = ops.some(({ id }) => id !== undefined && isSpawned(id));
-  const result = live
-    ? await client.call("world.edit", { ops, author })
-    : await client.call("scene.edit", { ops, author, gesture });
-  return result.created;
+  return (await transact(ops, { gesture })).created;
 }
 
 export async function assetUrl(path: string): Promise<string> {

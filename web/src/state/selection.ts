@@ -1,27 +1,23 @@
-// What is selected, with its authored object and its live entity kept up to date.
-import { type Entity, ErrorCode, type SceneObject, WorldMirror } from "@livelink/client";
+// What is selected. The page's address names it too, so a link or a reload leads back to it.
 import { batch, computed, signal } from "@preact/signals";
-import { coalesce } from "../lib/coalesce";
 import { isSpawned } from "../lib/guids";
-import { client } from "./connection";
-import { hasCode, reportRead } from "./notices";
 import { onScene } from "./scene";
 
-const LIVE_UPDATES_PER_SECOND = 12;
 export const SELECTED_MAX = 1000;
+const LINKED_MAX = 100;
+/** Safari refuses more than 100 changes of address in 10 seconds. */
+const LINK_DELAY_MS = 150;
 
 /** Everything that is selected, in the order it was picked. */
 export const selection = signal<readonly string[]>([]);
 export const selectedSet = computed<ReadonlySet<string>>(() => new Set(selection.value));
 /** The one picked last, which the gizmo sits on. */
 export const selected = computed(() => selection.value.at(-1) ?? null);
-export const authored = signal<SceneObject | null>(null);
-export const live = signal<Entity | null>(null);
-
-let mirror: WorldMirror | undefined;
+/** The additional entity by which that one was picked, if any. */
+export const pickedPart = signal<string | null>(null);
 
 /** An additional entity is edited through the object that it came from. */
-function ownerOf(guid: string): string {
+export function ownerOf(guid: string): string {
   return isSpawned(guid) ? guid : guid.replace(/#[\w-]+$/, "");
 }
 
@@ -37,39 +33,37 @@ export function toggleSelected(guid: string): void {
 
 export function selectMany(guids: readonly string[]): void {
   const ids = [...new Set(guids.map(ownerOf))].slice(-SELECTED_MAX);
-  const id = ids.at(-1) ?? null;
-  if (id === selected.peek()) {
-    if (ids.join() !== selection.peek().join()) selection.value = ids;
-    return;
-  }
-  mirror?.close();
+  const [only] = guids;
   batch(() => {
-    selection.value = ids;
-    authored.value = null;
-    live.value = null;
+    if (ids.join() !== selection.peek().join()) selection.value = ids;
+    pickedPart.value = only !== undefined && guids.length === 1 && only !== ids[0] ? only : null;
   });
-  if (id === null) return;
-  mirror = new WorldMirror(
-    client,
-    { entities: [id], includeDisabled: true, includePrefab: true, rate: LIVE_UPDATES_PER_SECOND },
-    () => {
-      live.value = mirror?.entities.get(id) ?? null;
-    },
-    reportRead,
-  );
-  void refreshAuthored();
 }
 
-export const refreshAuthored = coalesce(async () => {
-  const id = selected.peek();
-  if (id === null || isSpawned(id)) return;
-  try {
-    const object = await client.call("scene.get", { id });
-    if (selected.peek() === id) authored.value = object;
-  } catch (error) {
-    if (!hasCode(error, ErrorCode.notFound)) reportRead(error);
-    else if (selected.peek() === id) select(null);
-  }
+export function linkToSelection(): string {
+  const url = new URL(location.href);
+  const others = url.hash
+    .slice(1)
+    .split("&")
+    .filter((part) => part && !part.startsWith("select="));
+  const ids = selection.peek().slice(-LINKED_MAX).map(encodeURIComponent);
+  url.hash = [...others, ...(ids.length > 0 ? [`select=${ids.join(",")}`] : [])].join("&");
+  return url.href;
+}
+
+function followLink(): void {
+  const ids = /[#&]select=([^&]+)/.exec(location.hash)?.[1]?.split(",");
+  // Unlike decodeURIComponent, this does not throw on a link that was cut short.
+  if (ids) selectMany(ids.map((id) => new URLSearchParams(`id=${id}`).get("id") ?? ""));
+}
+
+followLink();
+addEventListener("hashchange", followLink);
+
+let relink: ReturnType<typeof setTimeout> | undefined;
+selection.subscribe(() => {
+  clearTimeout(relink);
+  relink = setTimeout(() => history.replaceState(null, "", linkToSelection()), LINK_DELAY_MS);
 });
 
-onScene(({ kind }) => (kind === "opened" ? select(null) : void refreshAuthored()));
+onScene(({ kind }) => kind === "opened" && select(null));

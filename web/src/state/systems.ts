@@ -15,8 +15,18 @@ export function switchSystem({ name }: System, enabled: boolean): Promise<unknow
   return client.call("systems.edit", { system: name, enabled, author, label });
 }
 
-export function tuneSystem({ name }: System, settings: JsonObject): Promise<unknown> {
-  return client.call("systems.edit", { system: name, settings, author, label: `Tune ${name}` });
+export function tuneSystem(
+  { name }: System,
+  settings: JsonObject,
+  gesture?: string,
+): Promise<unknown> {
+  return client.call("systems.edit", {
+    system: name,
+    settings,
+    author,
+    gesture,
+    label: `Tune ${name}`,
+  });
 }
 
 /** Makes two neighbours in the running order change places. */

@@ -8,13 +8,15 @@ export interface TextFieldProps {
   /** A shorter form of the value, for while the field does not have the focus. */
   brief?: string;
   placeholder?: string;
-  /** The id of a datalist. */
-  list?: string;
+  class?: string;
   /** Throws or rejects to refuse the text. */
   commit(text: string): Promise<unknown>;
   /** Told why the text was refused, and null when that no longer holds. */
   report(reason: string | null): void;
-  onType?(text: string): void;
+  /** Offered each key while nothing is typed. Returns whether it changed the value. */
+  onKey?(event: KeyboardEvent): boolean;
+  /** The main button went down on it while it did not have the focus. */
+  onPress?(event: PointerEvent, input: HTMLInputElement): void;
   /** Editing ended, with or without a change. */
   onDone?(): void;
 }
@@ -80,19 +82,27 @@ export function TextField(props: TextFieldProps): JSX.Element {
       aria-label={props.label}
       aria-invalid={refused}
       placeholder={props.placeholder}
-      list={props.list}
+      class={props.class}
       autocomplete="off"
       spellcheck={false}
       onFocus={() => show(true)}
       onBlur={() => finish(false)}
-      onInput={({ currentTarget }) => {
+      onInput={() => {
         phase.current = "typed";
-        props.onType?.(currentTarget.value);
+      }}
+      onPointerDown={(event) => {
+        const idle =
+          phase.current === "following" && document.activeElement !== event.currentTarget;
+        if (idle && event.button === 0) props.onPress?.(event, event.currentTarget);
       }}
       onKeyDown={(event) => {
         if (event.isComposing) return;
         if (event.key === "Enter") finish(true);
         if (event.key === "Escape") follow();
+        if (phase.current === "following" && props.onKey?.(event)) {
+          event.preventDefault();
+          event.currentTarget.select();
+        }
       }}
     />
   );

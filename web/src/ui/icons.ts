@@ -41,6 +41,29 @@ export const ICONS = {
   bolt: "M9 1.8L3.5 9h4L7 14.2 12.5 7h-4z",
   branch: "M4.5 2.5v4q0 3 3 3H12M10 7l2.5 2.5L10 12",
   search: "M7 2.5a4.5 4.5 0 1 0 .01 0M10.3 10.3l3.2 3.2",
+  arrow: "M3 8h9.5M9 4.5L12.5 8 9 11.5",
+  filter: "M2.5 4.5h11M4.5 8h7M6.5 11.5h3",
+  image: "M2.5 3h11v10h-11zM2.5 11L6 7.5l3 3L10.5 9l3 3M10.5 5.5v.1",
 } as const;
 
 export type IconName = keyof typeof ICONS;
+
+export const FILE_ICONS = {
+  prefab: "prefab",
+  model: "mesh",
+  image: "image",
+  other: "file",
+} as const;
+
+const COMPONENT_ICONS: [string, IconName][] = [
+  ["Camera", "camera"],
+  ["Light", "light"],
+  ["MeshRenderer", "mesh"],
+  ["SpriteRenderer", "image"],
+  ["ParticleEmitter", "emitter"],
+];
+
+/** For an object with these components, if one of them tells what it is. */
+export function iconFor(components: string[]): IconName | undefined {
+  return COMPONENT_ICONS.find(([name]) => components.includes(name))?.[1];
+}

@@ -44,6 +44,10 @@ export interface Row {
   member?: true;
   /** The object in a prefab that an instance or a member follows. */
   source?: string;
+  /** It differs from that object. */
+  overridden?: true;
+  /** How many entities it converted to besides its own. */
+  additional?: number;
 }
 
 export interface Explanation {
@@ -125,10 +129,12 @@ export type Operation<Value = Json> =
       id?: string;
       name?: string;
       parent?: string;
+      before?: string;
       prefab?: string;
       components?: Record<string, Record<string, Value>>;
     }
   | { op: "delete" | "duplicate"; id: string }
+  | { op: "paste"; objects: JsonObject[]; folder?: string; parent?: string | null }
   | { op: "revert" | "apply"; id: string; path?: string }
   | { op: "makePrefab"; id: string; prefab: string }
   | { op: "move"; id: string; parent: string | null; before?: string; keepWorld?: boolean };
@@ -206,7 +212,7 @@ export interface Methods {
     { objects: Row[]; total: number; cursor: Cursor | null },
   ];
   "scene.search": [
-    Page & { text?: string; component?: string },
+    Page & { text?: string; component?: string; orComponent?: boolean; within?: string | null },
     { objects: (Row & { ancestors: string[] })[]; cursor: Cursor | null },
   ];
   "scene.problems": [None, { problems: Problem[]; errors: number; warnings: number }];

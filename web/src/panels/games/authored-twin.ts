@@ -2,8 +2,8 @@
 import type { Json } from "@livelink/client";
 import { segmentsOf, spellPath, valueAt } from "../../lib/json-path";
 import { pointer } from "../../lib/text";
+import { authored } from "../../state/inspection";
 import { types } from "../../state/scene";
-import { authored } from "../../state/selection";
 
 /** A reported rotation is a quaternion, and has no twin among authored Euler angles. */
 const SOURCES: [runtime: string, authoring: string][] = [

@@ -1,25 +1,33 @@
 import type { Row } from "@livelink/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { prefabFileOf } from "../../lib/guids";
-import { expanded, type Line, setExpanded } from "../../state/hierarchy";
+import { isSpawned, prefabFileOf } from "../../lib/guids";
+import { branchesOf, SPAWNED } from "../../state/branches";
+import { expanded, type Line, setExpanded, siblingCount } from "../../state/hierarchy";
 import { notify } from "../../state/notices";
 import { setActive } from "../../state/objects";
-import { edit } from "../../state/scene";
+import { selectedByOthers } from "../../state/presence";
+import { transact } from "../../state/scene";
 import { matches } from "../../state/search";
-import { select, selected } from "../../state/selection";
+import { pickedPart, selectedSet, selection } from "../../state/selection";
 import { Icon, IconButton } from "../../ui/Icon";
-import type { IconName } from "../../ui/icons";
+import { type IconName, iconFor } from "../../ui/icons";
+import { openMenu } from "../../ui/Menu";
+import { startObjectDrag } from "../../ui/object-drag";
 import { TextField } from "../../ui/TextField";
-import { ROW_PIXELS, renaming } from "./listing";
-import { dragged, dropOn, type Zone, zoneOf } from "./reparent";
+import { rowItems } from "./actions";
+import { current, isObject, pick, ROW_PIXELS, renaming } from "./listing";
+import { canDrop, dropOn, type Zone, zoneOf } from "./reparent";
 
 const INDENT_PIXELS = 14;
 const INDENT_LEVELS_MAX = 10;
+const PEOPLE_SHOWN_MAX = 3;
 const MODES = {
   stop: "It and its children stay in the scene, and have no entities",
   inject: "Its entity also carries its authoring components; its children have no entities",
 };
+
+type Kind = "object" | "instance" | "member" | "additional" | "spawned";
 
 interface TreeRowProps {
   line: Line;
@@ -29,9 +37,15 @@ interface TreeRowProps {
 
 export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
   const [zone, setZone] = useState<Zone | undefined>(undefined);
-  const branch = row.children > 0 && matches.value === null;
+  const searching = matches.value !== null;
+  const branch = branchesOf(row).length > 0 && !searching;
   const open = branch && expanded.value.has(row.id);
   const indent = Math.min(line.depth, INDENT_LEVELS_MAX) * INDENT_PIXELS;
+  const chosen = selectedSet.value.has(row.id) || pickedPart.value === row.id;
+  const object = isObject(row);
+  /** What acts on a selected row acts on the whole selection. */
+  const subjects = (): readonly string[] =>
+    selectedSet.peek().has(row.id) ? selection.peek() : [row.id];
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree has the focus and takes the keys
@@ -41,32 +55,38 @@ export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
       role="treeitem"
       aria-label={row.name}
       aria-level={line.depth + 1}
-      aria-selected={selected.value === row.id}
+      aria-posinset={line.index + 1}
+      aria-setsize={searching ? -1 : siblingCount(line.branch)}
+      aria-selected={chosen}
       aria-expanded={branch ? open : undefined}
-      aria-description={describe(row)}
       title={describe(row)}
-      data-prefab={row.source !== undefined || undefined}
+      data-kind={kindOf(row)}
+      data-current={current.value === row.id}
       data-drop={zone}
       style={{ top: `${place * ROW_PIXELS}px`, paddingLeft: `${indent}px` }}
-      draggable={renaming.value !== row.id}
-      onClick={() => select(row.id)}
+      draggable={renaming.value !== row.id && row.id !== SPAWNED}
+      onClick={(event) =>
+        pick(row.id, place, { range: event.shiftKey, toggle: event.ctrlKey || event.metaKey })
+      }
       onDblClick={() => {
-        renaming.value = row.id;
+        if (object) renaming.value = row.id;
+        else if (branch) setExpanded(row.id, !open);
       }}
-      onDragStart={(event) => {
-        event.dataTransfer?.setData("text/plain", row.id);
-        dragged.value = row.id;
+      onContextMenu={(event) => {
+        if (row.id === SPAWNED) return;
+        if (!chosen) pick(row.id, place, {});
+        openMenu(event, rowItems(row, event));
       }}
-      onDragEnd={() => {
-        dragged.value = null;
-      }}
-      onDragOver={(event) => dragged.value !== null && setZone(zoneOf(event, open))}
+      onDragStart={(event) => startObjectDrag(event, subjects())}
+      onDragOver={(event) =>
+        object ? canDrop(event) && setZone(zoneOf(event, open)) : event.stopPropagation()
+      }
       onDragLeave={() => setZone(undefined)}
       onDrop={(event) => {
         event.preventDefault();
         event.stopPropagation();
         setZone(undefined);
-        dropOn(line, row, zoneOf(event, open));
+        if (object) dropOn(event, line, row, zoneOf(event, open));
       }}
     >
       <span class="tree-twisty">
@@ -85,25 +105,57 @@ export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
       ) : (
         <span class="tree-name clip">{row.name || row.id}</span>
       )}
+      <Marks row={row} />
+      {object && (
+        <span class={row.active ? "tree-eye" : "tree-eye shut"}>
+          <IconButton
+            icon={row.active ? "eye" : "eyeShut"}
+            label={row.active ? "Deactivate" : "Activate"}
+            tabIndex={-1}
+            onClick={() => setActive(subjects(), !row.active)}
+          />
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Marks({ row }: { row: Row }): JSX.Element {
+  const people = selectedByOthers.value.get(row.id) ?? [];
+  return (
+    <span class="tree-marks">
+      {isSpawned(row.id) && (
+        <span class="tag muted">
+          {row.id === SPAWNED ? row.children.toLocaleString("en") : row.id}
+        </span>
+      )}
+      {row.additional && (
+        <span class="tag muted" title="Additional entities">
+          +{row.additional}
+        </span>
+      )}
       {row.mode && (
         <span class="tag muted" title={MODES[row.mode]}>
           {row.mode}
         </span>
       )}
+      {row.overridden && <span class="override-mark" title="Differs from its prefab" />}
       {row.problems && (
         <span class="warning" title="Has problems">
           <Icon name="warning" />
         </span>
       )}
-      <span class={row.active ? "tree-eye" : "tree-eye shut"}>
-        <IconButton
-          icon={row.active ? "eye" : "eyeShut"}
-          label={row.active ? "Deactivate" : "Activate"}
-          tabIndex={-1}
-          onClick={() => setActive(row.id, !row.active)}
-        />
-      </span>
-    </div>
+      {people.slice(0, PEOPLE_SHOWN_MAX).map(({ person, name, color }) => (
+        <span
+          key={person}
+          class="tree-person"
+          title={`Selected by ${name}`}
+          style={{ background: color }}
+        >
+          {[...name][0]}
+        </span>
+      ))}
+    </span>
   );
 }
 
@@ -115,7 +167,9 @@ function Rename({ row }: { row: Row }): JSX.Element {
       <TextField
         label="New name"
         value={row.name}
-        commit={(value) => edit([{ op: "set", id: row.id, path: "/name", value }])}
+        commit={(value) =>
+          transact([{ op: "set", id: row.id, path: "/name", value }], { label: "Rename" })
+        }
         report={(reason) => reason !== null && notify("error", `Could not rename it: ${reason}`)}
         onDone={() => {
           if (renaming.value !== row.id) return;
@@ -129,16 +183,23 @@ function Rename({ row }: { row: Row }): JSX.Element {
   );
 }
 
-function describe({ prefab, member, source = "" }: Row): string | undefined {
-  if (member) return `Part of ${prefabFileOf(source)}`;
-  return prefab && `An instance of ${prefab}`;
+function kindOf(row: Row): Kind {
+  if (!isObject(row)) return isSpawned(row.id) ? "spawned" : "additional";
+  return row.member ? "member" : row.prefab === undefined ? "object" : "instance";
 }
 
-function iconOf({ components, children, prefab }: Row): IconName {
-  if (prefab !== undefined) return "prefab";
-  if (components.includes("Camera")) return "camera";
-  if (components.includes("Light")) return "light";
-  if (components.includes("MeshRenderer")) return "mesh";
-  if (components.includes("ParticleEmitter")) return "emitter";
-  return children > 0 ? "group" : "object";
+function describe(row: Row): string | undefined {
+  return {
+    object: undefined,
+    instance: `An instance of ${row.prefab}`,
+    member: `Part of ${prefabFileOf(row.source ?? "")}`,
+    additional: "An additional entity, made by conversion",
+    spawned: "Made at run time, and not saved",
+  }[kindOf(row)];
+}
+
+function iconOf(row: Row): IconName {
+  if (!isObject(row)) return isSpawned(row.id) ? "bolt" : "branch";
+  if (row.prefab !== undefined) return "prefab";
+  return iconFor(row.components) ?? (row.children > 0 ? "group" : "object");
 }

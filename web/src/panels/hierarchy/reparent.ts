@@ -1,13 +1,17 @@
-// Dragging rows: onto one to become its child, or to its edge to become its sibling.
+// Dropping rows, or a prefab: onto a row to become its child, or on its edge to become its sibling.
 import type { Row } from "@livelink/client";
-import { signal } from "@preact/signals";
 import { type Line, rowAt, setExpanded } from "../../state/hierarchy";
-import { moveObject } from "../../state/objects";
+import { moveObjects, placePrefab } from "../../state/objects";
+import { openPrefab } from "../../state/prefabs";
 import { matches } from "../../state/search";
+import { carriesAsset, droppedAsset } from "../../ui/asset-drag";
+import { carriesObjects, droppedObjects } from "../../ui/object-drag";
 
 export type Zone = "before" | "inside" | "after";
 
-export const dragged = signal<string | null>(null);
+export function canDrop(event: DragEvent): boolean {
+  return carriesObjects(event) || carriesAsset(event);
+}
 
 export function zoneOf(event: DragEvent, open: boolean): Zone {
   const { top, height } = (event.currentTarget as HTMLElement).getBoundingClientRect();
@@ -16,27 +20,27 @@ export function zoneOf(event: DragEvent, open: boolean): Zone {
   return share < 0.25 ? "before" : share > 0.75 && !open ? "after" : "inside";
 }
 
-export function dropOn(line: Line, row: Row, zone: Zone): void {
-  const id = takeDragged();
-  if (id === null || id === row.id) return;
+function drop(event: DragEvent, parent: string | null, before?: string): void {
+  const asset = droppedAsset(event);
+  const ids = droppedObjects(event);
+  if (asset) placePrefab(asset.path, { parent: parent ?? undefined, before });
+  else if (ids.length > 0) moveObjects(ids, parent, before);
+}
+
+export function dropOn(event: DragEvent, line: Line, row: Row, zone: Zone): void {
+  const moved = droppedObjects(event);
   if (zone === "inside") {
-    moveObject(id, row.id);
+    if (moved.includes(row.id)) return;
+    drop(event, row.id);
     setExpanded(row.id, true);
     return;
   }
-  const before = zone === "before" ? row.id : rowAt(line.parent, line.index + 1)?.id;
-  if (before !== id) moveObject(id, line.parent, before);
+  let next = zone === "before" ? line.index : line.index + 1;
+  while (moved.includes(rowAt(line.branch, next)?.id ?? "")) next++;
+  drop(event, row.parent, rowAt(line.branch, next)?.id);
 }
 
 export function dropAtRoot(event: DragEvent): void {
   event.preventDefault();
-  const id = takeDragged();
-  if (id !== null) moveObject(id, null);
-}
-
-/** A row that was scrolled out of the page never hears that its drag has ended. */
-function takeDragged(): string | null {
-  const id = dragged.value;
-  dragged.value = null;
-  return id;
+  drop(event, openPrefab.peek());
 }

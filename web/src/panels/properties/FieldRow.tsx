@@ -1,58 +1,115 @@
 import type { Field, Json } from "@livelink/client";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { isSpawned } from "../../lib/guids";
 import { pointer } from "../../lib/text";
-import { edit } from "../../state/scene";
-import { refreshAuthored } from "../../state/selection";
+import { filled } from "../../lib/values";
+import { bind, setField } from "../../state/fields";
+import { isTyping } from "../../ui/keys";
+import { Menu, type MenuItem, openMenu } from "../../ui/Menu";
+import { callItem, liveItems, overrideItems, overriding, plotItems } from "./actions";
+import { changesAt, type LivePlace, livePlaceOf, liveValueAt } from "./counterparts";
+import { LiveValue } from "./LiveValue";
 import { FieldWidget } from "./widgets/registry";
-
-/** Settles once the panel has the new value, so that a field never flashes its old one. */
-export async function setValue(id: string, path: (string | number)[], value: Json): Promise<void> {
-  await edit([{ op: "set", id, path: pointer(...path), value }]);
-  await refreshAuthored();
-}
+import { isScalar, scrub } from "./widgets/scrub";
+import { choose, type WidgetProps } from "./widgets/widget";
 
 interface FieldRowProps {
-  id: string;
+  ids: string[];
   component: string;
   name: string;
   field: Field;
-  value: Json;
-  /** The live column; without one, the widget takes its room. */
-  children?: ComponentChildren;
+  /** One for each id; undefined for the default. */
+  values: (Json | undefined)[];
 }
 
-export function FieldRow(props: FieldRowProps): JSX.Element {
-  const { id, component, name, field, value, children } = props;
+export function FieldRow({ ids, component, name, field, values }: FieldRowProps): JSX.Element {
   const [refusal, setRefusal] = useState<string | null>(null);
-  const label = `${component} ${name}`;
+  const binding = bind(
+    ids,
+    ["components", component, name],
+    values.map((value) => filled(field, value)),
+  );
+  const widget: WidgetProps = {
+    field,
+    label: `${component} ${name}`,
+    values: binding.values.map((value) => filled(field, value)),
+    set: (parts, part, gesture) => setField(binding, parts, part, gesture),
+    report: setRefusal,
+  };
+  const [id = ""] = ids;
+  const place = isSpawned(id)
+    ? { guid: id, path: pointer(...binding.path) }
+    : livePlaceOf(id, component, name);
+  const single = ids.length === 1;
+  const beside = single && !isSpawned(id);
+  const differs = beside && changesAt(place).length > 0;
+  const overridden = overriding(binding.path).length > 0;
+  const items = (): MenuItem[] => [
+    ...(beside ? liveItems(place) : []),
+    ...overrideItems(binding.path),
+    { label: "Set to the default", divided: true, choose: () => choose(widget, field.default) },
+    ...(single ? plotItems(place) : []),
+    { ...callItem(binding), divided: false },
+  ];
+
   return (
-    <div class="field">
-      <FieldName name={name} description={field.description} />
-      <div class={children ? "field-editor" : "field-editor wide"}>
-        <FieldWidget
-          field={field}
-          value={value}
-          label={label}
-          set={(next, path = []) => setValue(id, ["components", component, name, ...path], next)}
-          report={setRefusal}
-        />
+    // biome-ignore lint/a11y/noStaticElementInteractions: the row's button opens the same menu
+    <div
+      class="field"
+      data-overridden={overridden || undefined}
+      data-differs={differs || undefined}
+      onContextMenu={(event) =>
+        (isTyping(event) && event.target === document.activeElement) || openMenu(event, items())
+      }
+    >
+      <span
+        class={isScalar(field) ? "field-name clip number" : "field-name clip"}
+        title={describe(name, field, overridden)}
+        onPointerDown={(event) =>
+          event.button === 0 && isScalar(field) && scrub(widget, event, () => {})
+        }
+      >
+        {name}
+      </span>
+      <div class={beside ? "field-editor" : "field-editor wide"}>
+        <FieldWidget {...widget} />
       </div>
-      {children && (
-        <output class="field-live" aria-live="off" aria-label={`Live ${label}`}>
-          {children}
-        </output>
-      )}
+      {beside && <LiveColumn {...widget} place={place} differs={differs} />}
+      <Menu
+        icon={differs || overridden ? "down" : "more"}
+        label={`Actions for ${widget.label}`}
+        items={items()}
+      />
       <Refusal reason={refusal} />
     </div>
   );
 }
 
-export function FieldName(props: { name: string; description?: string }): JSX.Element {
+function describe(name: string, { description, min, max }: Field, overridden: boolean): string {
+  const range = [min !== undefined && `At least ${min}.`, max !== undefined && `At most ${max}.`];
+  return [
+    `${name}${description ? `: ${description}` : ""}`,
+    ...range,
+    overridden && "Overrides the prefab.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function LiveColumn(props: WidgetProps & { place: LivePlace; differs: boolean }): JSX.Element {
+  const now = liveValueAt(props.place);
   return (
-    <span class="field-name clip" title={props.description ?? props.name}>
-      {props.name}
-    </span>
+    <output class="field-live" aria-live="off" aria-label={`Live ${props.label}`}>
+      {now !== undefined && (
+        <LiveValue
+          field={props.field}
+          value={now}
+          authored={props.values[0]}
+          differs={props.differs}
+        />
+      )}
+    </output>
   );
 }
 
@@ -60,7 +117,8 @@ export function Refusal({ reason }: { reason: string | null }): JSX.Element | nu
   if (reason === null) return null;
   return (
     <p class="refusal error" role="alert">
-      {reason}
+      {/* The place is plain here. */}
+      {reason.replace(/ \(at [^()]*\)$/, "")}
     </p>
   );
 }

@@ -2,9 +2,9 @@ import type { Field, Json } from "@livelink/client";
 import type { JSX } from "preact";
 import { brief } from "../../lib/numbers";
 import { nearestEuler, toQuaternion } from "../../lib/rotation";
+import { filled } from "../../lib/values";
 import { EditPrefab } from "./PrefabNote";
 import { toHex } from "./widgets/color";
-import { memberOf } from "./widgets/containers";
 
 const TEXT_CHARACTERS_MAX = 400;
 const NUMBER_ROWS = new Set(["vec2", "vec3", "vec4", "quat", "rotation", "mat4"]);
@@ -12,21 +12,31 @@ const NUMBER_ROWS = new Set(["vec2", "vec3", "vec4", "quat", "rotation", "mat4"]
 interface LiveValueProps {
   field: Field | undefined;
   value: Json;
-  /** What differs from this is highlighted. */
-  authored?: Json;
+  authored?: Json | undefined;
+  /** The game has changed it, so what is unlike `authored` is highlighted. */
+  differs?: boolean;
 }
 
-export function LiveValue({ field, value, authored = value }: LiveValueProps): JSX.Element {
+export function LiveValue({
+  field,
+  value,
+  authored = value,
+  differs,
+}: LiveValueProps): JSX.Element {
   if (field?.type === "prefab" && typeof value === "string") return <EditPrefab guid={value} />;
   if (field && NUMBER_ROWS.has(field.type)) {
-    const [now, then] = comparable(field, value as number[], authored as number[]);
+    const [now, then] = comparable(
+      field,
+      filled(field, value) as number[],
+      filled(field, authored) as number[],
+    );
     return (
       <div class="live-numbers" data-count={Math.min(now.length, 4)}>
         {now.map((number, axis) => (
           <span
             key={axis}
             title={String(number)}
-            class={same(number, then[axis] ?? 0) ? "clip" : "clip differs"}
+            class={differs && brief(number) !== brief(then[axis] ?? 0) ? "clip differs" : "clip"}
           >
             {brief(number)}
           </span>
@@ -34,10 +44,10 @@ export function LiveValue({ field, value, authored = value }: LiveValueProps): J
       </div>
     );
   }
-  const hex = field?.type === "color" ? toHex(value as number[]) : undefined;
+  const hex = field?.type === "color" ? toHex(filled(field, value) as number[]) : undefined;
   const text = hex ?? describe(value).slice(0, TEXT_CHARACTERS_MAX);
   return (
-    <div class={same(value, authored) ? "clip" : "clip differs"} title={text}>
+    <div class={differs ? "clip differs" : "clip"} title={text}>
       {hex && <span class="swatch" style={{ background: hex }} />}
       {text}
     </div>
@@ -51,7 +61,7 @@ function comparable(field: Field, live: number[], authored: number[]): [number[]
       matrix.map((_, at) => matrix[(at % 4) * 4 + Math.floor(at / 4)] ?? 0);
     return [rows(live), rows(authored)];
   }
-  if (field.type !== "rotation") return [live, authored];
+  if (field.type !== "rotation" && field.type !== "quat") return [live, authored];
   const then = authored.length === 3 ? authored : nearestEuler(toQuaternion(authored));
   return [nearestEuler(toQuaternion(live), then), then];
 }
@@ -66,14 +76,4 @@ function describe(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(describe).join(", ")}]`;
   const members = Object.entries(value).map(([name, member]) => `${name}: ${describe(member)}`);
   return `{${members.join(", ")}}`;
-}
-
-/** Equal as far as can be shown. The authored side may leave out members that have defaults. */
-function same(live: Json, authored: Json): boolean {
-  if (typeof live === "number" && typeof authored === "number") {
-    return Math.abs(live - authored) < 0.002;
-  }
-  if (typeof live !== "object" || live === null || authored === null) return live === authored;
-  if (Array.isArray(live) && live.length !== (authored as Json[]).length) return false;
-  return Object.entries(live).every(([name, part]) => same(part, memberOf(authored, name) ?? part));
 }

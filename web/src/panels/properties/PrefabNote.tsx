@@ -1,10 +1,15 @@
-// How the selection stands to a prefab, with the ways into it, around it and out again.
-import type { Row, SceneObject } from "@livelink/client";
+// How the selection stands to a prefab: what it changes, and the way into it.
+import type { SceneObject } from "@livelink/client";
 import type { JSX } from "preact";
 import { isMember, isSpawned, prefabFileOf } from "../../lib/guids";
-import { cameFrom, editPrefab, prefabChildren, source } from "../../state/prefabs";
-import { select } from "../../state/selection";
+import { segmentsOf } from "../../lib/json-path";
+import { plural } from "../../lib/text";
+import { memberOf } from "../../lib/values";
+import type { Inspected } from "../../state/methods";
+import { editPrefab, settleOverride } from "../../state/prefabs";
 import { Icon } from "../../ui/Icon";
+
+const REMOVALS_SHOWN_MAX = 20;
 
 export function EditPrefab({ guid }: { guid: string }): JSX.Element {
   return (
@@ -15,28 +20,96 @@ export function EditPrefab({ guid }: { guid: string }): JSX.Element {
 }
 
 /** On an instance, a member or a spawned copy. */
-export function FollowsPrefab({ id }: { id: string }): JSX.Element | null {
-  const guid = source.value;
-  if (guid === null) return null;
+export function FollowsPrefab(props: {
+  id: string;
+  source: string | null;
+  inspected?: Inspected;
+}): JSX.Element | null {
+  const { id, source, inspected } = props;
+  // The game can also copy an object of the scene itself.
+  if (source === null || prefabFileOf(source) === undefined) return null;
   const relation = isMember(id) ? "Part of" : isSpawned(id) ? "A copy of" : "An instance of";
   return (
     <div class="prefab-note">
       <Icon name="prefab" />
       <p>
-        {relation} <b>{prefabFileOf(guid)}</b>. <EditPrefab guid={guid} />
+        {relation} <b>{prefabFileOf(source)}</b>. <EditPrefab guid={source} />
       </p>
+      {inspected && <Overrides {...inspected} />}
     </div>
   );
 }
 
-/** On an object in a prefab file, which the hierarchy does not list. */
-export function InPrefab({ object }: { object: SceneObject }): JSX.Element | null {
-  const file = prefabFileOf(object.id);
-  if (file === undefined) return null;
-  const { parent } = object;
-  const back = cameFrom.value;
+/** An instance's overrides, by member; null removes the member. */
+function memberOverrides({ overrides = {} }: SceneObject): [string, object | null][] {
+  return Object.entries(overrides as Record<string, object | null>).filter(([key]) => key !== "");
+}
+
+function Overrides({ object, overridden }: Inspected): JSX.Element | null {
+  const { id } = object;
+  const members = memberOverrides(object);
+  const count = members.reduce(
+    (sum, [, changes]) => sum + Object.keys(changes ?? [null]).length,
+    overridden.length,
+  );
+  if (count === 0) return null;
+  const removals = [
+    ...overridden.flatMap((path) => {
+      const [top, name = "", field] = segmentsOf(path);
+      const gone =
+        top === "components" && field === undefined && !memberOf(object.components, name);
+      return gone ? [{ name, id, path }] : [];
+    }),
+    ...members
+      .filter(([, changes]) => changes === null)
+      .map(([name]) => ({ name, id: `${id}/${name}`, path: undefined })),
+  ];
   return (
-    <nav class="prefab-note inside" aria-label="Prefab">
+    <>
+      <Settle text={plural(count, "override")} subject="all" id={id} />
+      {removals.slice(0, REMOVALS_SHOWN_MAX).map(({ name, ...place }) => (
+        <Settle
+          key={`${place.id} ${name}`}
+          text={`${name} is removed`}
+          subject={`the removal of ${name}`}
+          {...place}
+        />
+      ))}
+    </>
+  );
+}
+
+function Settle(props: {
+  text: string;
+  subject: string;
+  id: string;
+  path?: string | undefined;
+}): JSX.Element {
+  const { text, subject, id, path } = props;
+  return (
+    <div>
+      <span class="clip">{text}</span>
+      {(["Revert", "Apply"] as const).map((verb) => (
+        <button
+          key={verb}
+          type="button"
+          class="button"
+          aria-label={`${verb} ${subject}`}
+          onClick={() => settleOverride(verb === "Revert" ? "revert" : "apply", [id], path)}
+        >
+          {subject === "all" ? `${verb} all` : verb}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** On an object in a prefab's file. */
+export function InPrefab({ id }: { id: string }): JSX.Element | null {
+  const file = prefabFileOf(id);
+  if (file === undefined) return null;
+  return (
+    <div class="prefab-note inside">
       <Icon name="prefab" />
       {file.endsWith(".json") ? (
         <p>
@@ -48,21 +121,6 @@ export function InPrefab({ object }: { object: SceneObject }): JSX.Element | nul
           <b>{file}</b> is imported, so it can only be viewed. Edit an instance of it.
         </p>
       )}
-      <div>
-        {back !== null && <Jump id={back} name="‹ Back" />}
-        {parent && <Jump id={parent} name="↑ Parent" />}
-        {prefabChildren.value.map(({ id, name }) => (
-          <Jump key={id} id={id} name={name} />
-        ))}
-      </div>
-    </nav>
-  );
-}
-
-function Jump({ id, name }: Pick<Row, "id" | "name">): JSX.Element {
-  return (
-    <button type="button" class="button" title={id} onClick={() => select(id)}>
-      <span class="clip">{name}</span>
-    </button>
+    </div>
   );
 }

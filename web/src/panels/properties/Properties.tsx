@@ -1,61 +1,76 @@
-import type { Components, SceneObject } from "@livelink/client";
+import type { Components, JsonObject } from "@livelink/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { isSpawned } from "../../lib/guids";
+import { plural } from "../../lib/text";
+import { differences, explanation, inspected, liveEntities } from "../../state/inspection";
+import type { Inspected } from "../../state/methods";
 import { attempt } from "../../state/notices";
-import { setActive } from "../../state/objects";
 import { problems, types } from "../../state/scene";
-import { authored, live, selected } from "../../state/selection";
+import { selected, selection } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
-import { Menu } from "../../ui/Menu";
-import { TextField } from "../../ui/TextField";
 import { GameValues } from "../games/GameValues";
-import { AuthoredComponent, RuntimeComponent } from "./components";
-import { counterparts } from "./counterparts";
-import { Refusal, setValue } from "./FieldRow";
+import { keepLive, resetLive } from "./actions";
+import { Conversion } from "./Conversion";
+import { AddComponent, EditableComponent, RuntimeComponent } from "./components";
+import { ObjectHeader } from "./ObjectHeader";
 import { FollowsPrefab, InPrefab } from "./PrefabNote";
+import "./fields.css";
 import "./properties.css";
 
 export function Properties(): JSX.Element {
   const id = selected.value;
-  const object = types.value.size > 0 ? authored.value : null;
+  const shown = types.value.size > 0 ? inspected.value : [];
+  const spawned = id !== null && selection.value.every(isSpawned);
   return (
     <section class="properties" aria-label="Properties">
       {id === null && <p class="empty">Select an object in the viewport or the hierarchy.</p>}
-      {id !== null && isSpawned(id) && <SpawnedEntity key={id} id={id} />}
-      {object && <AuthoredObject key={object.id} object={object} />}
+      {spawned && <SpawnedEntity key={id} id={id} />}
+      {!spawned && shown.length > 0 && (
+        <Objects key={shown.map(({ object }) => object.id).join()} shown={shown} />
+      )}
     </section>
   );
 }
 
-function AuthoredObject({ object }: { object: SceneObject }): JSX.Element {
-  const { id, name = id, active = true } = object;
-  const [refusal, setRefusal] = useState<string | null>(null);
-  const components: Components = { Transform: {}, ...object.components };
-  const shown = new Set(Object.keys(components).flatMap(counterparts));
+/** Several objects show the components that all of them have. */
+function Objects({ shown }: { shown: readonly Inspected[] }): JSX.Element {
+  const objects = shown.map(({ object }) => object);
+  const ids = objects.map(({ id }) => id);
+  const held = objects.map((object): Components => ({ Transform: {}, ...object.components }));
+  const keys = [...new Set(held.flatMap(Object.keys))];
+  const common = keys.filter((key) => held.every((each) => Object.hasOwn(each, key)));
+  const only = shown.length === 1 ? shown[0] : undefined;
   return (
     <>
-      <header class="object-header">
-        <input
-          type="checkbox"
-          aria-label="Active"
-          title="Active"
-          checked={active}
-          onChange={() => setActive(id, !active)}
+      <ObjectHeader objects={objects} />
+      {only && <Notes inspected={only} />}
+      {only && <Columns />}
+      {common.map((key) => (
+        <EditableComponent
+          key={key}
+          ids={ids}
+          name={key}
+          values={held.map((each) => each[key] as JsonObject)}
         />
-        <TextField
-          label="Name"
-          value={name}
-          commit={(text) => setValue(id, ["name"], text)}
-          report={setRefusal}
-        />
-        <code class="muted clip" title="The object's id">
-          {id}
-        </code>
-        <Refusal reason={refusal} />
-      </header>
-      <InPrefab object={object} />
-      <FollowsPrefab id={id} />
+      ))}
+      {common.length < keys.length && (
+        <p class="object-note muted">
+          Only some of them have {keys.filter((key) => !common.includes(key)).join(", ")}.
+        </p>
+      )}
+      <AddComponent holders={ids.map((id, at) => ({ id, keys: Object.keys(held[at] ?? {}) }))} />
+      {only && <GameValues id={only.object.id} />}
+      {only && <Conversion id={only.object.id} keys={keys} />}
+    </>
+  );
+}
+
+function Notes({ inspected }: { inspected: Inspected }): JSX.Element {
+  const { id } = inspected.object;
+  return (
+    <>
+      <InPrefab id={id} />
+      <FollowsPrefab id={id} source={inspected.source} inspected={inspected} />
       {problems.value
         .filter((problem) => problem.id === id)
         .map(({ severity, message, path }) => (
@@ -63,66 +78,71 @@ function AuthoredObject({ object }: { object: SceneObject }): JSX.Element {
             {message}
           </p>
         ))}
-      <div class="field columns">
-        <span class="field-editor">Authored</span>
-        <span class="field-live">Live</span>
-      </div>
-      {Object.entries(components).map(([key, values]) => (
-        <AuthoredComponent key={key} id={id} name={key} values={values} />
-      ))}
-      <GameValues id={id} />
-      <AddComponent id={id} present={components} />
-      <RuntimeComponents id={id} except={shown} />
     </>
+  );
+}
+
+function Columns(): JSX.Element {
+  const changed = [...new Set(differences.value.map(({ guid }) => guid))];
+  const all = (verb: string, act: (guid: string) => Promise<void>) => (): void =>
+    attempt(`${verb} them`, Promise.all(changed.map((guid) => act(guid))));
+  return (
+    <div class="field columns">
+      <span class="field-editor">Authored</span>
+      <span class="field-live">
+        Live
+        {changed.length > 0 && (
+          <>
+            <button
+              type="button"
+              aria-label="Keep all live values"
+              title="Make the live values the authored ones"
+              onClick={all("keep", keepLive)}
+            >
+              Keep
+            </button>
+            <button
+              type="button"
+              aria-label="Reset all live values"
+              title="Give the live world the authored values again"
+              onClick={all("reset", resetLive)}
+            >
+              Reset
+            </button>
+          </>
+        )}
+      </span>
+    </div>
   );
 }
 
 function SpawnedEntity({ id }: { id: string }): JSX.Element {
-  const entity = live.value;
+  const entity = liveEntities.value.get(id);
   if (!entity) return <p class="empty">{id} is not in the live world.</p>;
+  const others = selection.value.length - 1;
   return (
     <>
-      <header class="object-header">
-        <Icon name="play" />
+      <header class="object-header spawned">
+        <Icon name="bolt" />
         <b class="clip">{entity.name}</b>
         <code class="muted clip">{id}</code>
       </header>
-      <p class="object-note muted">Made at run time. Edits last until Stop, and are not saved.</p>
-      <FollowsPrefab id={id} />
-      <RuntimeComponents id={id} except={new Set()} />
-      <AddComponent id={id} present={entity.components} />
+      <p class="object-note muted">
+        Made at run time. Edits last until Stop, and are not saved.
+        {others > 0 && ` They go to this one alone, not to the ${plural(others, "other")}.`}
+      </p>
+      <FollowsPrefab
+        id={id}
+        source={explanation.value?.id === id ? explanation.value.source : null}
+      />
+      {Object.entries(entity.components).map(([name, values]) =>
+        types.value.get(name)?.derived === false ? (
+          <EditableComponent key={name} ids={[id]} name={name} values={[values]} />
+        ) : (
+          <RuntimeComponent key={name} guid={id} name={name} values={values} />
+        ),
+      )}
+      <AddComponent holders={[{ id, keys: Object.keys(entity.components) }]} />
     </>
-  );
-}
-
-function RuntimeComponents({ id, except }: { id: string; except: Set<string> }): JSX.Element {
-  const entries = Object.entries(live.value?.components ?? {});
-  return (
-    <>
-      {entries
-        .filter(([name]) => !except.has(name))
-        .map(([name, values]) => (
-          <RuntimeComponent key={name} id={id} name={name} values={values} />
-        ))}
-    </>
-  );
-}
-
-function AddComponent({ id, present }: { id: string; present: Components }): JSX.Element {
-  const items = [...types.value.values()]
-    .filter((type) => (isSpawned(id) ? type.runtime && !type.derived : type.authoring))
-    .filter((type) => !Object.hasOwn(present, type.name))
-    .sort((a, b) => a.name.localeCompare(b.name))
-    .map(({ name, description }) => ({
-      label: name,
-      hint: description,
-      choose: () => attempt(`add ${name}`, setValue(id, ["components", name], {})),
-    }));
-  return (
-    <div class="add-component">
-      <Menu items={items}>
-        <Icon name="plus" /> Add component
-      </Menu>
-    </div>
   );
 }

@@ -1,114 +1,205 @@
-// One component's section of the panel: authored, or found only in the live world.
-import type { Json, JsonObject } from "@livelink/client";
-import type { ComponentChildren, JSX } from "preact";
+// One component's section of the panel, and the menu that adds one.
+import type { ComponentType, Json, JsonObject, Operation } from "@livelink/client";
+import type { JSX } from "preact";
 import { isSpawned } from "../../lib/guids";
+import { spellValue } from "../../lib/json-path";
 import { pointer } from "../../lib/text";
+import { memberOf } from "../../lib/values";
+import { bind, setField } from "../../state/fields";
+import { inspected } from "../../state/inspection";
 import { attempt } from "../../state/notices";
-import { edit, types } from "../../state/scene";
-import { live } from "../../state/selection";
-import { IconButton } from "../../ui/Icon";
-import { liveValue } from "./counterparts";
-import { FieldName, FieldRow, setValue } from "./FieldRow";
+import { transact, types } from "../../state/scene";
+import { Checkbox } from "../../ui/Checkbox";
+import { Icon, IconButton } from "../../ui/Icon";
+import { Menu, type MenuItem, searchable } from "../../ui/Menu";
+import { callItem, overrideItems, plotItems } from "./actions";
+import { typeOf } from "./counterparts";
+import { FieldRow } from "./FieldRow";
 import { LiveValue } from "./LiveValue";
-import { memberOf } from "./widgets/containers";
-
-const WIDE_TYPES = new Set<string | undefined>(["mat4", "list", "struct", "json"]);
+import { Section } from "./Section";
 
 interface ComponentProps {
-  id: string;
+  ids: string[];
   /** The type's name, or `Type#key`. */
   name: string;
-  values: JsonObject;
+  /** One for each id. */
+  values: JsonObject[];
 }
 
-export function AuthoredComponent({ id, name, values }: ComponentProps): JSX.Element {
-  const type = types.value.get(name.replace(/#.*/, ""));
-  const known = type?.authoring ? type.fields : undefined;
-  const unknown = Object.entries(values ?? {}).filter(
-    ([field]) => !field.startsWith("$") && !(known && Object.hasOwn(known, field)),
-  );
+function unset(ids: string[], label: string, ...path: string[]): void {
+  const ops: Operation[] = ids.map((id) => ({
+    op: "unset",
+    id,
+    path: pointer("components", ...path),
+  }));
+  attempt(label.replace(/^R/, "r"), transact(ops, { label }));
+}
+
+/** Authored, or on spawned entities, which have no authored side to edit. */
+export function EditableComponent({ ids, name, values }: ComponentProps): JSX.Element {
+  const type = types.value.get(typeOf(name));
+  const spawned = ids.some(isSpawned);
+  const known = type?.authoring || spawned ? type?.fields : undefined;
+  const path = ["components", name];
   const optional = name !== "Transform";
-  const enabled = memberOf(values, "$enabled") !== false;
-  const toggle = (): void =>
-    attempt(`switch ${name}`, setValue(id, ["components", name, "$enabled"], !enabled));
+  const enabled = bind(
+    ids,
+    [...path, "$enabled"],
+    values.map((each) => memberOf(each, "$enabled") !== false),
+  );
+  const added = inspected.value.some(({ overridden }) => overridden.includes(pointer(...path)));
+  const defaults = (): void =>
+    attempt(
+      "set it",
+      setField(
+        bind(ids, path, values),
+        ids.map(() => defaultsOf(type)),
+      ),
+    );
+  const items: MenuItem[] = [
+    ...overrideItems(path),
+    { label: "Set to the defaults", divided: true, disabled: !known, choose: defaults },
+    { ...callItem({ ids, path, values }), divided: false },
+  ];
 
+  const controls = (
+    <>
+      {!known && <span class="tag warning">unknown component</span>}
+      {added && <span class="tag prefab-tag">not from the prefab</span>}
+      {known && optional && !spawned && (
+        <Checkbox
+          label={`${name} enabled`}
+          values={enabled.values}
+          set={(on) =>
+            attempt(
+              `switch ${name}`,
+              setField(
+                enabled,
+                ids.map(() => on),
+              ),
+            )
+          }
+        />
+      )}
+      {optional && (
+        <IconButton
+          icon="close"
+          label={`Remove ${name}`}
+          onClick={() => unset(ids, `Remove ${name}`, name)}
+        />
+      )}
+      <Menu icon="more" label={`Actions for ${name}`} items={items} />
+    </>
+  );
   return (
-    <section class={enabled ? "component" : "component off"} aria-label={name}>
-      <Heading id={id} name={name} description={type?.description} removable={optional}>
-        {!known && <span class="tag warning">unknown component</span>}
-        {known && optional && (
-          <input
-            type="checkbox"
-            aria-label={`${name} enabled`}
-            checked={enabled}
-            onChange={toggle}
-          />
-        )}
-      </Heading>
-      {Object.entries(known ?? {}).map(([key, field]) => {
-        const value = Object.hasOwn(values, key) ? (values[key] as Json) : field.default;
-        const now = live.value ? liveValue(live.value.components, name, key) : undefined;
-        return (
-          <FieldRow key={key} id={id} component={name} name={key} field={field} value={value}>
-            {now === undefined ? "–" : <LiveValue field={field} value={now} authored={value} />}
-          </FieldRow>
-        );
-      })}
-      {unknown.map(([key, value]) => (
-        <div key={key} class="field">
-          <FieldName name={key} />
-          <code class="field-editor clip">{JSON.stringify(value)}</code>
-          {known && <span class="tag warning">unknown field</span>}
-        </div>
+    <Section
+      title={name}
+      description={type?.description}
+      class={enabled.values.includes(true) ? "" : "off"}
+      controls={controls}
+    >
+      {Object.entries(known ?? {}).map(([key, field]) => (
+        <FieldRow
+          key={`${key} ${field.type}`}
+          ids={ids}
+          component={name}
+          name={key}
+          field={field}
+          values={values.map((each) => memberOf(each, key))}
+        />
       ))}
-    </section>
+      {Object.entries(ids.length === 1 ? (values[0] ?? {}) : {})
+        .filter(([key]) => !key.startsWith("$") && !(known && Object.hasOwn(known, key)))
+        .map(([key, value]) => (
+          <div key={key} class="field">
+            <span class="field-name clip">{key}</span>
+            <code class="field-editor clip">{spellValue(value)}</code>
+            {known && <span class="tag warning">unknown field</span>}
+            <IconButton
+              icon="close"
+              label={`Remove ${name} ${key}`}
+              onClick={() => unset(ids, `Remove ${name}.${key}`, name, key)}
+            />
+          </div>
+        ))}
+    </Section>
   );
 }
 
-/** Editable on a spawned entity, which has no authored side to edit. */
-export function RuntimeComponent({ id, name, values }: ComponentProps): JSX.Element {
+/** Written out, since on an instance what is left out follows the prefab. */
+function defaultsOf(type: ComponentType | undefined): Json {
+  if (inspected.peek().every(({ source }) => source === null)) return {};
+  return Object.fromEntries(
+    Object.entries(type?.fields ?? {}).map(([key, field]) => [key, field.default]),
+  );
+}
+
+/** One that only the live world has. */
+export function RuntimeComponent(props: {
+  guid: string;
+  name: string;
+  values: JsonObject;
+}): JSX.Element {
+  const { guid, name, values } = props;
   const type = types.value.get(name);
-  const editable = isSpawned(id) && type !== undefined && !type.derived;
+  const tag = <span class="tag muted">{type?.derived ? "derived" : "runtime"}</span>;
   return (
-    <section class="component" aria-label={name}>
-      <Heading id={id} name={name} description={type?.description} removable={editable}>
-        {!editable && <span class="tag muted">{type?.derived ? "derived" : "runtime"}</span>}
-      </Heading>
+    <Section
+      title={name}
+      description={type?.description}
+      class="runtime"
+      closed={type?.derived}
+      controls={tag}
+    >
       {Object.entries(values).map(([key, value]) => {
         const field = type?.fields[key];
-        return editable && field ? (
-          <FieldRow key={key} id={id} component={name} name={key} field={field} value={value} />
-        ) : (
+        const items = plotItems({ guid, path: pointer("components", name, key) });
+        return (
           <div key={key} class="field">
-            <FieldName name={key} description={field?.description} />
-            <div class={WIDE_TYPES.has(field?.type) ? "field-live wide" : "field-live"}>
+            <span class="field-name clip" title={field?.description ?? key}>
+              {key}
+            </span>
+            <div class="field-live wide">
               <LiveValue field={field} value={value} />
             </div>
+            {items.length > 0 && (
+              <Menu icon="more" label={`Actions for ${name} ${key}`} items={items} />
+            )}
           </div>
         );
       })}
-    </section>
+    </Section>
   );
 }
 
-interface HeadingProps {
-  id: string;
-  name: string;
-  description: string | undefined;
-  removable: boolean;
-  children: ComponentChildren;
-}
-
-function Heading({ id, name, description, removable, children }: HeadingProps): JSX.Element {
-  const remove = (): void =>
-    attempt(`remove ${name}`, edit([{ op: "unset", id, path: pointer("components", name) }]));
+/** Those that have the component already keep theirs. */
+export function AddComponent({
+  holders,
+}: {
+  holders: { id: string; keys: string[] }[];
+}): JSX.Element {
+  const spawned = holders.some(({ id }) => isSpawned(id));
+  const lacking = (name: string): string[] =>
+    holders.filter(({ keys }) => !keys.includes(name)).map(({ id }) => id);
+  const add = (name: string): void => {
+    const ops: Operation[] = lacking(name).map((id) => ({
+      op: "set",
+      id,
+      path: pointer("components", name),
+      value: {},
+    }));
+    attempt(`add ${name}`, transact(ops, { label: `Add ${name}` }));
+  };
+  const items = [...types.value.values()]
+    .filter((type) => (spawned ? type.runtime && !type.derived : type.authoring))
+    .filter(({ name }) => lacking(name).length > 0)
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .map(({ name, description }) => ({ label: name, hint: description, choose: () => add(name) }));
   return (
-    <header>
-      <h3 class="clip" title={description}>
-        {name}
-      </h3>
-      {children}
-      {removable && <IconButton icon="close" label={`Remove ${name}`} onClick={remove} />}
-    </header>
+    <div class="add-component">
+      <Menu items={searchable(items)}>
+        <Icon name="plus" /> Add component
+      </Menu>
+    </div>
   );
 }

@@ -1,21 +1,59 @@
-// Where an authored field's value ends up in the live entity.
-import type { Components, Json } from "@livelink/client";
-import { memberOf } from "./widgets/containers";
+// Where an authored field's value is in the live world.
+import type { Json } from "@livelink/client";
+import { valueAt } from "../../lib/json-path";
+import { pointer } from "../../lib/text";
+import { isWithin } from "../../lib/values";
+import { counterparts, differences, liveEntities } from "../../state/inspection";
+import { types } from "../../state/scene";
 
-const TRANSFORM_PARTS: Record<string, string> = {
-  position: "Translation",
-  rotation: "Rotation",
-  scale: "NonUniformScale",
-};
-
-/** The runtime components that stand for an authored one. */
-export function counterparts(key: string): string[] {
-  if (key === "Transform") return Object.values(TRANSFORM_PARTS);
-  return [key === "MeshRenderer" ? "RenderMesh" : key];
+export interface LivePlace {
+  guid: string;
+  /** A JSON Pointer into the entity. */
+  path: string;
 }
 
-export function liveValue(entity: Components, key: string, field: string): Json | undefined {
-  if (key !== "Transform") return memberOf(entity[counterparts(key)[0] ?? key], field);
-  const value = entity[TRANSFORM_PARTS[field] ?? ""]?.value;
-  return value ?? (field === "scale" ? [1, 1, 1] : undefined);
+/** `Spin#second` is the `Spin` of the additional entity `#second`. */
+function split(key: string): [type: string, suffix: string] {
+  const type = key.replace(/#.*/, "");
+  return [type, key.slice(type.length)];
+}
+
+export function typeOf(key: string): string {
+  return split(key)[0];
+}
+
+/** The runtime types that stand for an authored one. */
+export function runtimeTypesOf(type: string): string[] {
+  const found = counterparts.value.filter(({ authoring }) => authoring === type);
+  return found.length > 0 ? found.map(({ runtime }) => runtime) : [type];
+}
+
+export function livePlaceOf(id: string, key: string, field: string): LivePlace {
+  const [type, suffix] = split(key);
+  const fieldsOf = (runtime: string): string[] =>
+    Object.keys(types.value.get(runtime)?.fields ?? {});
+  const found = counterparts.value.find(
+    (each) =>
+      each.authoring === type &&
+      (each.field ? each.field === field : fieldsOf(each.runtime).includes(field)),
+  );
+  const name = found?.field ? (fieldsOf(found.runtime)[0] ?? field) : field;
+  return { guid: id + suffix, path: pointer("components", found?.runtime ?? type, name) };
+}
+
+export function liveValueAt({ guid, path }: LivePlace): Json | undefined {
+  const entity = liveEntities.value.get(guid);
+  // An entity whose scale is 1 has no component for it.
+  const absent = entity && path === "/components/NonUniformScale/value" ? [1, 1, 1] : undefined;
+  const value = valueAt(entity, path);
+  return value === undefined ? absent : value;
+}
+
+/** The paths of what the game has changed there. */
+export function changesAt({ guid, path }: LivePlace): string[] {
+  return differences.value
+    .filter(
+      (each) => each.guid === guid && (isWithin(each.path, path) || isWithin(path, each.path)),
+    )
+    .map((each) => each.path);
 }

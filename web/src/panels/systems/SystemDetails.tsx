@@ -1,8 +1,9 @@
 import type { Field, Json, JsonObject } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { spellValue, withValueAt } from "../../lib/json-path";
+import { spellValue } from "../../lib/json-path";
 import { messageOf } from "../../lib/text";
+import { filled, withPart } from "../../lib/values";
 import { attempt } from "../../state/notices";
 import { types } from "../../state/scene";
 import { type Action, runAction, type System, swapSystems, tuneSystem } from "../../state/systems";
@@ -42,7 +43,7 @@ export function SystemDetails({ system, all, refresh }: DetailsProps): JSX.Eleme
           owner={name}
           type={settings.type}
           values={settings.value as JsonObject}
-          set={(changed) => tuneSystem(system, changed).then(refresh)}
+          set={(changed, gesture) => tuneSystem(system, changed, gesture).then(refresh)}
         />
       )}
       {actions.map((action) => (
@@ -56,7 +57,7 @@ interface FieldsProps {
   owner: string;
   type: string;
   values: JsonObject;
-  set(changed: JsonObject): Promise<void>;
+  set(changed: JsonObject, gesture?: string): Promise<void>;
 }
 
 function Fields({ owner, type, values, set }: FieldsProps): JSX.Element {
@@ -67,7 +68,7 @@ function Fields({ owner, type, values, set }: FieldsProps): JSX.Element {
           key={name}
           {...{ owner, name, field }}
           value={name in values ? (values[name] as Json) : field.default}
-          set={(value) => set({ [name]: value })}
+          set={(value, gesture) => set({ [name]: value }, gesture)}
         />
       ))}
     </>
@@ -79,7 +80,7 @@ interface SettingProps {
   name: string;
   field: Field;
   value: Json;
-  set(value: Json): Promise<void>;
+  set(value: Json, gesture?: string): Promise<void>;
 }
 
 function Setting({ owner, name, field, value, set }: SettingProps): JSX.Element {
@@ -92,9 +93,11 @@ function Setting({ owner, name, field, value, set }: SettingProps): JSX.Element 
       <div class="field-editor">
         <FieldWidget
           field={field}
-          value={value}
+          values={[filled(field, value)]}
           label={`${owner} ${name}`}
-          set={(next, path = []) => set(withValueAt(value, path, next))}
+          set={([next = null], part = [], gesture) =>
+            set(withPart(filled(field, value), part, next), gesture)
+          }
           report={setRefusal}
         />
       </div>

@@ -1,77 +1,73 @@
-import type { Json, JsonObject } from "@livelink/client";
+import type { Json } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Icon, IconButton } from "../../../ui/Icon";
-import { choose, type Widget, type WidgetProps } from "./widget";
+import { Icon } from "../../../ui/Icon";
+import { Menu, type MenuItem } from "../../../ui/Menu";
+import { partOf, reporting, type Widget, type WidgetProps } from "./widget";
 
 const ITEMS_PER_PAGE = 50;
 
 type ContainerProps = WidgetProps & { Item: Widget };
 
-export function StructWidget(props: ContainerProps): JSX.Element {
-  const { Item, field, label, value, set, report } = props;
+export function StructWidget({ Item, ...props }: ContainerProps): JSX.Element {
   return (
     <div class="struct">
-      {Object.entries(field.fields ?? {}).map(([name, member]) => (
+      {Object.entries(props.field.fields ?? {}).map(([name, member]) => (
         <div key={name}>
-          <span class="muted clip">{name}</span>
-          <Item
-            field={member}
-            label={`${label} ${name}`}
-            value={memberOf(value, name) ?? memberOf(field.default, name) ?? member.default}
-            set={(next, path = []) => set(next, [name, ...path])}
-            report={report}
-          />
+          <span class="muted clip" title={member.description}>
+            {name}
+          </span>
+          <Item {...partOf(props, name, member)} />
         </div>
       ))}
     </div>
   );
 }
 
-export function ListWidget(props: ContainerProps): JSX.Element | null {
-  const { Item, field, label, set, report } = props;
+/** Of several lists, it shows as many items as all of them have. */
+export function ListWidget({ Item, ...props }: ContainerProps): JSX.Element | null {
   const [shown, setShown] = useState(ITEMS_PER_PAGE);
-  const items = props.value as Json[];
-  const { of } = field;
+  const lists = props.values as Json[][];
+  const { of } = props.field;
   if (!of) return null;
-  const without = (index: number): Json[] => items.filter((_, other) => other !== index);
+  const length = Math.min(...lists.map((list) => list.length));
+  const change = (edit: (list: Json[]) => unknown) => (): void => {
+    const copies = lists.map((list) => [...list]);
+    for (const copy of copies) edit(copy);
+    reporting(props, props.set(copies));
+  };
+  const move = (from: number, to: number): (() => void) =>
+    change((list) => list.splice(to, 0, ...list.splice(from, 1)));
+  const itemsFor = (at: number): MenuItem[] => [
+    { label: "Move up", disabled: at === 0, choose: move(at, at - 1) },
+    { label: "Move down", disabled: at === length - 1, choose: move(at, at + 1) },
+    { label: "Duplicate", choose: change((list) => list.splice(at, 0, list[at] ?? null)) },
+    { label: "Remove", divided: true, choose: change((list) => list.splice(at, 1)) },
+  ];
   return (
     <div class="list">
-      {items.slice(0, shown).map((item, index) => (
-        <div key={index} class="with-button">
-          <Item
-            field={of}
-            label={`${label} ${index}`}
-            value={item}
-            set={(next, path = []) => set(next, [index, ...path])}
-            report={report}
-          />
-          <IconButton
-            icon="close"
-            label={`Remove ${label} ${index}`}
-            onClick={() => choose(props, without(index))}
-          />
+      {Array.from({ length: Math.min(length, shown) }, (_, at) => (
+        <div key={at} class="with-buttons">
+          <Item {...partOf(props, at, of)} />
+          <Menu icon="more" label={`Item ${at} of ${props.label}`} items={itemsFor(at)} />
         </div>
       ))}
-      {items.length > shown && (
+      {lists.some((list) => list.length > length) && (
+        <span class="tag muted">Some have more items</span>
+      )}
+      {length > shown && (
         <button type="button" class="button" onClick={() => setShown(shown + ITEMS_PER_PAGE)}>
-          Show more of {items.length}
+          Show more of {length}
         </button>
       )}
       <button
         type="button"
         class="button"
-        aria-label={`Add to ${label}`}
-        onClick={() => choose(props, [...items, of.default])}
+        aria-label={`Add to ${props.label}`}
+        onClick={change((list) => list.push(of.default))}
       >
         <Icon name="plus" /> Add
       </button>
     </div>
   );
-}
-
-/** A member by a name that the user chose, which may be one that every JavaScript object has. */
-export function memberOf(value: Json | undefined, name: string): Json | undefined {
-  const has = typeof value === "object" && value !== null && Object.hasOwn(value, name);
-  return has ? (value as JsonObject)[name] : undefined;
 }

@@ -1,53 +1,61 @@
+import type { Field, Json } from "@livelink/client";
 import type { JSX } from "preact";
-import { parseNumber, round } from "../../../lib/numbers";
+import { useRef } from "preact/hooks";
+import { evaluateInteger, evaluateNumber } from "../../../lib/arithmetic";
+import { round } from "../../../lib/numbers";
 import { nearestEuler, toQuaternion } from "../../../lib/rotation";
+import { withPart } from "../../../lib/values";
+import { addShortcuts } from "../../../ui/shortcuts";
 import { TextField } from "../../../ui/TextField";
-import type { WidgetProps } from "./widget";
+import { isLong, scrub, stepByKey, wholeOf } from "./scrub";
+import { MIXED, partOf, shared, type WidgetProps } from "./widget";
 
-export function NumberWidget({ label, value, set, report }: WidgetProps): JSX.Element {
+/** In radians: what storing a quaternion in 32-bit floats may cost. */
+const SAME_TURN = 1e-5;
+
+addShortcuts("Fields", [
+  { keys: ["Enter", "Escape"], does: "Commit, cancel" },
+  { keys: ["Drag", "↑", "↓"], does: "Change a number" },
+  { keys: ["Shift", "Alt"], does: "Ten times faster, slower" },
+  { keys: ["2*(3+4)", "+=1"], does: "Work a number out" },
+  { keys: ["Right-click"], does: "Keep, reset, revert, apply, plot" },
+]);
+
+export function NumberWidget(props: WidgetProps & { decimals?: number }): JSX.Element {
+  const { field, label, values, set, report, decimals } = props;
+  const value = shared(props);
+  const evaluate = (text: string, old: Json): Json =>
+    isLong(field) ? String(evaluateInteger(text, wholeOf(old))) : evaluateNumber(text, Number(old));
   return (
     <TextField
+      class="number"
       label={label}
-      value={String(value)}
-      commit={(text) => set(parseNumber(text))}
+      value={String(value ?? "")}
+      brief={
+        typeof value === "number" && decimals !== undefined
+          ? String(round(value, Math.abs(value) >= 10 ? Math.min(2, decimals) : decimals))
+          : undefined
+      }
+      placeholder={MIXED}
+      commit={(text) => set(values.map((old) => evaluate(text, old)))}
       report={report}
+      onKey={(event) => stepByKey(props, event)}
+      onPress={(event, input) => scrub(props, event, () => input.focus())}
     />
   );
 }
 
-/** 64-bit integers stay text, since a JavaScript number would round them. */
-export function LongWidget({ label, value, set, report }: WidgetProps): JSX.Element {
+/** `names` has a letter for each; without, they are numbered. */
+export function Axes(props: WidgetProps & { names?: string }): JSX.Element {
+  const { length } = props.values[0] as number[];
+  const axis: Field = { ...props.field, default: 0 };
   return (
-    <TextField
-      label={label}
-      value={String(value)}
-      commit={(text) => set(text.trim())}
-      report={report}
-    />
-  );
-}
-
-interface AxesProps extends Pick<WidgetProps, "label" | "report"> {
-  values: number[];
-  /** A letter for each value; without, they are numbered. */
-  names?: string;
-  setAxis(axis: number, value: number): Promise<void>;
-}
-
-export function Axes({ label, values, names, setAxis, report }: AxesProps): JSX.Element {
-  return (
-    <div class="axes" data-count={Math.min(values.length, 4)}>
-      {values.map((value, axis) => {
-        const name = names?.[axis] ?? String(axis);
+    <div class="axes" data-count={Math.min(length, 4)}>
+      {Array.from({ length }, (_, at) => {
+        const name = props.names?.[at] ?? String(at);
         return (
           <span key={name} data-axis={name} title={name}>
-            <TextField
-              label={`${label} ${name}`}
-              value={String(value)}
-              brief={String(round(value, values.length > 3 || Math.abs(value) >= 10 ? 2 : 3))}
-              commit={(text) => setAxis(axis, parseNumber(text))}
-              report={report}
-            />
+            <NumberWidget {...partOf(props, at, axis, name)} decimals={length > 3 ? 2 : 3} />
           </span>
         );
       })}
@@ -55,26 +63,61 @@ export function Axes({ label, values, names, setAxis, report }: AxesProps): JSX.
   );
 }
 
-export function VectorWidget({ field, label, value, set, report }: WidgetProps): JSX.Element {
-  const values = value as number[];
-  // Each axis of a vector is a value of its own; a quaternion or a matrix is one value.
-  const setAxis = (axis: number, next: number): Promise<void> =>
-    field.type.startsWith("vec") ? set(next, [axis]) : set(withAxis(values, axis, next));
-  const names = field.type === "mat4" ? undefined : "xyzw";
-  return <Axes label={label} values={values} names={names} setAxis={setAxis} report={report} />;
+export function VectorWidget(props: WidgetProps): JSX.Element {
+  return <Axes {...props} names="xyzw" />;
 }
 
-/** Always shown in degrees. A quaternion stays one until an angle is typed. */
-export function RotationWidget({ label, value, set, report }: WidgetProps): JSX.Element {
-  const written = value as number[];
-  const degrees =
-    written.length === 3
-      ? written
-      : nearestEuler(toQuaternion(written)).map((angle) => round(angle, 3));
-  const setAxis = (axis: number, next: number): Promise<void> => set(withAxis(degrees, axis, next));
-  return <Axes label={label} values={degrees} names="xyz" setAxis={setAxis} report={report} />;
+/** For what is edited an axis at a time, but is one value to the server. */
+function asWhole(
+  values: Json[],
+  set: (wholes: Json[], gesture?: string) => Promise<void>,
+): WidgetProps["set"] {
+  return (parts, part = [], gesture) =>
+    set(
+      values.map((whole, at) => withPart(whole, part, parts[at] ?? 0)),
+      gesture,
+    );
 }
 
-export function withAxis(values: number[], axis: number, next: number): number[] {
-  return values.map((old, index) => (index === axis ? next : old));
+export function MatrixWidget(props: WidgetProps): JSX.Element {
+  return (
+    <Axes
+      {...props}
+      set={asWhole(props.values, (wholes, gesture) => props.set(wholes, [], gesture))}
+    />
+  );
+}
+
+/** The angles last shown, for as long as they still mean this rotation; else the nearest that do. */
+function stableAngles(rotation: number[], last: number[] | undefined): number[] {
+  if (rotation.length === 3) return rotation;
+  const turn = toQuaternion(rotation);
+  if (last && toQuaternion(last).angleTo(turn) < SAME_TURN) return last;
+  return nearestEuler(turn, last).map((angle) => round(angle, 3));
+}
+
+/** Always in degrees. A `rotation` takes the angles as they are typed; a `quat` cannot. */
+export function RotationWidget(props: WidgetProps): JSX.Element {
+  const last = useRef<number[][]>([]);
+  const angles = props.values.map((value, at) => stableAngles(value as number[], last.current[at]));
+  last.current = angles;
+  const store = (degrees: Json): Json =>
+    props.field.type === "quat"
+      ? toQuaternion(degrees as number[])
+          .toArray()
+          .map((part) => round(part, 8))
+      : degrees;
+  const set = asWhole(angles, (typed, gesture) => {
+    last.current = typed as number[][];
+    return props.set(typed.map(store), [], gesture);
+  });
+  return (
+    <Axes
+      {...props}
+      field={{ type: "rotation", default: 0 }}
+      values={angles}
+      set={set}
+      names="xyz"
+    />
+  );
 }

@@ -1,85 +1,143 @@
-import type { Row } from "@livelink/client";
-import type { JSX } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+// Fields that name an object or a file: typed, picked from a list, or dropped on.
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { isSpawned } from "../../../lib/guids";
+import { client } from "../../../state/connection";
+import { changesRows } from "../../../state/hierarchy";
 import { reportRead } from "../../../state/notices";
+import { projectFiles, refreshFiles } from "../../../state/project";
+import { onScene } from "../../../state/scene";
 import { findObjects } from "../../../state/search";
-import { select } from "../../../state/selection";
+import { ownerOf, select } from "../../../state/selection";
+import { carriesAsset, droppedAsset } from "../../../ui/asset-drag";
 import { IconButton } from "../../../ui/Icon";
+import { FILE_ICONS, iconFor } from "../../../ui/icons";
+import { Menu, type MenuItem } from "../../../ui/Menu";
+import { carriesObjects, droppedObjects } from "../../../ui/object-drag";
 import { TextField } from "../../../ui/TextField";
-import { choose, type WidgetProps } from "./widget";
+import { choose, MIXED, setAll, shared, type WidgetProps } from "./widget";
 
-const SUGGESTIONS_MAX = 20;
+const OBJECTS_OFFERED_MAX = 50;
 
-export function EntityWidget({ label, value, set, report }: WidgetProps): JSX.Element {
-  const list = useId();
-  const typed = useRef("");
-  const [suggestions, setSuggestions] = useState<Row[]>([]);
-  const suggest = (text: string): void => {
-    typed.current = text;
-    const wanted = (): boolean => typed.current === text;
-    findObjects(text, SUGGESTIONS_MAX, wanted)
-      .then(({ rows }) => wanted() && setSuggestions(rows))
-      .catch(reportRead);
+interface PickerProps extends WidgetProps {
+  brief?: string | undefined;
+  offer(text: string): Promise<MenuItem[]>;
+  accepts(event: DragEvent): boolean;
+  dropped(event: DragEvent): string | undefined;
+  children?: ComponentChildren;
+}
+
+function Picker({ brief, offer, accepts, dropped, children, ...props }: PickerProps): JSX.Element {
+  const [over, setOver] = useState(false);
+  const value = shared(props);
+  const none: MenuItem = { label: "None", icon: "close", choose: () => choose(props, null) };
+  const items = async (text: string): Promise<MenuItem[]> => [
+    ...(text ? [] : [none]),
+    ...(await offer(text)),
+  ];
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: dropping is a short cut; the button does the same
+    <div
+      class={over ? "with-buttons drop-target" : "with-buttons"}
+      onDragOver={(event) => {
+        setOver(accepts(event));
+        if (accepts(event)) event.preventDefault();
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        const name = dropped(event);
+        setOver(false);
+        if (name === undefined) return;
+        event.preventDefault();
+        choose(props, name);
+      }}
+    >
+      <TextField
+        label={props.label}
+        value={String(value ?? "")}
+        brief={brief}
+        placeholder={value === undefined ? MIXED : "None"}
+        commit={(text) => setAll(props, text.trim() || null)}
+        report={props.report}
+      />
+      <Menu icon="down" label={`Choose ${props.label}`} items={items} />
+      {children}
+    </div>
+  );
+}
+
+/** The object's name; null if there is no such object, and undefined while that is not known. */
+function useName(guid: string): string | null | undefined {
+  const [known, setKnown] = useState<{ guid: string; name: string | null }>();
+  useEffect(() => {
+    if (guid === "" || isSpawned(guid)) return;
+    const id = ownerOf(guid);
+    const read = (): void => {
+      client
+        .call("scene.locate", { ids: [id] })
+        .then(
+          ({ objects: [row] }) =>
+            setKnown({ guid, name: row ? row.name + guid.slice(id.length) : null }),
+          reportRead,
+        );
+    };
+    read();
+    return onScene((event) => (event.kind !== "edited" || changesRows(event.ops)) && read());
+  }, [guid]);
+  return known?.guid === guid ? known.name : undefined;
+}
+
+export function EntityWidget(props: WidgetProps): JSX.Element {
+  const guid = String(shared(props) ?? "");
+  const name = useName(guid);
+  const offer = async (text: string): Promise<MenuItem[]> =>
+    (await findObjects(text, OBJECTS_OFFERED_MAX)).map(({ id, name, components }) => ({
+      label: name,
+      detail: id === name ? undefined : id,
+      icon: iconFor(components) ?? "object",
+      choose: () => choose(props, id),
+    }));
+  return (
+    <Picker
+      {...props}
+      brief={name === null ? `${guid} (missing)` : name}
+      offer={offer}
+      accepts={carriesObjects}
+      dropped={(event) => droppedObjects(event).at(-1)}
+    >
+      <IconButton
+        icon="arrow"
+        label={`Select ${props.label}`}
+        disabled={guid === "" || name === null}
+        onClick={() => select(guid)}
+      />
+    </Picker>
+  );
+}
+
+/** A prefab or an asset: a path, or one of the names that the field takes besides. */
+export function FileWidget(props: WidgetProps): JSX.Element {
+  const { type, values: names = [] } = props.field;
+  const offer = async (text: string): Promise<MenuItem[]> => {
+    if (text === "") await refreshFiles();
+    const files = (projectFiles.peek() ?? []).filter(({ kind }) =>
+      type === "prefab"
+        ? kind === "prefab" || kind === "model"
+        : names.length === 0 || kind !== "prefab",
+    );
+    return [
+      ...names.map((path) => ({ path, icon: "mesh" as const })),
+      ...files.map(({ path, kind }) => ({ path, icon: FILE_ICONS[kind] })),
+    ]
+      .filter(({ path }) => path.toLowerCase().includes(text.toLowerCase()))
+      .map(({ path, icon }) => ({ label: path, icon, choose: () => choose(props, path) }));
   };
   return (
-    <div class="with-button">
-      <TextField
-        label={label}
-        value={String(value ?? "")}
-        placeholder="None"
-        list={list}
-        onType={suggest}
-        commit={(text) => set(text.trim() || null)}
-        report={report}
-      />
-      <datalist id={list}>
-        {suggestions.map(({ id, name }) => (
-          <option key={id} value={id} label={name} />
-        ))}
-      </datalist>
-      <IconButton
-        icon="chevron"
-        label={`Select ${label}`}
-        disabled={!value}
-        onClick={() => select(String(value))}
-      />
-    </div>
-  );
-}
-
-export function PrefabWidget({ label, value, set, report }: WidgetProps): JSX.Element {
-  return (
-    <TextField
-      label={label}
-      value={String(value ?? "")}
-      placeholder="None"
-      commit={(text) => set(text.trim() || null)}
-      report={report}
+    <Picker
+      {...props}
+      offer={offer}
+      accepts={carriesAsset}
+      dropped={(event) => droppedAsset(event)?.path}
     />
-  );
-}
-
-/** A path, or one of the names that the field takes besides. */
-export function AssetWidget(props: WidgetProps): JSX.Element {
-  const { field, label, value } = props;
-  const names = field.values ?? [];
-  const path = <PrefabWidget {...props} />;
-  if (names.length === 0) return path;
-  return (
-    <div class="with-button">
-      {path}
-      <select
-        class="asset-names"
-        aria-label={`Choose ${label}`}
-        value={String(value)}
-        onChange={({ currentTarget }) => choose(props, currentTarget.value)}
-      >
-        {names.map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </div>
   );
 }

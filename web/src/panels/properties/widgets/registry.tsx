@@ -3,8 +3,8 @@ import type { FieldType } from "@livelink/client";
 import type { JSX } from "preact";
 import { ColorWidget } from "./color";
 import { ListWidget, StructWidget } from "./containers";
-import { LongWidget, NumberWidget, RotationWidget, VectorWidget } from "./numbers";
-import { AssetWidget, EntityWidget, PrefabWidget } from "./references";
+import { MatrixWidget, NumberWidget, RotationWidget, VectorWidget } from "./numbers";
+import { EntityWidget, FileWidget } from "./references";
 import { BoolWidget, EnumWidget, JsonWidget, StringWidget } from "./simple";
 import type { Widget, WidgetProps } from "./widget";
 
@@ -13,15 +13,15 @@ const WIDGETS: Record<FieldType, Widget> = {
   i16: NumberWidget,
   i32: NumberWidget,
   u32: NumberWidget,
-  i64: LongWidget,
-  u64: LongWidget,
+  i64: NumberWidget,
+  u64: NumberWidget,
   f32: NumberWidget,
   f64: NumberWidget,
   vec2: VectorWidget,
   vec3: VectorWidget,
   vec4: VectorWidget,
-  quat: VectorWidget,
-  mat4: VectorWidget,
+  quat: RotationWidget,
+  mat4: MatrixWidget,
   rotation: RotationWidget,
   color: ColorWidget,
   string: StringWidget,
@@ -29,8 +29,8 @@ const WIDGETS: Record<FieldType, Widget> = {
   json: JsonWidget,
   enum: EnumWidget,
   entity: EntityWidget,
-  prefab: PrefabWidget,
-  asset: AssetWidget,
+  prefab: FileWidget,
+  asset: FileWidget,
   list: (props) => <ListWidget {...props} Item={FieldWidget} />,
   struct: (props) => <StructWidget {...props} Item={FieldWidget} />,
 };

@@ -1,25 +1,27 @@
 import type { JSX } from "preact";
+import { Checkbox } from "../../../ui/Checkbox";
 import { TextField } from "../../../ui/TextField";
-import { choose, type WidgetProps } from "./widget";
+import { choose, MIXED, setAll, shared, type WidgetProps } from "./widget";
 
 export function BoolWidget(props: WidgetProps): JSX.Element {
   return (
-    <input
-      type="checkbox"
-      aria-label={props.label}
-      checked={props.value === true}
-      onChange={({ currentTarget }) => choose(props, currentTarget.checked)}
-    />
+    <Checkbox label={props.label} values={props.values} set={(value) => choose(props, value)} />
   );
 }
 
 export function EnumWidget(props: WidgetProps): JSX.Element {
+  const value = shared(props);
   return (
     <select
       aria-label={props.label}
-      value={String(props.value)}
+      value={String(value ?? "")}
       onChange={({ currentTarget }) => choose(props, currentTarget.value)}
     >
+      {value === undefined && (
+        <option value="" disabled>
+          {MIXED}
+        </option>
+      )}
       {props.field.values?.map((name) => (
         <option key={name} value={name}>
           {name}
@@ -29,17 +31,27 @@ export function EnumWidget(props: WidgetProps): JSX.Element {
   );
 }
 
-export function StringWidget({ label, value, set, report }: WidgetProps): JSX.Element {
-  return <TextField label={label} value={String(value ?? "")} commit={set} report={report} />;
-}
-
-export function JsonWidget({ label, value, set, report }: WidgetProps): JSX.Element {
+export function StringWidget(props: WidgetProps): JSX.Element {
+  const value = shared(props);
   return (
     <TextField
-      label={label}
-      value={JSON.stringify(value)}
-      commit={(text) => set(JSON.parse(text))}
-      report={report}
+      label={props.label}
+      value={String(value ?? "")}
+      placeholder={value === undefined ? MIXED : undefined}
+      commit={(text) => setAll(props, text)}
+      report={props.report}
+    />
+  );
+}
+
+export function JsonWidget(props: WidgetProps): JSX.Element {
+  return (
+    <TextField
+      label={props.label}
+      value={JSON.stringify(shared(props)) ?? ""}
+      placeholder={MIXED}
+      commit={(text) => setAll(props, JSON.parse(text))}
+      report={props.report}
     />
   );
 }
