@@ -1,5 +1,5 @@
 // Bundles the inspector into flat files under dist/, which the Makefile embeds in the binary.
-import { cp, rm } from "node:fs/promises";
+import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -7,6 +7,12 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 await rm(here("dist"), { recursive: true, force: true });
 await cp(here("static"), here("dist"), { recursive: true });
+
+// The page's address follows the selection, and browsers fetch a linked icon again at each change.
+const icon = `data:image/svg+xml;base64,${await readFile(here("static/icon.svg"), "base64")}`;
+const page = await readFile(here("static/index.html"), "utf8");
+await writeFile(here("dist/index.html"), page.replace("icon.svg", icon));
+
 await build({
   entryPoints: { app: here("src/main.tsx") },
   outdir: here("dist"),

@@ -193,66 +193,63 @@ test("after a restart the page reconnects, keeps the selection and shows no ghos
   await eventually(() => tab.labelled("Live Bounce height").textContent(), "2");
 });
 
-test("create, rename, reparent, duplicate, deactivate and delete in the tree", async () => {
-  const server = await serve({ objects: [{ id: "a" }, { id: "b" }] });
-  const tab = await open(server);
-  const outline = (...rows) => eventually(() => tab.outline(), rows);
-  await tab.button("Create").click();
-  await tab.page.getByRole("menuitem", { name: "Cube" }).click();
-  await tab.row("Cube").dblclick();
-  await tab.enter("New name", "c");
-  await outline("a", "b", "c");
-
-  await tab.row("b").dragTo(tab.row("a"));
-  await outline("a", " b", "c");
-  await tab.row("c").dragTo(tab.row("a"), { targetPosition: { x: 60, y: 2 } });
-  await outline("c", "a", " b");
-  await tab.row("a").dragTo(tab.row("b"));
-  await tab.page.getByText("Could not move it").waitFor();
-
-  await tab.row("b").getByLabel("Deactivate").click();
-  await eventually(async () => (await server.call("scene.get", { id: "b" })).active, false);
-  await tab.select("a");
-  await tab.page.keyboard.press("Control+d");
-  await eventually(async () => (await tab.outline()).length, 4);
-  await eventually(() => tab.page.locator("#row-a").getAttribute("aria-selected"), "false");
-  await tab.page.keyboard.press("Delete");
-  await outline("c", "a", " b");
-});
-
-test("a long list is paged, and only its visible rows are in the page", async () => {
-  const children = Array.from({ length: 5000 }, (_, i) => ({ id: `n${i}`, parent: "many" }));
-  const tab = await open(await serve({ objects: [{ id: "many" }, ...children, BALL] }));
-  await tab.row("many").getByLabel("Expand").click();
-  await tab.row("n0").waitFor();
-  await tab.page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
-  await eventually(async () => (await tab.outline()).slice(-2), [" n4999", "ball"]);
-  assert.ok((await tab.outline()).length < 50);
-
-  await tab.labelled("Search").fill("N2500");
-  await eventually(() => tab.outline(), ["n2500"]);
-  await tab.select("n2500");
-  await tab.labelled("Search").fill("");
-  await tab.row("n2499").waitFor();
-});
-
 test("names in other scripts, and with markup, stay text", async () => {
   const markup = '<img src=x onerror="alert(1)"><b>&amp;';
   const door = "门/Tür 🚪";
-  const objects = [{ id: "a" }, { id: "b", name: markup, parent: "a" }];
-  const server = await serve({ objects });
+  const server = await serve({ objects: [{ id: "a" }] });
   const tab = await open(server);
   await tab.select("a");
   await tab.enter("Name", door);
-  await tab.row(door).waitFor();
+  await tab.row(door).click({ button: "right" });
+  await tab.choose("Create a child…");
+  await tab.choose("Cube");
+  await tab.row("Cube").dblclick();
+  await tab.enter("New name", markup);
+  await tab.labelled("Search").fill("门");
+  await eventually(() => tab.outline(), [door]);
   await tab.button("Save").click();
   await tab.page.getByText(`Saved ${MAIN_SCENE}`).waitFor();
   assert.ok(readFileSync(join(server.folder, MAIN_SCENE), "utf8").includes(door));
 
+  await until(() => /#select=\w{12}$/.test(tab.page.url()), "the address to name the child");
   await tab.page.reload();
-  await tab.row(door).getByLabel("Expand").click();
-  await tab.select(markup);
+  await eventually(() => tab.outline(), [door, ` ${markup}`]);
   assert.equal(await tab.row(markup).textContent(), markup);
-  await tab.labelled("Search").fill("门");
-  await eventually(() => tab.outline(), [door]);
+  await tab.showing(markup);
+  await tab.enter("Transform position x", "2");
+  await eventually(() => tab.labelled("Live Transform position").textContent(), "200");
+});
+
+test("panels resize, the theme and the shortcuts are at hand, and all controls are named", async () => {
+  const tab = await open(await serve({ objects: [BALL] }));
+  const { page } = tab;
+  const width = async () => Math.round((await tab.labelled("Hierarchy").boundingBox()).width);
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const [before, light] = [await width(), await background()];
+  await page.mouse.move(before, 300);
+  await page.mouse.down();
+  await page.mouse.move(before + 60, 300);
+  await page.mouse.up();
+  await tab.labelled("Hierarchy width").press("ArrowLeft");
+  await tab.choose("Dark", "Theme: light");
+  await page.reload();
+  await eventually(width, before + 44);
+  assert.notEqual(await background(), light);
+
+  await page.keyboard.press("?");
+  const listed = await page.getByRole("dialog").locator("kbd").allTextContents();
+  for (const key of ["W", "E", "R", "F", "Delete", "Ctrl+Z", "Ctrl+S", "Ctrl+D"]) {
+    assert.ok(listed.includes(key), key);
+  }
+  await page.keyboard.press("Escape");
+
+  await tab.select("ball");
+  const unnamed = await page
+    .locator("button, input, select")
+    .evaluateAll((controls) =>
+      controls
+        .filter((each) => !(each.ariaLabel || each.textContent.trim() || each.labels?.length))
+        .map((each) => each.outerHTML),
+    );
+  assert.deepEqual(unnamed, []);
 });

@@ -103,6 +103,7 @@ test("a spawner and its copies lead to the prefab, whose edits move no copy", as
   await tab.labelled("MeshRenderer color").fill("#00ff00");
   await tab.sees("green", [0, 1, 0]);
 
+  await tab.button("Back to the scene").click();
   await tab.select("shower");
   await tab.button("Edit prefab").click();
   await tab.showing("Ball");

@@ -88,6 +88,20 @@ class Tab {
     return this.page.getByRole("treeitem", { name, exact: true });
   }
 
+  /** Chooses from the menu that is open, or that the button `opener` opens. */
+  async choose(name, opener) {
+    if (opener) await this.button(opener).click();
+    await this.page.getByRole("menuitem", { name, exact: true }).click();
+  }
+
+  /** Empties the clipboard, does something that copies, and gives the text. */
+  async copied(act) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await act();
+    return until(() => this.page.evaluate(() => navigator.clipboard.readText()), "a copy");
+  }
+
   /** The rows' names, indented by a space for each level. */
   outline() {
     return this.page
