@@ -85,6 +85,15 @@ static bool open_past(ll_call *call) {
     return true;
 }
 
+/* The recording is open by now, so a keyframe that fails leaves it where playback.status says. */
+static void go_near(ll_service *service, uint64_t position) {
+    const ll_playback *playback = &service->playback;
+    uint64_t within = position > playback->start ? position - playback->start : 0;
+    uint64_t ticks = playback->player->tape.ticks;
+    ll_error ignored;
+    ll__playback_seek(service, within < ticks ? within : ticks, 0, &ignored);
+}
+
 static bool playback_open(ll_call *call) {
     const char *path = ll__param_text(call, "path"), *text = ll__param_text(call, "text");
     if (path && text)
@@ -93,6 +102,8 @@ static bool playback_open(ll_call *call) {
     if (path && !open_file(call, path)) return ll_error_at(&call->error, "/path");
     if (text && !open_text(call, text)) return ll_error_at(&call->error, "/text");
     if (!path && !text && !open_past(call)) return false;
+    if (call->service->playback.is_past || ll_json_member(call->params, "position"))
+        go_near(call->service, ll__param_count(call, "position", 0));
     return playback_status(call) && ll__call_await_streams(call);
 }
 
@@ -124,6 +135,10 @@ static bool branch_from_past(ll_call *call) {
     uint64_t ticks = player->tape.ticks - player->position;
     ll_rewind rewind;
     if (!check_not_saving(call)) return false;
+    if (!ll_player_ended(player) &&
+        player->tape.lines.items[player->next].position == player->position)
+        return ll_fail(&call->error, LL_ERROR_CONFLICT,
+                       "a session goes back by whole ticks: seek to a position, not to a line");
     bool done = ll_recorder_plan_rewind(&service->recorder, ticks, &rewind, &call->error);
     if (done) {
         ll__waiting_resume(service);
@@ -167,6 +182,7 @@ static const ll_shape SEEK_PARAMS[] = {
 static const ll_shape OPEN_PARAMS[] = {
     {LL_OPTIONAL("path", STRING, "A recording, from the main scene's folder.")},
     {LL_OPTIONAL("text", STRING, "Or a recording's text. With neither, this session's past.")},
+    {LL_OPTIONAL("position", COUNT, "Start as near to this as it reaches, on the timeline.")},
     {0},
 };
 

@@ -49,6 +49,7 @@ test("two people see each other's names, selections and edits", async () => {
   await eventually(unsaved, ["Top Spin.speed 10 → 30", '门/Tür 🚪 name nothing → "门/Tür 🚪"']);
 
   await show(ann, "Changes", "History");
+  await ann.page.locator(":focus").getByText("History").waitFor();
   const authors = () => lines(ann.labelled("Edits").locator(".author"));
   await eventually(authors, ["tool", "You"]);
   await ann.labelled("Whose history").selectOption("My edits");

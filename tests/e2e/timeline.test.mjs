@@ -81,7 +81,10 @@ test("the past is played while the session waits with its world, undo and files"
 test("a branch from the past rewinds the session itself", async (t) => {
   const server = await serve(t, { objects });
   const hashes = await play(server);
-  await server.call("playback.open");
+  assert.equal((await server.call("playback.open", { position: 9999 })).position, 300);
+  const { line } = await server.call("playback.seek", { position: 100 });
+  await server.call("playback.seek", { line: line - 1 });
+  await assert.rejects(server.call("playback.branch"), /not to a line/);
   await server.call("playback.seek", { position: 100 });
   const { state, tick } = await server.call("playback.branch", { author: "cy" });
   assert.deepEqual([state, tick], ["paused", 100]);
@@ -130,4 +133,55 @@ test("recordings are listed, downloaded, and opened by path or text", async (t) 
   await server.call("playback.close");
   assert.deepEqual(await server.call("world.hash"), { hash: hashes[300], tick: 300 });
   await server.call("playback.open", { path }); // The server must stop cleanly from here too.
+});
+
+test("whatever is done meanwhile, each session that waited comes back as it was", async (t) => {
+  const server = await serve(t, { objects });
+  const client = await server.connect();
+  for (const stream of ["scene", "world", "viewport", "play", "timeline"]) {
+    await client.call(`${stream}.subscribe`);
+  }
+  await client.call("record.start", { path: "a.jsonl" });
+  await play(client);
+  await client.call("record.stop");
+
+  let seed = 7;
+  const below = (limit) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % limit;
+  };
+  const state = async () => [await client.call("world.hash"), await speedOf(client)];
+  const commands = [
+    () => ["scene.edit", { ops: speed(below(90) + 1) }],
+    () => ["scene.edit", { ops: [{ op: "create", components: { Spin: {} } }] }],
+    () => ["scene.undo"],
+    () => ["play.step", { ticks: below(200) }],
+    () => ["play.stop"],
+    () => ["record.start", { path: "b.jsonl" }],
+    () => ["playback.open", below(2) ? {} : { path: "a.jsonl" }],
+    ({ start, end }) => ["playback.seek", { position: below(end - start + 1) }],
+    () => ["playback.branch"],
+    () => ["playback.close"],
+  ];
+  const waiting = [];
+  let [revision, resumed] = [0, 0];
+  for (let round = 0; round < 400; round++) {
+    const [timeline, before] = [await client.call("timeline.get"), await state()];
+    const [method, params] = commands[below(commands.length)](timeline);
+    await client.call(method, params).catch((error) => {
+      if (![-32002, -32003, -32602].includes(error.code)) throw error;
+    });
+    const depth = (await client.call("timeline.get")).waiting;
+    if (depth > waiting.length) waiting.push(before);
+    if (depth < waiting.length) {
+      // A branch from the past takes the session to the moment that was in view.
+      const left = waiting.pop();
+      assert.deepEqual(await state(), method === "playback.branch" ? before : left, `${round}`);
+      resumed++;
+    }
+    const status = await client.call("play.status");
+    assert.ok(status.revision >= revision);
+    revision = status.revision;
+  }
+  assert.ok(resumed > 10);
 });

@@ -38,13 +38,15 @@ const wanted = signal<number | null>(null);
 export const playhead = computed(() => wanted.value ?? timeline.value.position);
 
 const travel = coalesce(async () => {
-  if (wanted.peek() === null) return;
-  if (!replaying.peek()) await client.call("playback.open", {});
   const target = wanted.peek();
   if (target === null) return;
-  const { start, end } = timeline.peek();
-  await client.call("play.pause", {});
-  await client.call("playback.seek", { position: Math.min(Math.max(target, start), end) - start });
+  if (replaying.peek()) {
+    const { start, end } = timeline.peek();
+    const position = Math.min(Math.max(target, start), end) - start;
+    await Promise.all([client.call("play.pause", {}), client.call("playback.seek", { position })]);
+  } else {
+    await client.call("playback.open", { position: target });
+  }
   if (wanted.peek() === target) wanted.value = null;
 });
 

@@ -944,6 +944,7 @@ PlaybackBranchResult = TypedDict("PlaybackBranchResult", {
 PlaybackOpenParams = TypedDict("PlaybackOpenParams", {
     "path": NotRequired[str],
     "text": NotRequired[str],
+    "position": NotRequired[int],
 })
 
 PlaybackOpenResult = TypedDict("PlaybackOpenResult", {

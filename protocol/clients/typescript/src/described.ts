@@ -782,6 +782,7 @@ export interface DescribedMethods {
     {
       path?: string;
       text?: string;
+      position?: number;
     },
     {
       state: "stopped" | "playing" | "paused";

@@ -5,6 +5,10 @@ import type { Change } from "../../state/feed";
 import { ObjectLink } from "../common/parts";
 
 const DECIMALS = 4;
+const NO_OBJECTS = new Map([
+  ["", "The file"],
+  ["$types", "Types"],
+]);
 
 /** The name that a whole object carries with it, which outlasts the object. */
 export function nameIn({ path, old, new: now }: Change): string | undefined {
@@ -21,7 +25,11 @@ export function ChangeLine({ change }: { change: Change }): JSX.Element {
   const whole = path === "" && (old === undefined || now === undefined);
   return (
     <li class="change">
-      {id ? <ObjectLink id={id} name={nameIn(change)} /> : <span class="muted">The file</span>}
+      {NO_OBJECTS.has(id) ? (
+        <span class="muted">{NO_OBJECTS.get(id)}</span>
+      ) : (
+        <ObjectLink id={id} name={nameIn(change)} />
+      )}
       {whole ? (
         <>
           <span class={now ? "becomes" : "error"}>{now ? "added" : "removed"}</span>

@@ -1,5 +1,6 @@
 // What the dock's panels are made of.
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { objectName } from "../../state/names";
 import { colorOf, nameOf } from "../../state/presence";
 import { select } from "../../state/selection";
@@ -24,16 +25,27 @@ interface SegmentsProps<T extends string> {
   choose(choice: T): void;
 }
 
+/** Each view draws the switch anew, in its own bar, so the focus has to be handed over. */
+let handingOver = false;
+
 export function Segments<T extends string>(props: SegmentsProps<T>): JSX.Element {
+  const bar = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (handingOver) bar.current?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
+    handingOver = false;
+  });
   return (
-    <div class="segments" role="toolbar" aria-label={props.label}>
+    <div ref={bar} class="segments" role="toolbar" aria-label={props.label}>
       {props.choices.map((choice) => (
         <button
           key={choice}
           type="button"
           aria-label={choice}
           aria-pressed={choice === props.current}
-          onClick={() => props.choose(choice)}
+          onClick={() => {
+            handingOver = choice !== props.current;
+            props.choose(choice);
+          }}
         >
           {choice}
           {props.counts?.[choice] ? <span class="warning"> {props.counts[choice]}</span> : null}
@@ -63,6 +75,14 @@ export function ObjectLink({ id, name }: { id: string; name?: string | undefined
 /** Stands in for a reading that has no value. */
 export function Unread({ reading }: { reading: Reading<unknown> }): JSX.Element {
   return <p class={reading.error ? "empty error" : "empty"}>{reading.error ?? "Reading…"}</p>;
+}
+
+export function Alert({ reason }: { reason: string | null }): JSX.Element | null {
+  return reason ? (
+    <p class="error" role="alert">
+      {reason}
+    </p>
+  ) : null;
 }
 
 /** `share` is from 0 to 1. */

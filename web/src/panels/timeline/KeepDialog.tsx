@@ -5,6 +5,7 @@ import { messageOf, plural } from "../../lib/text";
 import { keep, type Leftover } from "../../state/leftovers";
 import { selectedSet } from "../../state/selection";
 import { Dialog } from "../../ui/Dialog";
+import { Alert } from "../common/parts";
 
 interface KeepDialogProps {
   values: Leftover[];
@@ -64,11 +65,7 @@ export function KeepDialog({ values, complete, onClose }: KeepDialogProps): JSX.
           </tbody>
         </table>
       </div>
-      {refusal && (
-        <p class="error" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Alert reason={refusal} />
       <footer>
         <button type="button" class="button" onClick={onClose}>
           Cancel

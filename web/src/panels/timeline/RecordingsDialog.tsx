@@ -12,7 +12,7 @@ import { assetUrl } from "../../state/scene";
 import { replaying } from "../../state/timeline";
 import { Dialog } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
-import { Unread } from "../common/parts";
+import { Alert, Unread } from "../common/parts";
 import { useRead } from "../common/use-read";
 
 const DATE_STYLE = { dateStyle: "medium", timeStyle: "short" } as const;
@@ -68,11 +68,7 @@ export function RecordingsDialog({ onClose }: { onClose(): void }): JSX.Element 
           </tbody>
         </table>
       </div>
-      {refusal && (
-        <p class="error" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Alert reason={refusal} />
       <footer>
         <button
           type="button"

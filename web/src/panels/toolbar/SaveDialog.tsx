@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../../lib/text";
 import { askingForPath, info, save } from "../../state/scene";
 import { Dialog } from "../../ui/Dialog";
+import { Alert } from "../common/parts";
 
 export function SaveDialog(): JSX.Element {
   const source = info.peek()?.path.split("/").pop() ?? "";
@@ -34,11 +35,7 @@ export function SaveDialog(): JSX.Element {
           value={path}
           onInput={({ currentTarget }) => setPath(currentTarget.value)}
         />
-        {refusal && (
-          <p class="error" role="alert">
-            {refusal}
-          </p>
-        )}
+        <Alert reason={refusal} />
         <footer>
           <button type="button" class="button" onClick={close}>
             Cancel
