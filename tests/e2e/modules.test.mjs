@@ -174,6 +174,13 @@ test("a recording names its modules, and replays across a reload", async (t) => 
   }
 });
 
+test("a stored recording plays with another build that behaves the same", async () => {
+  const recording = join(REPOSITORY, "tests/fixtures/types-1/recording.jsonl");
+  const { status, stdout, stderr } = await run(["replay", recording, "--module", build("FIRST")]);
+  assert.match(stderr, /warning: the module "game" differs: build 3ee91dd656026df6 was recorded/);
+  assert.deepEqual([status, JSON.parse(stdout).edits], [0, 4]);
+});
+
 test("a type that a system is compiled against keeps its fields", async (t) => {
   const types = { Car: { speed: "f32", driven: "f32" } };
   const server = await serve(t, { types, args: ["--module", build("DECLARED")] });

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { run, serve } from "./support/livelink.mjs";
-import { MAIN_SCENE, scene } from "./support/project.mjs";
+import { MAIN_SCENE, REPOSITORY, scene } from "./support/project.mjs";
 import { until } from "./support/wait.mjs";
 
 const CAR = { speed: { type: "f32" } };
@@ -185,4 +185,25 @@ test("a recorded undo of a type spares the types of a newer scene", async (t) =>
   assert.equal((await s.client.call("record.apply", { path: "run.jsonl" })).applied, 2);
   await s.client.call("scene.save");
   assert.deepEqual(JSON.parse(s.read()).types, { Car: CAR, Bus: {} });
+});
+
+test("a stored journal with types is restored", async (t) => {
+  const stored = (name) => readFileSync(join(REPOSITORY, "tests/fixtures/types-1", name));
+  const files = {
+    [MAIN_SCENE]: stored(MAIN_SCENE),
+    [`.livelink/${MAIN_SCENE}.journal`]: stored("journal"),
+  };
+  const server = await serve(t, { files });
+  assert.deepEqual((await server.call("world.get", { entity: "a" })).components.Health, {
+    life: 3,
+  });
+});
+
+test("a misspelled component in a changed file is flagged, and every object stays", async (t) => {
+  const s = await open(t, { objects: [...OBJECTS, { id: "b" }], types: { Car: CAR } });
+  const objects = [{ id: "a", components: { Cra: { speed: 7 } } }, { id: "b" }];
+  s.write(scene(objects, { types: { Car: CAR } }));
+  await s.changed();
+  assert.equal((await s.client.call("world.query")).entities.length, 2);
+  assert.match((await s.problems())[0].message, /unknown component "Cra"; did you mean "Car"/);
 });

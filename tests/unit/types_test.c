@@ -148,6 +148,7 @@ static void a_removed_type_leaves_the_world_and_stays_in_the_text(void **state) 
     assert_changes(s, "/changed/0/path", "'/components/Car'");
     assert_missed(s, "[]");
     assert_int_equal(ll_world_type(s->world, "Car"), 0);
+    assert_false(ll_entity_set(s->world, studio_entity(s, "a"), id, NULL));
     assert_false(ll_entity_has(s->world, studio_entity(s, "a"), id));
     assert_false(ll_entity_has(s->world, studio_entity(s, "c"), id));
     assert_contains(studio_problems(s), "warning on a: unknown component \"Car\"");
@@ -233,6 +234,8 @@ static void any_run_of_changes_converts_as_a_fresh_scene_does(void **state) {
             author_try(s, ops.data, test_below(&random, 4) == 0);
             ll_text_free(&ops);
         }
+        /* A prefab that nothing uses is not opened again, and neither are its types. */
+        author_try(s, "{'op': 'create', 'id': 'q', 'prefab': 'q.scene.json'}", false);
         ll_link_set_state(s->link, LL_STOPPED);
         uint64_t hash = ll_world_hash(s->world);
         studio_save_and_reopen(s);

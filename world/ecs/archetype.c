@@ -1,7 +1,6 @@
 /* Archetypes: one for each set of types that an entity has ever had. */
 #include <string.h>
 
-#include "world/ecs/migrate.h"
 #include "world/ecs/query.h"
 
 static void place_members(const ll_schema *schema, ll__archetype *archetype) {

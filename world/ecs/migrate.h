@@ -10,8 +10,4 @@ void ll_world_migrate(ll_world *world);
 /* Then takes the removed types off the entities that still have them. */
 void ll_world_drop_removed_types(ll_world *world);
 
-/* By the types as they are now. It may have no chunks. */
-struct ll__archetype;
-void ll__archetype_lay_out(const ll_schema *schema, struct ll__archetype *archetype);
-
 #endif

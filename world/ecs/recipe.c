@@ -21,7 +21,8 @@ void ll__recipe_read(ll__recipe *recipe, const ll__chunk *chunk, uint32_t row) {
 }
 
 bool ll__recipe_set(ll__recipe *recipe, const ll_schema *schema, ll_component component) {
-    if (component.type == 0 || component.type > ll_schema_count(schema)) return false;
+    const ll_type *type = ll_schema_type(schema, component.type);
+    if (!type || type->removed) return false;
     uint32_t at = place_of(recipe, component.type);
     if (at == recipe->count || recipe->types[at] != component.type) {
         if (recipe->count == LL_ENTITY_COMPONENTS_MAX) return false;
@@ -31,8 +32,7 @@ bool ll__recipe_set(ll__recipe *recipe, const ll_schema *schema, ll_component co
         }
         recipe->types[at] = component.type;
     }
-    recipe->values[at] =
-        component.value ? component.value : ll_schema_type(schema, component.type)->value.initial;
+    recipe->values[at] = component.value ? component.value : type->value.initial;
     return true;
 }
 

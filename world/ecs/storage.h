@@ -64,6 +64,8 @@ static inline bool ll__archetype_has(const ll__archetype *archetype, ll_type_id 
 }
 
 ll__archetype *ll__archetype_get(ll_world *world, const ll_type_id *types, uint32_t count);
+/* By its types as they are now. It may have no chunks. */
+void ll__archetype_lay_out(const ll_schema *schema, ll__archetype *archetype);
 void ll__archetype_add_chunk(ll_world *world, ll__archetype *archetype, ll__chunk *chunk);
 void ll__archetype_list(ll_world *world, ll__archetype *archetype); /* Unless it is listed. */
 void ll__archetype_remove_chunk(ll__archetype *archetype, const ll__chunk *chunk);
