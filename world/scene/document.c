@@ -72,12 +72,6 @@ static void set_text(ll_text *text, const char *from, const char *to) {
     ll_text_append(text, from, (size_t)(to - from));
 }
 
-static const char *skip_space_back(const char *at) {
-    while (strchr(" \t\r\n", at[-1]))
-        at--;
-    return at;
-}
-
 /* New records are indented and separated as the file's first one is. */
 static void note_style(ll_document *document, bool has_objects) {
     const char *line_end = strchr(document->source.data, '\n');
@@ -100,7 +94,7 @@ static void note_layout(ll_document *document, ll_span root) {
     const char *start = document->source.data;
     const char *end = start + document->source.size;
     if (!document->objects.data) {
-        const char *last = skip_space_back(root.data + root.size - 1);
+        const char *last = ll__skip_space_back(root.data + root.size - 1);
         set_text(&document->head, start, last);
         ll_text_add(&document->head, ", \"objects\": [");
         ll_text_char(&document->tail, ']');
@@ -113,7 +107,7 @@ static void note_layout(ll_document *document, ll_span root) {
     const char *first = inside + strspn(inside, " \t\r\n");
     set_text(&document->head, start, inside);
     set_text(&document->opening, inside, first);
-    set_text(&document->closing, skip_space_back(bracket), bracket);
+    set_text(&document->closing, ll__skip_space_back(bracket), bracket);
     set_text(&document->tail, bracket, end);
     note_style(document, first != bracket);
 }

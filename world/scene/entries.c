@@ -6,10 +6,6 @@
 #include "world/scene/object_json.h"
 #include "world/scene/types.h"
 
-static const cJSON *first_member(const cJSON *object) {
-    return cJSON_IsObject(object) ? object->child : NULL;
-}
-
 static cJSON *defaults_of(const ll_scene *scene, const char *key) {
     const ll_type *type = ll__key_type(scene, key, NULL);
     return type ? ll__value_json(&type->value, type->value.initial) : cJSON_CreateObject();
@@ -18,12 +14,12 @@ static cJSON *defaults_of(const ll_scene *scene, const char *key) {
 static void add_components(const ll_scene *scene, const cJSON *entry, const cJSON *inherited,
                            cJSON *into) {
     bool known = inherited || !ll_json_text(entry, "prefab");
-    for (const cJSON *each = first_member(ll_json_member(entry, "components")); each;
+    for (const cJSON *each = ll__first_member(ll_json_member(entry, "components")); each;
          each = each->next) {
         if (ll_json_member(into, each->string)) continue;
         cJSON *values = known ? defaults_of(scene, each->string) : cJSON_CreateObject();
         const cJSON *own = ll_json_member(ll_json_member(inherited, "components"), each->string);
-        for (const cJSON *field = first_member(own); field; field = field->next)
+        for (const cJSON *field = ll__first_member(own); field; field = field->next)
             ll_json_put(values, field->string, cJSON_Duplicate(field, true));
         if (!own && strcmp(each->string, "Transform") != 0)
             cJSON_AddTrueToObject(values, LL_BACKDROP_OPTIONAL);
@@ -45,7 +41,7 @@ static const ll_object *find_member(const ll_scene *scene, const ll_object *inst
 static void add_overrides(const ll_scene *scene, const ll_object *member, const cJSON *overrides,
                           cJSON *into) {
     cJSON *inherited = member && member->source ? ll__inherited(scene, member) : NULL;
-    for (const cJSON *each = first_member(overrides); inherited && each; each = each->next) {
+    for (const cJSON *each = ll__first_member(overrides); inherited && each; each = each->next) {
         ll__target target;
         ll_error ignored;
         if (!ll__target_parse(scene, &target, each->string, &ignored)) continue;
@@ -69,7 +65,7 @@ void ll_scene_add_backdrop(const ll_scene *scene, const ll_object *object, const
     cJSON_Delete(inherited);
 
     cJSON *overrides = ll__json_object_at(backdrop, "overrides");
-    for (const cJSON *each = first_member(ll_json_member(entry, "overrides")); each;
+    for (const cJSON *each = ll__first_member(ll_json_member(entry, "overrides")); each;
          each = each->next)
         add_overrides(scene, find_member(scene, instance, each->string), each,
                       ll__json_object_at(overrides, each->string));

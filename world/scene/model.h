@@ -146,6 +146,13 @@ static inline cJSON *ll__record_parse(const ll_object *object) {
     return record;
 }
 
+/* Something other than space must come before `at`. */
+static inline const char *ll__skip_space_back(const char *at) {
+    while (at[-1] == ' ' || at[-1] == '\t' || at[-1] == '\r' || at[-1] == '\n')
+        at--;
+    return at;
+}
+
 /* What the disk held when the file was last read or written. */
 static inline ll_span ll__document_known(const ll_document *document) {
     return (ll_span){ll_text_string(&document->source),

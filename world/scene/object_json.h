@@ -5,6 +5,10 @@
 #include "world/base/pointer.h"
 #include "world/scene/model.h"
 
+static inline cJSON *ll__first_member(const cJSON *object) {
+    return cJSON_IsObject(object) ? object->child : NULL;
+}
+
 /* --- object_path.c --- */
 
 /* What a path such as "/components/Spin/axis/1" leads to. */

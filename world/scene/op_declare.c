@@ -151,7 +151,7 @@ static bool declare_type(ll_scene *scene, ll_document *home, const cJSON *fields
 
     bool found = false;
     LL_VEC_EACH (ll_document *const, document, &scene->documents) {
-        if (*document != home && !declares(scene, *document, name)) continue;
+        if (!(home && *document == home) && !declares(scene, *document, name)) continue;
         found = true;
         if (!restate(scene, *document, wanted, error)) return false;
     }

@@ -11,10 +11,6 @@
 
 /* --- Renamed fields --- */
 
-static cJSON *first_member(const cJSON *object) {
-    return cJSON_IsObject(object) ? object->child : NULL;
-}
-
 /* Where both names are written, the old one is left, to be flagged as unknown. */
 static void rename_key(const cJSON *object, cJSON *member, const char *name) {
     if (ll_json_member(object, name)) return;
@@ -31,7 +27,7 @@ static void rename_in_value(const ll_field *field, const cJSON *json) {
             rename_in_value(field->item, item);
         return;
     }
-    for (cJSON *member = first_member(json); member; member = member->next) {
+    for (cJSON *member = ll__first_member(json); member; member = member->next) {
         const ll_field *renamed = ll_field_find_renamed(field, member->string);
         if (renamed) rename_key(json, member, renamed->name);
         rename_in_value(ll_field_find(field, member->string), member);
@@ -65,14 +61,14 @@ static void rename_in_override(const ll_scene *scene, const cJSON *overrides, cJ
 
 void ll__rename_fields(const ll_scene *scene, cJSON *record) {
     if (!ll_schema_has_renames(scene->schema)) return;
-    for (const cJSON *each = first_member(ll_json_member(record, "components")); each;
+    for (const cJSON *each = ll__first_member(ll_json_member(record, "components")); each;
          each = each->next) {
         const ll_type *type = ll__key_type(scene, each->string, NULL);
         if (type) rename_in_value(&type->value, each);
     }
-    for (const cJSON *member = first_member(ll_json_member(record, "overrides")); member;
+    for (const cJSON *member = ll__first_member(ll_json_member(record, "overrides")); member;
          member = member->next)
-        for (cJSON *value = first_member(member); value; value = value->next)
+        for (cJSON *value = ll__first_member(member); value; value = value->next)
             rename_in_override(scene, member, value);
 }
 

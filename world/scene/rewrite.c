@@ -79,14 +79,10 @@ bool ll__rewrite_value(const ll__rewriter *rewriter, const ll_field *field, cJSO
     return changed;
 }
 
-static cJSON *first_member(const cJSON *object) {
-    return cJSON_IsObject(object) ? object->child : NULL;
-}
-
 static bool rewrite_overrides(const ll__rewriter *rewriter, const cJSON *overrides) {
     bool changed = false;
-    for (cJSON *member = first_member(overrides); member; member = member->next) {
-        for (cJSON *value = first_member(member); value; value = value->next) {
+    for (cJSON *member = ll__first_member(overrides); member; member = member->next) {
+        for (cJSON *value = ll__first_member(member); value; value = value->next) {
             ll__target target;
             ll_error ignored;
             if (ll__target_parse(rewriter->scene, &target, value->string, &ignored))
@@ -100,7 +96,7 @@ bool ll__rewrite_object(const ll__rewriter *rewriter, cJSON *object) {
     bool changed = rewrite_id(rewriter, ll_json_member(object, "parent"));
     changed |= rewrite_path(rewriter, ll_json_member(object, "prefab"));
     changed |= rewrite_overrides(rewriter, ll_json_member(object, "overrides"));
-    for (cJSON *each = first_member(ll_json_member(object, "components")); each;
+    for (cJSON *each = ll__first_member(ll_json_member(object, "components")); each;
          each = each->next) {
         const ll_type *type = ll__key_type(rewriter->scene, each->string, NULL);
         if (type) changed |= ll__rewrite_value(rewriter, &type->value, each);

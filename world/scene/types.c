@@ -21,12 +21,6 @@ static const char *end_of(ll_span span) {
     return span.data + span.size;
 }
 
-static const char *skip_space_back(const char *at) {
-    while (strchr(" \t\r\n", at[-1]))
-        at--;
-    return at;
-}
-
 ll_span ll_types_in(ll_span file) {
     ll_json_cursor cursor;
     return find_member(file, "types", &cursor) ? cursor.value
@@ -79,7 +73,7 @@ static void splice(ll_document *document, ll_span frame, const char *text, ll_te
     if (!find_member(frame, "types", &types)) {
         append_between(out, frame.data, rest);
         ll_text_printf(out, "\"types\":%s%s,", document->newline[0] ? " " : "", text);
-        append_between(out, skip_space_back(rest), rest);
+        append_between(out, ll__skip_space_back(rest), rest);
         document->types_key_added = true;
     } else if (document->types_key_added && strcmp(text, NO_TYPES) == 0) {
         append_between(out, frame.data, types.key.data);
@@ -97,7 +91,7 @@ void ll__types_put(ll_document *document, const char *text) {
     ll_text frame = {0};
     ll_text_add(&old, document->head.data);
     ll_text_add(&old, document->tail.data);
-    splice(document, (ll_span){old.data, old.size}, text, &frame);
+    splice(document, (ll_span){ll_text_string(&old), old.size}, text, &frame);
 
     const char *inside = ll_json_locate((ll_span){frame.data, frame.size}, "/objects", false) + 1;
     ll_text_truncate(&document->head, 0);
@@ -145,7 +139,8 @@ void ll__types_format(const ll_document *document, const cJSON *types, ll_text *
     size_t space = strspn(inside, " \t\r\n");
     if (inside + space < brace) {
         opening = (ll_span){inside, space};
-        closing = (ll_span){skip_space_back(brace), (size_t)(brace - skip_space_back(brace))};
+        closing =
+            (ll_span){ll__skip_space_back(brace), (size_t)(brace - ll__skip_space_back(brace))};
     }
     ll_text_char(out, '{');
     for (const cJSON *type = types->child; type; type = type->next) {

@@ -106,7 +106,7 @@ client.subscribe(
       } else if (event.method === "scene.opened") {
         announce({ kind: event.path === info.peek()?.path ? "reopened" : "opened" });
       } else {
-        if (event.author === "file") loadTypes().catch(reportRead);
+        if (event.types) loadTypes().catch(reportRead);
         announce({ kind: "edited", ops: event.ops, asset: event.asset, message: event });
       }
     },
