@@ -188,7 +188,7 @@ static void open_pile(studio *s, int count) {
 }
 
 static void disturb(studio *s, int tick) {
-    if (tick == 70) game_destroy(s, "b3");
+    if (tick == 65) game_destroy(s, "b3");
     if (tick == 80) game_instantiate(s, "b5", 2);
     if (tick == 90) game_set(s, "floor", "Translation/value/1", "0.1");
     if (tick == 100) game_enable(s, "b8", false);

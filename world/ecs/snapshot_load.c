@@ -195,6 +195,7 @@ static void take_free_indexes(loader *load) {
         world->slots.items[index].row = world->first_free;
         world->first_free = index + 1;
     }
+    load->reader.taken = count;
     ll_free(listed);
 }
 

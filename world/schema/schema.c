@@ -358,6 +358,10 @@ const ll_type *ll_schema_require(const ll_schema *schema, const char *name, ll_s
                                  ll_error *error) {
     const ll_type *type = ll_schema_find(schema, name);
     if (type && ll_type_on_side(type, side)) return type;
+    if (type && (type->flags & LL_TYPE_MESSAGE) == LL_TYPE_MESSAGE) {
+        ll_fail(error, LL_ERROR_INVALID, "\"%s\" is a message, not a component", name);
+        return NULL;
+    }
     if (type) {
         ll_fail(error, LL_ERROR_INVALID,
                 side == LL_SIDE_RUNTIME ? "\"%s\" exists only in the scene, not on entities"
