@@ -183,9 +183,12 @@ static void run_due_ticks(ll_service *service) {
     if (!keeps_time(service)) return;
     uint64_t started = ll__service_now(service);
     for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
+        uint64_t began = ll__service_now(service);
         ll__service_pace(service, started);
+        uint64_t ended = ll__service_now(service);
+        ll__timings_add(&service->timings, ll__pacer_deadline(&service->pacer), began, ended);
         service->pacer.ticks++;
-        if (ll__service_now(service) - started >= LL_SLICE_NS) break;
+        if (ended - started >= LL_SLICE_NS) break;
     }
 }
 

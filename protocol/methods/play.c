@@ -93,6 +93,12 @@ static bool play_speed(ll_call *call) {
     return play_status(call) && ll__call_await_streams(call);
 }
 
+static bool play_timings(ll_call *call) {
+    uint64_t ticks = ll__param_count(call, "ticks", LL_TIMED_TICKS_MAX);
+    ll__timings_write(&call->service->timings, ticks, &call->result);
+    return true;
+}
+
 static bool play_input(ll_call *call) {
     const ll_link *link = call->service->link;
     bool stopped = ll_link_state(link) == LL_STOPPED;
@@ -130,6 +136,26 @@ static const ll_shape SPEED_PARAMS[] = {
     {0},
 };
 
+static const ll_shape TIMINGS_PARAMS[] = {
+    {LL_OPTIONAL("ticks", COUNT, "How many of the latest; a minute's if absent."),
+     .max = LL_TIMED_TICKS_MAX},
+    {0},
+};
+
+static const ll_shape SPREAD[] = {
+    {LL_REQUIRED("p50", NUMBER, "The median, in milliseconds.")},
+    {LL_REQUIRED("p99", NUMBER, "The 99th percentile.")},
+    {LL_REQUIRED("max", NUMBER, "The longest.")},
+    {0},
+};
+
+static const ll_shape TIMINGS[] = {
+    {LL_REQUIRED("ticks", COUNT, "How many were timed.")},
+    {LL_REQUIRED("work", OBJECT, "From a tick's start to its end."), .members = SPREAD},
+    {LL_REQUIRED("response", OBJECT, "From when it was due to its end."), .members = SPREAD},
+    {0},
+};
+
 static const ll_shape INPUT_PARAMS[] = {
     {LL_REQUIRED("key", STRING, "A KeyboardEvent.code, such as \"Space\".")},
     {LL_REQUIRED("down", BOOL, "Pressed, or released.")},
@@ -153,6 +179,8 @@ const ll_method ll__play_methods[] = {
      LL_OBJECT_OF(STATUS), play_step},
     {"play.speed", "Sets how fast time passes, live or in a recording.", SPEED_PARAMS,
      LL_OBJECT_OF(STATUS), play_speed},
+    {"play.timings", "Tells how long the latest ticks of play took.", TIMINGS_PARAMS,
+     LL_OBJECT_OF(TIMINGS), play_timings},
     {"play.input", "Presses or releases a key.", INPUT_PARAMS, LL_OBJECT_OF(INPUT_RESULT),
      play_input},
     {0},

@@ -4,6 +4,8 @@
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
+#include <time.h>
+
 #include "world/base/text.h"
 
 typedef enum bench_side { BENCH_WORK, BENCH_BASELINE, BENCH_SIDES } bench_side;
@@ -31,12 +33,15 @@ typedef struct bench_suite {
 
 extern const bench_suite bench_link_edits, bench_socket_edits, bench_instantiate,
     bench_prefab_edits, bench_growth, bench_journal, bench_seek, bench_undo, bench_opening,
-    bench_ticks, bench_attached;
+    bench_ticks, bench_latency, bench_pipelined, bench_crowd, bench_attached;
 
 /* This thread's processor time: for work that never waits, and so that other programs' turns on
  * the processor do not count. */
 double bench_cpu_now(void);
-double bench_now(void);     /* In seconds. */
+double bench_now(void); /* In seconds. */
+double bench_clock(clockid_t clock);
+ll_text bench_read(const char *folder, const char *name);                 /* A whole file. */
+double bench_percentile(double *times, uint32_t count, uint32_t percent); /* Sorts them. */
 ll_text *bench_notes(void); /* Lines to print below the table, for figures that have no target. */
 /* For work that went wrong: its time would mean nothing. */
 _Noreturn void bench_fail(const char *format, ...) LL_PRINTF(1, 2);

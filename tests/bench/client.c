@@ -108,3 +108,14 @@ cJSON *client_call(client *client, const char *method, const char *params) {
         if (result) return result;
     }
 }
+
+double client_tick_seconds(client *client, const char *measure, const char *figure, int ticks) {
+    ll_text params = {0};
+    if (ticks) ll_text_printf(&params, "{\"ticks\":%d}", ticks);
+    cJSON *timings = client_call(client, "play.timings", ticks ? params.data : "{}");
+    double milliseconds =
+        cJSON_GetNumberValue(ll_json_member(ll_json_member(timings, measure), figure));
+    cJSON_Delete(timings);
+    ll_text_free(&params);
+    return milliseconds / 1000;
+}

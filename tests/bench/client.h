@@ -22,5 +22,7 @@ void client_send(const client *client, const ll_text *bytes);
 ll_span client_receive(client *client);
 /* The result, which the caller deletes. Notifications are passed over. */
 cJSON *client_call(client *client, const char *method, const char *params);
+/* A figure from `play.timings`, over the last `ticks`; 0 is all of them. */
+double client_tick_seconds(client *client, const char *measure, const char *figure, int ticks);
 
 #endif

@@ -10,9 +10,9 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
-    &bench_growth,     &bench_journal,      &bench_seek,        &bench_undo,
-    &bench_opening,    &bench_ticks,        &bench_attached,
+    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits, &bench_growth,
+    &bench_journal,    &bench_seek,         &bench_undo,        &bench_opening,      &bench_ticks,
+    &bench_attached,   &bench_latency,      &bench_pipelined,   &bench_crowd,
 };
 
 ll_text *bench_notes(void) {
@@ -20,18 +20,18 @@ ll_text *bench_notes(void) {
     return &notes;
 }
 
-static double read_clock(clockid_t clock) {
+double bench_clock(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 double bench_now(void) {
-    return read_clock(CLOCK_MONOTONIC);
+    return bench_clock(CLOCK_MONOTONIC);
 }
 
 double bench_cpu_now(void) {
-    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+    return bench_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void bench_fail(const char *format, ...) {
@@ -44,14 +44,27 @@ void bench_fail(const char *format, ...) {
     exit(1);
 }
 
+ll_text bench_read(const char *folder, const char *name) {
+    ll_text path = {0}, content = {0};
+    ll_text_printf(&path, "%s/%s", folder, name);
+    FILE *file = fopen(path.data, "rb");
+    if (!file) bench_fail("cannot read %s", path.data);
+    char block[4096];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        ll_text_append(&content, block, size);
+    fclose(file);
+    ll_text_free(&path);
+    return content;
+}
+
 static int compare_times(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
 }
 
-static double median(double *times, uint32_t count) {
+double bench_percentile(double *times, uint32_t count, uint32_t percent) {
     qsort(times, count, sizeof *times, compare_times);
-    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+    return times[(uint64_t)count * percent / 100];
 }
 
 /* The sides swap places each round, so that neither always inherits the other's caches. */
@@ -66,7 +79,7 @@ static void measure(const bench_row *row, void *fixture, double medians[BENCH_SI
         }
     }
     for (bench_side side = 0; side < BENCH_SIDES; side++) {
-        medians[side] = median(times[side], row->rounds);
+        medians[side] = bench_percentile(times[side], row->rounds, 50);
         ll_free(times[side]);
     }
 }

@@ -1,9 +1,8 @@
 #include "tests/bench/remote.h"
 
-#include <arpa/inet.h>
+#include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
-#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +15,7 @@
 #endif
 
 #include "tests/bench/bench.h"
+#include "tests/bench/client.h"
 
 #define LISTENING "listening on http://127.0.0.1:"
 #define RESIDENT "VmRSS:"
@@ -37,18 +37,25 @@ static void require(bool done, const char *action) {
     if (!done) bench_fail("cannot %s: %s", action, strerror(errno));
 }
 
-static void write_scene(remote *remote, const level *level) {
+static remote *prepare(const char *scene) {
+    remote *remote = ll_alloc(sizeof *remote);
     const char *temporary = getenv("TMPDIR");
     ll_text_printf(&remote->folder, "%s/livelink-bench-XXXXXX", temporary ? temporary : "/tmp");
     require(mkdtemp(remote->folder.data), "make a temporary folder");
-    ll_text_printf(&remote->scene_path, "%s/" LEVEL_PATH, remote->folder.data);
+    ll_text_printf(&remote->scene_path, "%s/%s", remote->folder.data, scene);
+    return remote;
+}
 
-    ll_text scene = {0};
-    level_write(level, &scene);
-    FILE *file = fopen(remote->scene_path.data, "wb");
-    require(file && fwrite(scene.data, 1, scene.size, file) == scene.size && fclose(file) == 0,
+/* Frees the content. */
+static void write_file(const remote *remote, const char *name, ll_text *content) {
+    ll_text path = {0};
+    ll_text_printf(&path, "%s/%s", remote->folder.data, name);
+    FILE *file = fopen(path.data, "wb");
+    require(file && fwrite(content->data, 1, content->size, file) == content->size &&
+                fclose(file) == 0,
             "write the scene");
-    ll_text_free(&scene);
+    ll_text_free(&path);
+    ll_text_free(content);
 }
 
 static _Noreturn void become_server(const remote *remote, int output) {
@@ -78,22 +85,35 @@ static void start_server(remote *remote) {
     remote->port = (uint16_t)strtoul(line + strlen(LISTENING), NULL, 10);
 }
 
-static void connect_to_server(remote *remote) {
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons(remote->port),
-                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    remote->socket = socket(AF_INET, SOCK_STREAM, 0);
-    require(connect(remote->socket, (struct sockaddr *)&address, sizeof address) == 0, "connect");
-    setsockopt(remote->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-}
-
 remote *remote_start(const level *level) {
-    remote *remote = ll_alloc(sizeof *remote);
-    write_scene(remote, level);
+    remote *remote = prepare(LEVEL_PATH);
+    ll_text scene = {0};
+    level_write(level, &scene);
+    write_file(remote, LEVEL_PATH, &scene);
     double start = bench_now();
     start_server(remote);
     remote->starting_seconds = bench_now() - start;
     return remote;
+}
+
+remote *remote_start_copy(const char *folder, const char *scene) {
+    remote *remote = prepare(scene);
+    DIR *files = opendir(folder);
+    if (!files) bench_fail("cannot list %s", folder);
+    for (const struct dirent *each; (each = readdir(files));) {
+        if (each->d_type != DT_REG) continue;
+        ll_text content = bench_read(folder, each->d_name);
+        write_file(remote, each->d_name, &content);
+    }
+    closedir(files);
+    start_server(remote);
+    return remote;
+}
+
+double remote_cpu_seconds(const remote *remote) {
+    clockid_t clock;
+    if (clock_getcpuclockid(remote->process, &clock) != 0) bench_fail("the server has no clock");
+    return bench_clock(clock);
 }
 
 uint16_t remote_port(const remote *remote) {
@@ -156,7 +176,7 @@ double remote_edit(remote *remote, const char *ops) {
 
 double remote_call(remote *remote, const char *method, const char *ops) {
     /* Only now, since the server closes a connection that stays idle while another one loads. */
-    if (!remote->socket) connect_to_server(remote);
+    if (!remote->socket) remote->socket = client_connect(remote->port).socket;
     write_request(remote, method, ops);
     const ll_text *request = &remote->request;
     char reply[REPLY_BYTES_MAX];

@@ -9,9 +9,12 @@ typedef struct remote remote;
 
 /* Serves the level from a temporary folder, which goes when the server is stopped. */
 remote *remote_start(const level *level);
+/* The same for a copy of the files in `folder`, of which `scene` is one. */
+remote *remote_start_copy(const char *folder, const char *scene);
 void remote_stop(remote *remote);
 uint16_t remote_port(const remote *remote);
 double remote_starting_seconds(const remote *remote); /* Until it was listening. */
+double remote_cpu_seconds(const remote *remote);      /* Of all its threads, so far. */
 uint64_t remote_resident_bytes(const remote *remote); /* 0 where the system does not say. */
 /* Returns the seconds from sending `scene.edit` to having all of its reply. */
 double remote_edit(remote *remote, const char *ops);

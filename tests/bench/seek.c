@@ -31,12 +31,9 @@ static bool close_text(void *text, ll_error *error) {
 }
 
 static void put_example(ll_host *host, const char *name) {
-    char path[128], content[4096];
-    snprintf(path, sizeof path, "examples/ball-shower/%s", name);
-    FILE *file = fopen(path, "rb");
-    if (!file) bench_fail("cannot read %s", path);
-    memory_host_put_bytes(host, name, content, fread(content, 1, sizeof content, file));
-    fclose(file);
+    ll_text content = bench_read("examples/ball-shower", name);
+    memory_host_put_bytes(host, name, content.data, content.size);
+    ll_text_free(&content);
 }
 
 static void *open_shower(void) {

@@ -45,6 +45,19 @@ static void late_timers_cause_no_drift(void **state) {
     assert_int_equal(tick(client), 3600);
 }
 
+static void timings_tell_how_late_ticks_were(void **state) {
+    peer *client = *state;
+    rig *rig = client->rig;
+    peer_call(client, "play.start", "{}");
+    for (int i = 0; i < 200; i++)
+        rig->now = ll_service_advance(rig->service) + (i == 100 ? 9 : 3) * MILLISECOND;
+    const cJSON *all = peer_call(client, "play.timings", "{}");
+    assert_json(ll_json_member(all, "response"), "{'p50': 3, 'p99': 3, 'max': 9}");
+    assert_json(peer_call(client, "play.timings", "{'ticks': 10}"),
+                "{'ticks': 10, 'work': {'p50': 0, 'p99': 0, 'max': 0},"
+                " 'response': {'p50': 3, 'p99': 3, 'max': 3}}");
+}
+
 static void catching_up_is_bounded(void **state) {
     peer *client = *state;
     peer_call(client, "play.start", "{}");
@@ -178,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_idle_service_sleeps),
         TEST(late_timers_cause_no_drift),
+        TEST(timings_tell_how_late_ticks_were),
         TEST(catching_up_is_bounded),
         TEST(speed_sets_the_pace),
         TEST(a_long_step_lets_others_in),
