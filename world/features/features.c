@@ -9,6 +9,7 @@
 #include "world/features/spawn/spawn.h"
 #include "world/features/sprites/sprites.h"
 #include "world/features/transform/transform.h"
+#include "world/features/viewer/viewer.h"
 
 void ll_features_module(ll_module *module) {
     ll_transform_module(module);
@@ -20,4 +21,5 @@ void ll_features_module(ll_module *module) {
     ll_particles_module(module);
     ll_extras_module(module);
     ll_schedule_module(module);
+    ll_viewer_module(module);
 }

@@ -809,6 +809,28 @@ PlaySpeedResult = TypedDict("PlaySpeedResult", {
     "interrupted": NotRequired[bool],
 })
 
+PlayTimingsParams = TypedDict("PlayTimingsParams", {
+    "ticks": NotRequired[int],
+})
+
+PlayTimingsResultWork = TypedDict("PlayTimingsResultWork", {
+    "p50": float,
+    "p99": float,
+    "max": float,
+})
+
+PlayTimingsResultResponse = TypedDict("PlayTimingsResultResponse", {
+    "p50": float,
+    "p99": float,
+    "max": float,
+})
+
+PlayTimingsResult = TypedDict("PlayTimingsResult", {
+    "ticks": int,
+    "work": PlayTimingsResultWork,
+    "response": PlayTimingsResultResponse,
+})
+
 PlayInputParams = TypedDict("PlayInputParams", {
     "key": str,
     "down": bool,
@@ -1276,6 +1298,37 @@ GravityRestartParams = TypedDict("GravityRestartParams", {
 GravityRestartResult = TypedDict("GravityRestartResult", {
 })
 
+Physics2DPushParams = TypedDict("Physics2DPushParams", {
+    "entity": NotRequired[str | None],
+    "impulse": NotRequired[list[float]],
+    "author": NotRequired[str],
+})
+
+Physics2DPushResult = TypedDict("Physics2DPushResult", {
+})
+
+ViewerLookParams = TypedDict("ViewerLookParams", {
+    "position": NotRequired[list[float]],
+    "rotation": NotRequired[list[float]],
+    "fov": NotRequired[float],
+    "size": NotRequired[float],
+    "near": NotRequired[float],
+    "far": NotRequired[float],
+    "priority": NotRequired[int],
+    "aspect": NotRequired[float],
+    "author": NotRequired[str],
+})
+
+ViewerLookResult = TypedDict("ViewerLookResult", {
+})
+
+ViewerReleaseParams = TypedDict("ViewerReleaseParams", {
+    "author": NotRequired[str],
+})
+
+ViewerReleaseResult = TypedDict("ViewerReleaseResult", {
+})
+
 
 class Calls(ABC):
     """Gives each method of the protocol its types."""
@@ -1502,6 +1555,12 @@ class Calls(ABC):
 
     @overload
     async def call(
+        self, method: Literal["play.timings"], params: PlayTimingsParams = ...
+    ) -> PlayTimingsResult:
+        """Tells how long the latest ticks of play took."""
+
+    @overload
+    async def call(
         self, method: Literal["play.input"], params: PlayInputParams
     ) -> PlayInputResult:
         """Presses or releases a key."""
@@ -1721,6 +1780,24 @@ class Calls(ABC):
         self, method: Literal["Gravity.restart"], params: GravityRestartParams = ...
     ) -> GravityRestartResult:
         """Sends every body back to the top."""
+
+    @overload
+    async def call(
+        self, method: Literal["Physics2D.push"], params: Physics2DPushParams = ...
+    ) -> Physics2DPushResult:
+        """Gives a dynamic body an impulse."""
+
+    @overload
+    async def call(
+        self, method: Literal["Viewer.look"], params: ViewerLookParams = ...
+    ) -> ViewerLookResult:
+        """Makes a tool's camera a viewer, or moves it."""
+
+    @overload
+    async def call(
+        self, method: Literal["Viewer.release"], params: ViewerReleaseParams = ...
+    ) -> ViewerReleaseResult:
+        """Takes away the viewer that Viewer.look made."""
 
     async def call(self, method: str, params: object = None) -> Any:
         """Returns the result, or raises RpcError."""

@@ -630,6 +630,25 @@ export interface DescribedMethods {
       interrupted?: boolean;
     },
   ];
+  /** Tells how long the latest ticks of play took. */
+  "play.timings": [
+    {
+      ticks?: number;
+    },
+    {
+      ticks: number;
+      work: {
+        p50: number;
+        p99: number;
+        max: number;
+      };
+      response: {
+        p50: number;
+        p99: number;
+        max: number;
+      };
+    },
+  ];
   /** Presses or releases a key. */
   "play.input": [
     {
@@ -1130,6 +1149,37 @@ export interface DescribedMethods {
   ];
   /** Sends every body back to the top. */
   "Gravity.restart": [
+    {
+      author?: string;
+    },
+    Record<string, never>,
+  ];
+  /** Gives a dynamic body an impulse. */
+  "Physics2D.push": [
+    {
+      entity?: string | null;
+      impulse?: Array<number>;
+      author?: string;
+    },
+    Record<string, never>,
+  ];
+  /** Makes a tool's camera a viewer, or moves it. */
+  "Viewer.look": [
+    {
+      position?: Array<number>;
+      rotation?: Array<number>;
+      fov?: number;
+      size?: number;
+      near?: number;
+      far?: number;
+      priority?: number;
+      aspect?: number;
+      author?: string;
+    },
+    Record<string, never>,
+  ];
+  /** Takes away the viewer that Viewer.look made. */
+  "Viewer.release": [
     {
       author?: string;
     },
