@@ -8,6 +8,7 @@ import { attempt } from "../../state/notices";
 import { types } from "../../state/scene";
 import { type Action, runAction, type System, swapSystems, tuneSystem } from "../../state/systems";
 import { IconButton } from "../../ui/Icon";
+import { Alert } from "../common/parts";
 import { FieldWidget } from "../properties/widgets/registry";
 
 interface DetailsProps {
@@ -101,11 +102,7 @@ function Setting({ owner, name, field, value, set }: SettingProps): JSX.Element 
           report={setRefusal}
         />
       </div>
-      {refusal && (
-        <p class="error" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Alert reason={refusal} />
     </div>
   );
 }

@@ -3,8 +3,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { spellValue } from "../../lib/json-path";
 import { spellEntities } from "../../lib/units";
+import { copyCall } from "../../state/clipboard";
 import { client } from "../../state/connection";
-import { attempt, notify } from "../../state/notices";
+import { attempt } from "../../state/notices";
 import { type Clause, matches, query, readArchetypes } from "../../state/query";
 import { types } from "../../state/scene";
 import { SELECTED_MAX, selectMany } from "../../state/selection";
@@ -49,11 +50,6 @@ async function run(columns: string[], rows: number): Promise<{ rows: Entity[]; t
 function actions(columns: string[]): MenuItem[] {
   const selectAll = async (): Promise<void> =>
     selectMany((await findEntities([], SELECTED_MAX)).map(({ guid }) => guid));
-  const copy = async (): Promise<void> => {
-    const params = JSON.stringify(filterOf(columns));
-    await navigator.clipboard.writeText(`livelink call world.query '${params}'`);
-    notify("info", "Copied the call");
-  };
   return [
     ...(["includeDisabled", "includePrefab"] as const).map((flag) => ({
       label: `Include ${FLAGS[flag]}`,
@@ -63,7 +59,7 @@ function actions(columns: string[]): MenuItem[] {
       },
     })),
     { label: "Select these", divided: true, choose: () => attempt("select them", selectAll()) },
-    { label: "Copy as API call", choose: () => attempt("copy it", copy()) },
+    { label: "Copy as API call", choose: () => copyCall("world.query", filterOf(columns)) },
   ];
 }
 
