@@ -64,6 +64,9 @@ test("numbers scrub and calculate, and angles stay as they are typed", async () 
 
   await tab.enter("Transform position x", "-(0,1 + 0.2) * 2");
   await holds("Transform", "position", [-0.6, 0, 0]);
+  await eventually(() => tab.labelled("Transform position x").inputValue(), "-0.6");
+  await keyboard.press("Control+z");
+  await eventually(() => tab.labelled("Transform position x").inputValue(), "0");
   await tab.enter("Kit big", "18446744073709551615 - 2");
   await eventually(() => tab.labelled("Kit big").inputValue(), "18446744073709551613");
   await keyboard.press("ArrowUp");
@@ -170,6 +173,10 @@ test("live values are kept and reset, overrides reverted and applied", async () 
   await disturb(8);
   await tab.choose("Reset", "Actions for Transform position");
   await eventually(async () => (await live("e1")).Translation.value, [0, 3, 0]);
+
+  await server.call("world.edit", { ops: [{ op: "delete", id: "e1" }] });
+  await tab.button("Bring it back").click();
+  await eventually(() => tab.labelled("Live Transform position").textContent(), "030");
 
   const marked = () => tab.page.locator(".field[data-overridden] > .field-name").allTextContents();
   await tab.enter("Spin speed", "9");

@@ -105,11 +105,29 @@ static bool fail_step(const cJSON *node, const ll__target *target, uint32_t dept
                    depth > 0 ? target->pointer.steps[depth - 1] : "the object");
 }
 
+/* A value from before its type was changed runs as the default, so a part is set in that. */
+static cJSON *replace_misfit(cJSON *holder, cJSON *value, const ll__target *target,
+                             uint32_t depth) {
+    const ll_field *field = target->fields[depth];
+    const char *part = target->pointer.steps[depth + 1];
+    if (!field || field->kind == LL_JSON || depth < LL__COMPONENT_STEPS ||
+        ll_json_step(value, part))
+        return value;
+    cJSON *usual = implied(target, depth);
+    bool is_misfit = cJSON_IsArray(value) ? field->kind != LL_LIST
+                                          : !cJSON_IsObject(value) || field->kind != LL_STRUCT;
+    if (is_misfit && ll_json_step(usual, part))
+        return ll_json_put(holder, target->pointer.steps[depth], usual);
+    cJSON_Delete(usual);
+    return value;
+}
+
 /* Returns what holds the target's last step. */
 static cJSON *descend(cJSON *node, uint32_t depth, const ll__target *target, ll_error *error) {
     for (; depth + 1 < target->pointer.count; depth++) {
         const char *step = target->pointer.steps[depth];
         cJSON *next = ll_json_step(node, step);
+        if (next && cJSON_IsObject(node)) next = replace_misfit(node, next, target, depth);
         if (!next && cJSON_IsObject(node) && (next = implied(target, depth)))
             ll_json_put(node, step, next);
         if (!next) {

@@ -31,6 +31,8 @@ export const authored = computed(
 );
 /** Where the game has changed those entities. */
 export const differences = signal<readonly Difference[]>([]);
+/** Those of them that the game has destroyed. */
+export const destroyed = signal<readonly string[]>([]);
 
 async function explain(id: string | null): Promise<Explanation | null> {
   try {
@@ -73,11 +75,12 @@ const followed = computed(() => {
 });
 
 const refreshDifferences = coalesce(async () => {
-  const entities = [...liveEntities.peek().keys()].filter((guid) => !isSpawned(guid));
+  const entities = (JSON.parse(followed.peek()) as string[]).filter((guid) => !isSpawned(guid));
   try {
-    const changed =
-      entities.length > 0 ? (await client.call("world.differences", { entities })).changed : [];
+    const found = entities.length > 0 ? await client.call("world.differences", { entities }) : null;
+    const { changed = [], destroyed: gone = [] } = found ?? {};
     if (changed.length > 0 || differences.peek().length > 0) differences.value = changed;
+    if (gone.join() !== destroyed.peek().join()) destroyed.value = gone;
   } catch (error) {
     reportRead(error);
   }
@@ -90,6 +93,7 @@ effect(() => {
     client,
     { entities, includeDisabled: true, includePrefab: true, rate: LIVE_UPDATES_PER_SECOND },
     (changed) => {
+      // It starts empty, and what was seen before stands until the first state comes.
       if (changed.length === 0) return;
       liveEntities.value = new Map(mirror.entities);
       void refreshDifferences();

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../lib/text";
+import { passOn } from "./keys";
 
 export interface TextFieldProps {
   label: string;
@@ -74,6 +75,19 @@ export function TextField(props: TextFieldProps): JSX.Element {
       props.onDone?.();
     }
   };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const untouched = phase.current === "following";
+    if (event.isComposing) return;
+    if (event.key === "Enter") finish(true);
+    if (event.key === "Escape") follow();
+    if (!untouched) return;
+    // With nothing typed, Escape leaves the field, and undo is the scene's.
+    const undoes = (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
+    if (undoes) passOn(event);
+    else if (event.key === "Escape") input.current?.blur();
+    else if (props.onKey?.(event)) event.preventDefault();
+    if (undoes || event.defaultPrevented) input.current?.select();
+  };
 
   return (
     <input
@@ -95,15 +109,7 @@ export function TextField(props: TextFieldProps): JSX.Element {
           phase.current === "following" && document.activeElement !== event.currentTarget;
         if (idle && event.button === 0) props.onPress?.(event, event.currentTarget);
       }}
-      onKeyDown={(event) => {
-        if (event.isComposing) return;
-        if (event.key === "Enter") finish(true);
-        if (event.key === "Escape") follow();
-        if (phase.current === "following" && props.onKey?.(event)) {
-          event.preventDefault();
-          event.currentTarget.select();
-        }
-      }}
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -2,7 +2,7 @@
 import type { Explanation } from "@livelink/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ENTITIES_SHOWN_MAX, explanation, liveEntities } from "../../state/inspection";
+import { destroyed, ENTITIES_SHOWN_MAX, explanation, liveEntities } from "../../state/inspection";
 import { pickedPart } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
 import { RuntimeComponent } from "./components";
@@ -63,9 +63,7 @@ function ConvertedEntity(props: { guid: string; primary: boolean; shown: string[
       <p>
         <Icon name={primary ? "object" : "branch"} />
         <code class="clip">{guid}</code>
-        {!entity && liveEntities.value.size > 0 && (
-          <span class="tag warning">destroyed by the game</span>
-        )}
+        {destroyed.value.includes(guid) && <span class="tag warning">destroyed by the game</span>}
       </p>
       <ul class="chips" aria-label={`Components of ${guid}`}>
         {components.map(([name]) => (

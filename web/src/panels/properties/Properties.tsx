@@ -1,12 +1,19 @@
 import type { Components, JsonObject } from "@livelink/client";
 import type { JSX } from "preact";
 import { isSpawned } from "../../lib/guids";
+import { spellPath } from "../../lib/json-path";
 import { plural } from "../../lib/text";
-import { differences, explanation, inspected, liveEntities } from "../../state/inspection";
+import {
+  destroyed,
+  differences,
+  explanation,
+  inspected,
+  liveEntities,
+} from "../../state/inspection";
 import type { Inspected } from "../../state/methods";
 import { attempt } from "../../state/notices";
 import { problems, types } from "../../state/scene";
-import { selected, selection } from "../../state/selection";
+import { ownerOf, selected, selection } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
 import { GameValues } from "../games/GameValues";
 import { keepLive, resetLive } from "./actions";
@@ -44,7 +51,7 @@ function Objects({ shown }: { shown: readonly Inspected[] }): JSX.Element {
     <>
       <ObjectHeader objects={objects} />
       {only && <Notes inspected={only} />}
-      {only && <Columns />}
+      {only && <Columns id={only.object.id} />}
       {common.map((key) => (
         <EditableComponent
           key={key}
@@ -71,10 +78,23 @@ function Notes({ inspected }: { inspected: Inspected }): JSX.Element {
     <>
       <InPrefab id={id} />
       <FollowsPrefab id={id} source={inspected.source} inspected={inspected} />
+      {destroyed.value.includes(id) && (
+        <p class="object-note warning">
+          The game has destroyed it.{" "}
+          <button
+            type="button"
+            class="link"
+            onClick={() => attempt("bring it back", resetLive(id))}
+          >
+            Bring it back
+          </button>
+        </p>
+      )}
       {problems.value
         .filter((problem) => problem.id === id)
         .map(({ severity, message, path }) => (
           <p key={`${path} ${message}`} class={`object-note ${severity}`}>
+            {path && <b>{spellPath(path)}: </b>}
             {message}
           </p>
         ))}
@@ -82,8 +102,10 @@ function Notes({ inspected }: { inspected: Inspected }): JSX.Element {
   );
 }
 
-function Columns(): JSX.Element {
-  const changed = [...new Set(differences.value.map(({ guid }) => guid))];
+function Columns({ id }: { id: string }): JSX.Element {
+  const changed = [...new Set(differences.value.map(({ guid }) => guid))].filter(
+    (guid) => ownerOf(guid) === id,
+  );
   const all = (verb: string, act: (guid: string) => Promise<void>) => (): void =>
     attempt(`${verb} them`, Promise.all(changed.map((guid) => act(guid))));
   return (

@@ -101,6 +101,8 @@ export function RotationWidget(props: WidgetProps): JSX.Element {
   const last = useRef<number[][]>([]);
   const angles = props.values.map((value, at) => stableAngles(value as number[], last.current[at]));
   last.current = angles;
+  if (props.values.every((value) => (value as number[]).length === 3))
+    return <Axes {...props} names="xyz" />;
   const store = (degrees: Json): Json =>
     props.field.type === "quat"
       ? toQuaternion(degrees as number[])
