@@ -81,12 +81,12 @@ export function TextField(props: TextFieldProps): JSX.Element {
     if (event.key === "Enter") finish(true);
     if (event.key === "Escape") follow();
     if (!untouched) return;
-    // With nothing typed, Escape leaves the field, and undo is the scene's.
-    const undoes = (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
-    if (undoes) passOn(event);
+    // With nothing typed, Escape leaves the field, and undo and duplicate are the scene's.
+    const forScene = (event.ctrlKey || event.metaKey) && /^[zyd]$/i.test(event.key);
+    if (forScene) passOn(event);
     else if (event.key === "Escape") input.current?.blur();
     else if (props.onKey?.(event)) event.preventDefault();
-    if (undoes || event.defaultPrevented) input.current?.select();
+    if (forScene || event.defaultPrevented) input.current?.select();
   };
 
   return (

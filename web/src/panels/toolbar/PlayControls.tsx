@@ -19,9 +19,9 @@ function stop(): void {
 }
 
 addShortcuts("Time", [
-  { keys: ["Ctrl+P"], does: "Play or pause", run: playOrPause },
-  { keys: ["Ctrl+."], does: "Step", run: () => control("step") },
-  { keys: ["Ctrl+,"], does: "Step back", run: stepBack },
+  { keys: ["Ctrl+P"], does: "Play or pause", run: playOrPause, whileTyping: true },
+  { keys: ["Ctrl+."], does: "Step", run: () => control("step"), whileTyping: true },
+  { keys: ["Ctrl+,"], does: "Step back", run: stepBack, whileTyping: true },
 ]);
 
 export function PlayControls(): JSX.Element {

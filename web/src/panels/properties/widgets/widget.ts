@@ -34,10 +34,8 @@ export function setAll({ values, set }: WidgetProps, value: Json): Promise<void>
 
 /** For controls that have no text to keep when they are refused. */
 export function reporting({ report }: Pick<WidgetProps, "report">, work: Promise<void>): void {
-  work.then(
-    () => report(null),
-    (error) => report(messageOf(error)),
-  );
+  report(null); // Not on success, which may come after a later edit's refusal.
+  work.catch((error) => report(messageOf(error)));
 }
 
 export function choose(props: WidgetProps, value: Json): void {
