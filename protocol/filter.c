@@ -49,8 +49,8 @@ bool ll__filter_read(ll_filter *filter, const cJSON *params, const ll_schema *sc
     return true;
 }
 
-void ll__filter_for_type(ll_filter *filter, const char *type, const ll_schema *schema) {
-    *filter = (ll_filter){.selects = true};
+void ll__filter_require(ll_filter *filter, const char *type, const ll_schema *schema) {
+    filter->selects = true;
     ll_filter_term term = {.name = ll_arena_text(&filter->names, type)};
     ll_vec_push(&filter->all, term);
     ll_vec_push(&filter->components, term);

@@ -35,8 +35,8 @@ typedef struct ll_filter {
 /* Reads checked parameters. On failure there is nothing to free. */
 bool ll__filter_read(ll_filter *filter, const cJSON *params, const ll_schema *schema,
                      ll_error *error);
-/* Makes a filter for the entities that have one type, and for that type alone. */
-void ll__filter_for_type(ll_filter *filter, const char *type, const ll_schema *schema);
+/* Narrows a filter to the entities that have a type, and adds that to the types it returns. */
+void ll__filter_require(ll_filter *filter, const char *type, const ll_schema *schema);
 /* Looks the types up again, after the schema was replaced or has grown. */
 void ll__filter_bind(ll_filter *filter, const ll_schema *schema);
 void ll__filter_free(ll_filter *filter);

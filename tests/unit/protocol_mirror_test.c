@@ -1,10 +1,10 @@
 /* Seeded: whatever happens, a subscriber's mirror comes to equal the world, the viewport's mirror
- * its matrices, and watching changes nothing. */
+ * its matrices and looks, and watching changes nothing. */
 #include "protocol/streams/subscription.h"
 #include "tests/unit/support/random.h"
-#include "tests/unit/support/rig.h"
+#include "tests/unit/support/screen.h"
 
-enum { SEEDS = 12, MOVES = 250, IDS = 10, VIEW_IDS_MAX = 256 };
+enum { SEEDS = 12, MOVES = 250, IDS = 10 };
 
 static const char *const FILTERS[] = {
     "{}",
@@ -15,16 +15,11 @@ static const char *const FILTERS[] = {
     "{'none': ['Parent'], 'components': []}",
 };
 
-typedef struct view_entry {
-    char guid[32]; /* Empty if the id is free. */
-    float matrix[12];
-} view_entry;
-
 typedef struct watcher {
     peer *peer;
     const char *filter;
     cJSON *mirror; /* By GUID. */
-    view_entry view[VIEW_IDS_MAX];
+    screen *screen;
 } watcher;
 
 /* --- Mirroring --- */
@@ -73,70 +68,10 @@ static void apply_message(cJSON *mirror, const cJSON *message) {
     cJSON_Delete(mentioned);
 }
 
-static void take(const char **at, void *into, size_t size) {
-    memcpy(into, *at, size);
-    *at += size;
-}
-
-static view_entry *take_entry(const char **at, view_entry *view, bool bound) {
-    uint32_t id;
-    take(at, &id, sizeof id);
-    assert_in_range(id, 0, VIEW_IDS_MAX - 1);
-    assert_int_equal(view[id].guid[0] != 0, bound);
-    return &view[id];
-}
-
-static void apply_frame(view_entry *view, const ll_text *frame) {
-    assert_memory_equal(frame->data, "LLV1", 4);
-    struct {
-        uint32_t dropped, matrices, positions, bound;
-    } counts;
-    const char *at = frame->data + 24;
-    take(&at, &counts, sizeof counts);
-    for (uint32_t i = 0; i < counts.dropped; i++)
-        *take_entry(&at, view, true) = (view_entry){0};
-    const char *binding = at + (size_t)counts.matrices * 52 + (size_t)counts.positions * 16;
-    for (uint32_t i = 0; i < counts.bound; i++) {
-        view_entry *entry = take_entry(&binding, view, false);
-        uint16_t length;
-        take(&binding, &length, sizeof length);
-        assert_in_range(length, 1, sizeof entry->guid - 1);
-        take(&binding, entry->guid, length);
-    }
-    assert_ptr_equal(binding, frame->data + frame->size);
-    for (uint32_t i = 0; i < counts.matrices; i++) {
-        view_entry *entry = take_entry(&at, view, true);
-        take(&at, entry->matrix, 12 * sizeof(float));
-    }
-    for (uint32_t i = 0; i < counts.positions; i++) {
-        view_entry *entry = take_entry(&at, view, true);
-        take(&at, entry->matrix + 9, 3 * sizeof(float));
-    }
-}
-
-static void check_view(const watcher *watcher, peer *reader) {
-    const ll_world *world = rig_world(reader->rig);
-    int count = 0;
-    for (const view_entry *it = watcher->view; it < watcher->view + VIEW_IDS_MAX; it++) {
-        if (!it->guid[0]) continue;
-        count++;
-        ll_entity entity = ll_world_find(world, ll_guid_parse(it->guid));
-        assert_false(ll_entity_has(world, entity, LL_TYPE_DISABLED));
-        const float *matrix = ll_entity_get(world, entity, ll_world_type(world, "LocalToWorld"));
-        assert_non_null(matrix);
-        for (size_t column = 0; column < 4; column++)
-            assert_memory_equal(it->matrix + column * 3, matrix + column * 4, 3 * sizeof(float));
-    }
-    const cJSON *page =
-        peer_call(reader, "world.query", "{'all': ['LocalToWorld'], 'components': []}");
-    assert_int_equal(count, cJSON_GetArraySize(ll_json_member(page, "entities")));
-}
-
 static void check(watcher *watcher, peer *reader) {
     for (const cJSON *it = watcher->peer->notifications->child; it; it = it->next)
         apply_message(watcher->mirror, ll_json_member(it, "params"));
-    LL_VEC_EACH (ll_text, frame, &watcher->peer->frames)
-        apply_frame(watcher->view, frame);
+    screen_read(watcher->screen, watcher->peer);
     peer_forget(watcher->peer);
 
     const cJSON *page = peer_call(reader, "world.query", "%s", watcher->filter);
@@ -144,7 +79,7 @@ static void check(watcher *watcher, peer *reader) {
                      cJSON_GetArraySize(ll_json_member(page, "entities")));
     for (const cJSON *it = first(page, "entities"); it; it = it->next)
         assert_true(ll_json_equal(it, ll_json_member(watcher->mirror, ll_json_text(it, "guid"))));
-    check_view(watcher, reader);
+    screen_check(watcher->screen, rig_world(reader->rig), 0);
 }
 
 /* --- Random moves. Some are refused, which is part of the test. --- */
@@ -212,7 +147,7 @@ static void start_watching(watcher *watcher, rig *rig, const char *filter) {
     *watcher = (struct watcher){
         .peer = peer_open(rig, true), .filter = filter, .mirror = cJSON_CreateObject()};
     peer_call(watcher->peer, "world.subscribe", "%s", filter);
-    peer_call(watcher->peer, "viewport.subscribe", "{'rate': 20}");
+    watcher->screen = screen_open(watcher->peer, "'rate': 20");
 }
 
 static uint64_t play(uint64_t seed, uint32_t watching) {
@@ -244,6 +179,7 @@ static uint64_t play(uint64_t seed, uint32_t watching) {
     for (uint32_t i = 0; i < watching; i++) {
         check(&watchers[i], player);
         cJSON_Delete(watchers[i].mirror);
+        screen_close(watchers[i].screen);
     }
     uint64_t hash = ll_world_hash(rig_world(rig));
     ll_free(watchers);

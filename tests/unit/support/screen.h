@@ -1,0 +1,18 @@
+/* What a subscriber to viewport frames knows. A frame that breaks the format fails the test. */
+#ifndef TESTS_SUPPORT_SCREEN_H
+#define TESTS_SUPPORT_SCREEN_H
+
+#include "tests/unit/support/rig.h"
+
+typedef struct screen screen;
+
+/* Subscribes, with RenderMesh, Health and Gravity as the look. `params` are further members. */
+screen *screen_open(peer *peer, const char *params);
+void screen_close(screen *screen);
+/* Takes in the peer's frames. Forget them before reading again. */
+void screen_read(screen *screen, const peer *peer);
+/* It must show the entities of `world` that are in view, and no others. Each number of
+ * their matrices may be off by `margin` times one more than its size. */
+void screen_check(const screen *screen, ll_world *world, float margin);
+
+#endif
