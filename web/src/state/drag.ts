@@ -25,7 +25,11 @@ const TARGETS = {
   scale: { field: "scale", component: "NonUniformScale", absent: [1, 1, 1] },
 };
 
+/** Where an entity is in the view: its LocalToWorld. */
+export type PoseOf = (guid: string) => Float32Array | undefined;
+
 interface Origin {
+  id: string;
   value: number[];
   worldToParent: Matrix3;
 }
@@ -33,22 +37,20 @@ interface Origin {
 /** The drag before, whose last edit must land before the next one reads its start. */
 let previous: Promise<unknown> = Promise.resolve();
 
+/** Moves several objects together, and turns or scales each about its own origin. */
 export class Drag {
-  readonly #id: string;
   readonly #tool: Tool;
   readonly #gesture = randomToken();
-  readonly #origin: Promise<Origin>;
+  readonly #origins: Promise<Origin[]>;
+  readonly #sent = new Map<string, number[]>();
   #delta: Delta | null = null;
-  #sent: number[] | undefined;
 
-  constructor(id: string, tool: Tool) {
-    this.#id = id;
+  constructor(ids: readonly string[], tool: Tool, poseOf: PoseOf) {
     this.#tool = tool;
-    this.#origin = previous.then(() => readOrigin(id, tool));
-    this.update(null);
+    this.#origins = previous.then(() => readOrigins(ids.filter(poseOf), tool, poseOf));
   }
 
-  /** Null puts the object back. */
+  /** Null puts the objects back. */
   update(delta: Delta | null): void {
     this.#delta = delta;
     const sending = this.#send();
@@ -57,34 +59,61 @@ export class Drag {
   }
 
   readonly #send = coalesce(async () => {
-    const origin = await this.#origin;
-    const sent = this.#sent ?? origin.value;
-    const next = this.#delta ? applyDelta(origin, this.#delta, sent) : origin.value;
-    const ops = operations(this.#id, this.#tool, sent, next);
-    if (ops.length === 0) return;
-    await edit(ops, this.#gesture);
-    this.#sent = next;
+    const steps = (await this.#origins).map((origin) => {
+      const { id, value } = origin;
+      const sent = this.#sent.get(id) ?? value;
+      const next = this.#delta ? applyDelta(origin, this.#delta, sent) : value;
+      return { id, next, ops: operations(id, this.#tool, sent, next) };
+    });
+    // What was spawned is edited in the live world, and so in a request of its own.
+    for (const spawned of [false, true]) {
+      const part = steps.filter(({ id }) => isSpawned(id) === spawned);
+      const ops = part.flatMap((step) => step.ops);
+      if (ops.length > 0) await edit(ops, this.#gesture);
+      for (const { id, next } of part) this.#sent.set(id, next);
+    }
   });
 }
 
-async function readOrigin(id: string, tool: Tool): Promise<Origin> {
-  const { field, component, absent } = TARGETS[tool];
-  const [entity, object] = await Promise.all([
-    client.call("world.get", { entity: id }),
-    isSpawned(id) ? null : client.call("scene.get", { id }),
-  ]);
-  const value = object
-    ? (object.components?.Transform?.[field] ?? absent)
-    : (entity.components[component]?.value ?? (tool === "rotate" ? [0, 0, 0, 1] : absent));
+/** Leaves out those that go along with an ancestor, which would otherwise move twice. */
+async function readOrigins(ids: string[], tool: Tool, poseOf: PoseOf): Promise<Origin[]> {
+  const known = new Map<string, Promise<Placement>>();
+  const read = (id: string): Promise<Placement> => {
+    const placement = known.get(id) ?? readPlacement(id, tool);
+    known.set(id, placement);
+    return placement;
+  };
+  const dragged = new Set(ids);
+  const originOf = async (id: string): Promise<Origin[]> => {
+    const { value, parent } = await read(id);
+    const seen = new Set([id]); // The game may have made a cycle.
+    for (let above = parent; above && ids.length > 1; above = (await read(above)).parent) {
+      if (seen.has(above)) break;
+      if (dragged.has(above)) return [];
+      seen.add(above);
+    }
+    const pose = poseOf(parent ?? "");
+    const parentToWorld = pose ? new Matrix4().fromArray(pose) : new Matrix4();
+    return [{ id, value, worldToParent: new Matrix3().setFromMatrix4(parentToWorld).invert() }];
+  };
+  return (await Promise.all(ids.map(originOf))).flat();
+}
 
-  const parentToWorld = new Matrix4();
-  const parent = entity.components.Parent?.value;
-  if (typeof parent === "string") {
-    const pose = (await client.call("world.get", { entity: parent })).components.LocalToWorld;
-    if (pose) parentToWorld.fromArray(pose.value as number[]);
+interface Placement {
+  value: number[];
+  parent: string | undefined;
+}
+
+async function readPlacement(id: string, tool: Tool): Promise<Placement> {
+  const { field, component, absent } = TARGETS[tool];
+  if (!isSpawned(id)) {
+    const { components, parent } = await client.call("scene.get", { id });
+    const value = (components?.Transform?.[field] ?? absent) as number[];
+    return { value, parent: parent ?? undefined };
   }
-  const worldToParent = new Matrix3().setFromMatrix4(parentToWorld).invert();
-  return { value: value as number[], worldToParent };
+  const { components } = await client.call("world.get", { entity: id });
+  const value = components[component]?.value ?? (tool === "rotate" ? [0, 0, 0, 1] : absent);
+  return { value: value as number[], parent: components.Parent?.value as string | undefined };
 }
 
 function applyDelta({ value, worldToParent }: Origin, delta: Delta, last: number[]): number[] {

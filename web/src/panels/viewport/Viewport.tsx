@@ -1,17 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { playState } from "../../state/play";
-import { requestFrame, type Tool, tool } from "../../state/tools";
-import { IconButton } from "../../ui/Icon";
+import { flatView, viewedState } from "../../state/tools";
 import { forwardGameKeys } from "./game-keys";
+import { selectionBox } from "./picking";
 import { Stage } from "./stage";
+import { ViewTools } from "./ViewTools";
+import "./keys";
 import "./viewport.css";
-
-const TOOLS: [Tool, string][] = [
-  ["translate", "Move (W)"],
-  ["rotate", "Rotate (E)"],
-  ["scale", "Scale (R)"],
-];
 
 export function Viewport(): JSX.Element {
   const panel = useRef<HTMLElement>(null);
@@ -29,9 +25,13 @@ export function Viewport(): JSX.Element {
 
   return (
     <section ref={panel} class="viewport" aria-label="Viewport">
-      <canvas ref={canvas} tabIndex={0} aria-label="The live world" />
+      <canvas ref={canvas} tabIndex={0} aria-label="The world" />
       {drawable ? (
-        <Overlay />
+        <>
+          <SelectionBox />
+          <ViewTools />
+          <Hint />
+        </>
       ) : (
         <p class="empty">This browser has no WebGL 2 to draw with. Everything else still works.</p>
       )}
@@ -39,27 +39,27 @@ export function Viewport(): JSX.Element {
   );
 }
 
-function Overlay(): JSX.Element {
+function SelectionBox(): JSX.Element | null {
+  if (!selectionBox.value) return null;
+  const { min, max } = selectionBox.value;
+  const place = {
+    left: `${min.x}px`,
+    top: `${min.y}px`,
+    width: `${max.x - min.x}px`,
+    height: `${max.y - min.y}px`,
+  };
+  return <div class="viewport-box" style={place} />;
+}
+
+function Hint(): JSX.Element {
+  const running = playState.value !== "stopped";
+  if (running && viewedState.value === "editing") {
+    return <p class="viewport-hint">Editing state: the game goes on out of sight</p>;
+  }
   return (
-    <>
-      <div class="viewport-tools" role="toolbar" aria-label="Tools">
-        {TOOLS.map(([name, label]) => (
-          <IconButton
-            key={name}
-            icon={name}
-            label={label}
-            pressed={tool.value === name}
-            onClick={() => {
-              tool.value = name;
-            }}
-          />
-        ))}
-        <IconButton icon="frame" label="Frame the selection (F)" onClick={requestFrame} />
-      </div>
-      <p class="viewport-hint">
-        Drag to orbit · right-drag to pan · scroll to zoom
-        {playState.value === "playing" && " · keys go to the game"}
-      </p>
-    </>
+    <p class="viewport-hint">
+      {flatView.value ? "Right-drag to pan" : "Right-drag to orbit · Shift to pan"} · scroll to zoom
+      {playState.value === "playing" && " · keys go to the game"}
+    </p>
   );
 }

@@ -5,40 +5,50 @@ import {
   Float32BufferAttribute,
   LineBasicMaterial,
   LineSegments,
-  type Vector3,
 } from "three";
+import type { View } from "./layers/layer";
 
 const CELLS_EACH_WAY = 40;
 const CELLS_PER_MAJOR = 5;
 
 export class Grid extends LineSegments {
-  constructor(background: Color) {
+  constructor() {
     // Drawn first and behind everything, so that it never fights with a floor at y = 0.
     super(
-      gridLines(background),
+      new BufferGeometry(),
       new LineBasicMaterial({ vertexColors: true, depthWrite: false, toneMapped: false }),
     );
     this.renderOrder = -1;
   }
 
-  update(focus: Vector3, distance: number): void {
-    const cell = 10 ** Math.round(Math.log10(distance / 15));
+  paint(background: Color, ink: Color): void {
+    this.geometry.dispose();
+    this.geometry = gridLines(background, ink);
+  }
+
+  /** It lies on the ground, or in a `flat` view on the XY plane. */
+  update({ focus, distance }: View, flat: boolean): void {
+    const cell = 10 ** Math.round(Math.log10(distance / (flat ? 8 : 15)));
     const major = cell * CELLS_PER_MAJOR;
     this.scale.setScalar(cell);
-    this.position.copy(focus).setY(0).divideScalar(major).round().multiplyScalar(major);
+    this.rotation.x = flat ? Math.PI / 2 : 0;
+    this.position.copy(focus).setComponent(flat ? 2 : 1, 0);
+    this.position.divideScalar(major).round().multiplyScalar(major);
   }
 }
 
-function gridLines(background: Color): BufferGeometry {
-  const ink = new Color(0x434b5c);
+function gridLines(background: Color, ink: Color): BufferGeometry {
+  // Mixed as the eye sees it, so that the lines are as faint on a light theme as on a dark one.
+  const [paper, pen] = [background, ink].map((it) => it.clone().convertLinearToSRGB()) as [Color, Color];
+  const mix = (share: number): Color => new Color().lerpColors(paper, pen, share).convertSRGBToLinear();
   const positions: number[] = [];
   const colors: number[] = [];
   for (let line = -CELLS_EACH_WAY; line <= CELLS_EACH_WAY; line++) {
-    const weight = line % CELLS_PER_MAJOR === 0 ? 1 : 0.35;
+    const weight = line % CELLS_PER_MAJOR === 0 ? 0.45 : 0.2;
     const point = (x: number, z: number): void => {
-      const fade = Math.max(0, 1 - Math.hypot(x, z) / CELLS_EACH_WAY) ** 2;
+      const fade = Math.max(0, 1 - Math.hypot(x, z) / CELLS_EACH_WAY);
       positions.push(x, 0, z);
-      colors.push(...new Color().lerpColors(background, ink, weight * fade).toArray());
+      colors.push(...mix(weight * fade).toArray());
     };
     for (let from = -CELLS_EACH_WAY; from < CELLS_EACH_WAY; from += CELLS_PER_MAJOR) {
       point(line, from);

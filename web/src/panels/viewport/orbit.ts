@@ -1,12 +1,27 @@
-// The editing camera.
-import { type Box3, MathUtils, PerspectiveCamera, Sphere, Vector3 } from "three";
+// The editing camera. The controls always move a perspective camera; the 2D view is an orthographic
+// one that shows just as much of the plane through the focus.
+import {
+  type Box3,
+  MathUtils,
+  MOUSE,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Sphere,
+  TOUCH,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 const FOV_DEGREES = 50;
+const DEPTH_METRES_MIN = 1000;
+const FLAT_MARGIN = 1.15;
 
 export class Orbit extends OrbitControls<PerspectiveCamera> {
   /** Whether the user, and not the page, is making the present change. */
   steered = false;
+  readonly #flatCamera = new OrthographicCamera();
+  /** In the 2D view: the side from which the 3D one was last seen. */
+  #lastSide: Vector3 | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
     super(new PerspectiveCamera(FOV_DEGREES), canvas);
@@ -19,36 +34,84 @@ export class Orbit extends OrbitControls<PerspectiveCamera> {
     this.addEventListener("end", () => {
       this.steered = false;
     });
+    // The left button is for selecting, unless Alt is held.
+    const chooseButtons = ({ altKey }: PointerEvent): void => {
+      const turn = this.flat ? MOUSE.PAN : MOUSE.ROTATE;
+      this.mouseButtons = { LEFT: altKey ? turn : null, MIDDLE: MOUSE.PAN, RIGHT: turn };
+      this.touches.ONE = this.flat ? TOUCH.PAN : TOUCH.ROTATE;
+    };
+    canvas.addEventListener("pointerdown", chooseButtons, { capture: true });
   }
 
-  /** Keeps the depth buffer's precision around what is being looked at. */
-  fitDepth(): void {
-    this.object.near = this.getDistance() / 100;
-    this.object.far = Math.max(this.getDistance() * 200, 1000);
-    this.object.updateProjectionMatrix();
-    this.object.updateMatrixWorld();
+  get camera(): PerspectiveCamera | OrthographicCamera {
+    return this.flat ? this.#flatCamera : this.object;
+  }
+
+  get flat(): boolean {
+    return this.#lastSide !== undefined;
+  }
+
+  set flat(flat: boolean) {
+    if (flat === this.flat) return;
+    const side = this.#lastSide ?? new Vector3(0, 0, 1);
+    this.#lastSide = flat ? this.#side() : undefined;
+    this.enableRotate = !flat;
+    this.zoomToCursor = flat;
+    this.#look(this.target, side, this.getDistance());
+  }
+
+  /** Readies the camera, keeping the depth buffer's precision around what is being looked at. */
+  fit(): void {
+    const distance = this.getDistance();
+    const far = Math.max(distance * 200, DEPTH_METRES_MIN);
+    const top = distance * this.#slope();
+    const right = top * this.object.aspect;
+    Object.assign(this.object, { near: distance / 100, far });
+    Object.assign(this.#flatCamera, { left: -right, right, top, bottom: -top, far: far * 2 });
+    this.#flatCamera.position.copy(this.target).setZ(far);
+    this.camera.updateProjectionMatrix();
+    this.camera.updateMatrixWorld();
   }
 
   /** Fills the view with `box`, seen from the same side as before. */
   frame(box: Box3): void {
     if (box.isEmpty()) return;
-    const camera = this.object;
+    const { aspect } = this.object;
     const { center, radius } = box.getBoundingSphere(new Sphere());
-    const slope = Math.tan(MathUtils.degToRad(camera.fov / 2)) * Math.min(1, camera.aspect);
-    const backwards = camera.position.clone().sub(this.target).normalize();
-    camera.position.copy(center).addScaledVector(backwards, (radius || 1) / slope);
-    this.target.copy(center);
-    this.update();
+    const { x, y } = box.getSize(new Vector3());
+    const halfHeight = this.flat
+      ? (Math.max(y, x / aspect) / 2) * FLAT_MARGIN
+      : radius / Math.min(1, aspect);
+    this.#look(center, this.#side(), (halfHeight || 1) / this.#slope());
   }
 
   /** Takes a scene camera's place, and orbits the point in its view that is nearest `content`. */
   lookFrom(pose: Float32Array, fov: number | undefined, content: Box3): void {
-    const camera = this.object;
-    const forwards = new Vector3().fromArray(pose, 8).negate().normalize();
-    camera.position.fromArray(pose, 12);
-    camera.fov = MathUtils.clamp(fov ?? FOV_DEGREES, 10, 120);
-    const depth = content.getCenter(new Vector3()).sub(camera.position).dot(forwards);
-    this.target.copy(camera.position).addScaledVector(forwards, depth > 0.01 ? depth : 10);
+    const eye = new Vector3().fromArray(pose, 12);
+    const side = new Vector3().fromArray(pose, 8).normalize();
+    const depth = eye.clone().sub(content.getCenter(new Vector3())).dot(side);
+    const distance = depth > 0.01 ? depth : 10;
+    this.object.fov = MathUtils.clamp(fov ?? FOV_DEGREES, 10, 120);
+    this.#look(eye.addScaledVector(side, -distance), side, distance);
+  }
+
+  /** In the 2D view: shows what an orthographic camera at `pose` would. */
+  lookFlatFrom(pose: Float32Array, halfHeight: number): void {
+    const centre = new Vector3().fromArray(pose, 12).setZ(0);
+    this.#look(centre, this.#side(), (Math.abs(halfHeight) || 1) / this.#slope());
+  }
+
+  #side(): Vector3 {
+    return this.object.position.clone().sub(this.target).normalize();
+  }
+
+  #slope(): number {
+    return Math.tan(MathUtils.degToRad(this.object.fov / 2));
+  }
+
+  #look(focus: Vector3, side: Vector3, distance: number): void {
+    this.target.copy(focus);
+    this.object.position.copy(focus).addScaledVector(side, distance);
     this.update();
   }
 }

@@ -1,91 +1,171 @@
-// What is drawn of the live world, kept in step with it. How entities look arrives as JSON, only
-// when that changes; where they are arrives in binary frames.
-import { type Components, PoseMirror, WorldMirror } from "@livelink/client";
-import { Group } from "three";
+// What is drawn of the world, kept in step with it. Poses and looks arrive in binary frames, and
+// each entity goes to the layers that draw its components.
+import { type Components, PoseMirror } from "@livelink/client";
+import { Box3, type BufferGeometry, Group, Matrix4, type Raycaster, Vector3 } from "three";
 import { client } from "../../state/connection";
 import { reportRead } from "../../state/notices";
-import { assetUrl } from "../../state/scene";
-import { Instances, type RenderMesh } from "./instances";
-import { type LightData, Lighting } from "./lighting";
-import { type MarkerKind, Markers } from "./markers";
-import { MeshLibrary } from "./meshes";
-import { type EmitterData, Particles } from "./particles";
+import { isShown, viewedState } from "../../state/tools";
+import { LAYERS } from "./layers";
+import type { Hit, Layer, LayerHost, View } from "./layers/layer";
 
-const DRAWN_TYPES = ["RenderMesh", "Light", "Camera", "ParticleEmitter"];
 /** A hidden tab draws nothing, so its changes are taken in once there are this many. */
 const PENDING_MAX = 200_000;
+/** A backdrop is among the largest quarter of the shapes, and this many times the size of the rest. */
+const BACKDROP_RATIO = 3;
+const LOOK_TYPES = [...new Set(LAYERS.flatMap(({ types }) => types))];
+const NO_LAYERS: Layer[] = [];
 
 export class Scenery extends Group {
-  readonly instances: Instances;
-  readonly lighting = new Lighting();
-  readonly markers = new Markers();
-  readonly particles = new Particles();
-  readonly #looks: WorldMirror;
-  readonly #poses: PoseMirror;
+  readonly layers: Layer[];
+  readonly #host: LayerHost;
+  readonly #layersByLook = new WeakMap<Components, Layer[]>();
+  readonly #layersByGuid = new Map<string, Layer[]>();
+  /** The additional entities that are drawn, by the object that they came from. */
+  readonly #extras = new Map<string, Set<string>>();
   readonly #pending = new Set<string>();
-  readonly #arrived: () => void;
+  #shown: PoseMirror | undefined;
+  #coming: PoseMirror | undefined;
 
-  /** `changed` asks for a frame. `arrived` tells that something came or went, or a mesh loaded. */
-  constructor(changed: () => void, arrived: () => void) {
+  constructor(host: LayerHost) {
     super();
-    this.#arrived = arrived;
-    this.instances = new Instances(new MeshLibrary(assetUrl), () => {
-      arrived();
-      changed();
-    });
-    this.add(this.instances, this.lighting, this.markers, this.particles);
+    this.#host = host;
+    this.layers = LAYERS.map(({ Layer }) => new Layer(host));
+    // Each in a group of its own, which the Show menu can hide whatever the layer does.
+    this.add(...this.layers.map((layer) => new Group().add(layer)));
+    viewedState.subscribe((state) => this.#watch(state));
+  }
 
-    const note = (guids: string[]): void => {
-      for (const guid of guids) this.#pending.add(guid);
-      if (this.#pending.size > PENDING_MAX) this.catchUp();
-      if (guids.length > 0) changed();
-    };
-    const filter = { any: DRAWN_TYPES, components: DRAWN_TYPES };
-    this.#looks = new WorldMirror(client, filter, note, reportRead);
-    this.#poses = new PoseMirror(client, {}, note, reportRead);
+  get looks(): ReadonlyMap<string, Components> {
+    return this.#shown?.looks ?? new Map();
   }
 
   poseOf(guid: string): Float32Array | undefined {
-    return this.#poses.poses.get(guid);
+    return this.#shown?.poses.get(guid);
   }
 
-  /** The scene's first camera. An orthographic one has no `fov`. */
-  camera(): { pose: Float32Array; fov: number | undefined } | undefined {
-    for (const { guid, components } of this.#looks.entities.values()) {
-      const pose = components.Camera && this.poseOf(guid);
-      if (!pose) continue;
-      const { projection, fov } = components.Camera as { projection: string; fov: number };
-      return { pose, fov: projection === "perspective" ? fov : undefined };
+  shapeOf(guid: string): BufferGeometry[] | undefined {
+    for (const layer of this.#layersByGuid.get(guid) ?? NO_LAYERS) {
+      const shape = layer.shapeOf?.(guid);
+      if (shape) return shape;
     }
     return undefined;
   }
 
+  extrasOf(guid: string): string[] {
+    return [...(this.#extras.get(guid) ?? [])];
+  }
+
+  /** In the world; empty if it has no shape. */
+  boundsOf(guid: string): Box3 {
+    const box = new Box3();
+    for (const geometry of this.shapeOf(guid) ?? []) {
+      if (!geometry.boundingBox) geometry.computeBoundingBox();
+      if (geometry.boundingBox) box.union(geometry.boundingBox);
+    }
+    const pose = this.poseOf(guid);
+    return pose ? box.applyMatrix4(new Matrix4().fromArray(pose)) : box.makeEmpty();
+  }
+
+  /** The bounds of what the scene is about: without a sea, sky or ground that dwarfs it. */
+  subject(): Box3 {
+    const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
+    const shapes = [...this.#layersByGuid.keys()]
+      .map((guid) => this.boundsOf(guid))
+      .filter((box) => !box.isEmpty())
+      .map((box) => ({ box, size: sizeOf(box) }))
+      .sort((a, b) => a.size - b.size);
+    const subject = new Box3();
+    for (const [rank, { box, size }] of shapes.entries()) {
+      const sofar = rank >= shapes.length * 0.75 ? sizeOf(subject) : 0;
+      if (sofar > 0 && size > sofar * BACKDROP_RATIO) return subject.expandByScalar(sofar / 4);
+      subject.union(box);
+    }
+    return subject;
+  }
+
+  /** The entities of the layers that are not hidden. */
+  visibleGuids(): string[] {
+    const guids = [...this.#layersByGuid.keys()];
+    return guids.filter((guid) => this.#layersByGuid.get(guid)?.some(canBePicked));
+  }
+
+  /** Nearest first. */
+  pick(raycaster: Raycaster, view: View): Hit[] {
+    const hits = this.layers.filter(canBePicked).flatMap((it) => it.pick?.(raycaster, view) ?? []);
+    return hits.sort((a, b) => a.distance - b.distance);
+  }
+
   /** Takes in what has changed: once for each frame drawn, however many the server sent. */
   catchUp(): void {
-    const count = (): number => this.instances.size + this.markers.children.length;
-    const before = count();
+    const { looks } = this;
+    const before = this.#layersByGuid.size;
     for (const guid of this.#pending) {
-      const look = this.#looks.entities.get(guid)?.components ?? {};
+      const look = looks.get(guid);
       const pose = this.poseOf(guid);
-      this.instances.sync(guid, look.RenderMesh as RenderMesh | undefined, pose);
-      this.lighting.sync(guid, look.Light as LightData | undefined, pose);
-      this.particles.sync(guid, look.ParticleEmitter as EmitterData | undefined, pose);
-      this.markers.sync(guid, markerFor(look), pose);
+      const layers = look && pose ? this.#layersOf(look) : NO_LAYERS;
+      const old = this.#layersByGuid.get(guid) ?? NO_LAYERS;
+      if (layers !== old) this.#reassign(guid, old, layers);
+      if (look && pose) for (const layer of layers) layer.put(guid, look, pose);
     }
     this.#pending.clear();
-    this.instances.update();
-    if (count() !== before) this.#arrived();
+    if (this.#layersByGuid.size !== before) this.#host.reshaped();
+  }
+
+  update(view: View): void {
+    for (const [at, layer] of this.layers.entries()) {
+      const title = LAYERS[at]?.title;
+      (layer.parent as Group).visible = title === undefined || isShown(title);
+      if (layer.parent?.visible) layer.update(view);
+    }
+  }
+
+  /** The picture stays as it is until the other state's first frame has come. */
+  #watch(state: "live" | "editing"): void {
+    this.#coming?.close();
+    let started = false;
+    const hear = (guids: string[]): void => {
+      if (started && this.#coming === mirror) {
+        this.#note([...this.#layersByGuid.keys()]);
+        this.#shown?.close();
+        [this.#shown, this.#coming] = [mirror, undefined];
+      }
+      started = true;
+      this.#note(guids);
+    };
+    const mirror = new PoseMirror(client, { state, components: LOOK_TYPES }, hear, reportRead);
+    this.#coming = mirror;
+  }
+
+  #note(guids: string[]): void {
+    for (const guid of guids) this.#pending.add(guid);
+    if (this.#pending.size > PENDING_MAX) this.catchUp();
+    if (guids.length > 0) this.#host.changed();
+  }
+
+  #layersOf(look: Components): Layer[] {
+    const layers =
+      this.#layersByLook.get(look) ??
+      this.layers.filter((_, at) => LAYERS[at]?.types.some((type) => type in look));
+    this.#layersByLook.set(look, layers);
+    return layers;
+  }
+
+  #reassign(guid: string, old: Layer[], layers: Layer[]): void {
+    for (const layer of old) if (!layers.includes(layer)) layer.drop(guid);
+    if (layers.length > 0) this.#layersByGuid.set(guid, layers);
+    else this.#layersByGuid.delete(guid);
+
+    const mark = guid.lastIndexOf("#");
+    if (mark < 0) return;
+    const owner = guid.slice(0, mark);
+    const extras = this.#extras.get(owner) ?? new Set();
+    if (layers.length > 0) extras.add(guid);
+    else extras.delete(guid);
+    if (extras.size > 0) this.#extras.set(owner, extras);
+    else this.#extras.delete(owner);
   }
 }
 
-function markerFor({
-  Light,
-  Camera,
-  ParticleEmitter,
-  RenderMesh,
-}: Components): MarkerKind | undefined {
-  if (Light) return "light";
-  if (Camera) return "camera";
-  // A mesh is enough to click on.
-  return ParticleEmitter && !RenderMesh ? "emitter" : undefined;
+function canBePicked(layer: Layer): boolean {
+  return layer.pick !== undefined && layer.parent?.visible === true;
 }

@@ -1,33 +1,33 @@
-// Draws the live world on a canvas, only when something has changed.
+// Draws the world on a canvas, only when something has changed.
 import { effect } from "@preact/signals";
-import {
-  Color,
-  NeutralToneMapping,
-  Raycaster,
-  Scene,
-  Vector2,
-  Vector3,
-  WebGLRenderer,
-} from "three";
+import { Color, NeutralToneMapping, Scene, Vector2, WebGLRenderer } from "three";
 import { worldSeconds } from "../../state/clock";
 import { reportRead } from "../../state/notices";
 import { playState, tick } from "../../state/play";
 import { onScene } from "../../state/scene";
-import { select, selected } from "../../state/selection";
-import { frameRequests, tool } from "../../state/tools";
-import { someDescendants } from "./descendants";
+import { selection } from "../../state/selection";
+import { themeColor } from "../../state/theme";
+import {
+  flatView,
+  frameRequests,
+  hiddenInView,
+  isShown,
+  localAxes,
+  tool,
+  viewedState,
+} from "../../state/tools";
+import { DropSpot } from "./dropping";
+import { Framing } from "./framing";
 import { Gizmo } from "./gizmo";
 import { Grid } from "./grid";
+import { Highlights } from "./highlights";
+import type { View } from "./layers/layer";
 import { Orbit } from "./orbit";
-import { Outline } from "./outline";
 import { Pacer } from "./pacer";
+import { Picking, selectionBox } from "./picking";
 import { Scenery } from "./scenery";
 
-const BACKGROUND = new Color(0x1d212b);
 const PIXEL_RATIO_MAX = 2;
-const CLICK_PIXELS_MAX = 4;
-/** A scene arrives in pieces. The first view is final once none has come for this long. */
-const SETTLE_MS = 1000;
 
 /** Lasts as long as the page. */
 export class Stage {
@@ -35,17 +35,23 @@ export class Stage {
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
   readonly #size = new Vector2();
-  readonly #scenery: Scenery;
-  readonly #outline = new Outline();
-  readonly #grid = new Grid(BACKGROUND);
-  readonly #orbit: Orbit;
-  readonly #gizmo: Gizmo;
+  readonly #grid = new Grid();
   readonly #pacer: Pacer;
+  readonly #orbit: Orbit;
+  readonly #scenery: Scenery;
+  readonly #framing: Framing;
+  readonly #gizmo: Gizmo;
+  readonly #highlights: Highlights;
   #draws = 0;
-  /** Present until the first view is final. */
-  #firstView: { due: boolean; takenAt?: number } | undefined = { due: false };
+  /** What changes while a frame is being prepared is in that frame. */
+  #drawing = false;
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
+    const changed = (): void => this.#invalidate();
+    const reshaped = (): void => {
+      this.#framing.shapesArrived();
+      changed();
+    };
     this.#canvas = canvas;
     this.#pacer = new Pacer(context, () => {
       canvas.dataset.due = "false";
@@ -55,111 +61,96 @@ export class Stage {
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
     this.#orbit = new Orbit(canvas);
-    this.#gizmo = new Gizmo(this.#orbit.object, canvas, () => this.#invalidate());
-    this.#scene.background = BACKGROUND;
-    this.#scenery = new Scenery(
-      () => this.#invalidate(),
-      () => {
-        if (this.#firstView) this.#firstView.due = true;
-      },
-    );
-    this.#scene.add(this.#grid, this.#scenery, this.#outline, this.#gizmo);
-    this.#followState();
+    this.#scenery = new Scenery({ changed, reshaped });
+    this.#framing = new Framing(this.#orbit, this.#scenery);
+    this.#gizmo = new Gizmo(canvas, (guid) => this.#scenery.poseOf(guid), changed);
+    this.#highlights = new Highlights(this.#scenery, this.#size, changed);
+    const dropSpot = new DropSpot(canvas, this.#scenery, () => this.#view(), changed);
+    this.#scene.add(this.#grid, this.#scenery, this.#highlights, dropSpot, this.#gizmo);
+    this.#followSettings();
+    this.#followWorld();
     this.#followPointer();
   }
 
-  #followState(): void {
+  #followSettings(): void {
+    flatView.subscribe((flat) => {
+      if (flat !== this.#orbit.flat && !this.#drawing) this.#framing.leaveToUser();
+      this.#orbit.flat = flat;
+    });
     // The gizmo cannot wait for a frame: a drag begun before then would use the last tool.
-    for (const state of [selected, tool, playState]) {
-      state.subscribe(() => {
+    for (const setting of [selection, tool, localAxes, flatView, viewedState, hiddenInView, playState]) {
+      setting.subscribe(() => {
         this.#placeGizmo();
         this.#invalidate();
       });
     }
-    tick.subscribe(() => this.#scenery.particles.animated && this.#invalidate());
     effect(() => {
-      if (frameRequests.value > 0) this.#frame(selected.peek()).catch(reportRead);
-    });
-    onScene((event) => {
-      const { kind } = event;
-      if (kind !== "edited" || event.asset) this.#scenery.instances.reloadModels();
-      // An edit must not move the view; nor cancel it, in a tab that has only just opened.
-      if (kind === "edited" && this.#firstView?.takenAt !== undefined) this.#firstView = undefined;
-      if (kind === "opened") this.#firstView = { due: true };
+      const background = new Color(themeColor("stage"));
+      this.#scene.background = background;
+      this.#grid.paint(background, new Color(themeColor("muted")));
       this.#invalidate();
+    });
+    frameRequests.subscribe((count) => {
+      if (count > 0) this.#framing.frame(selection.peek()).catch(reportRead);
     });
     new ResizeObserver(() => this.#draw()).observe(this.#canvas);
     this.#canvas.addEventListener("webglcontextrestored", () => this.#invalidate());
   }
 
+  #followWorld(): void {
+    tick.subscribe(() => this.#animated() && this.#invalidate());
+    onScene((event) => {
+      const { kind } = event;
+      const asset = kind === "edited" ? event.asset : undefined;
+      if (kind === "opened" || kind === "connected" || asset !== undefined) {
+        for (const layer of this.#scenery.layers) layer.reload?.(asset);
+      }
+      if (kind === "edited") this.#framing.sceneEdited();
+      if (kind === "reopened") this.#framing.leaveToUser();
+      if (kind === "opened") {
+        this.#framing.sceneOpened();
+        this.#invalidate();
+      }
+    });
+  }
+
   #followPointer(): void {
     const canvas = this.#canvas;
-    let pressed: Vector2 | undefined;
+    const [orbit, gizmo] = [this.#orbit, this.#gizmo];
     // These run after the orbit's and the gizmo's own listeners.
-    canvas.addEventListener("pointerdown", (event) => {
-      const { dragging } = this.#gizmo;
-      if (dragging) this.#orbit.enabled = false;
-      pressed = event.button === 0 && !dragging ? new Vector2(event.x, event.y) : undefined;
-    });
-    canvas.addEventListener("pointerup", (event) => {
-      const moved = pressed?.distanceTo(new Vector2(event.x, event.y)) ?? Number.POSITIVE_INFINITY;
-      if (moved <= CLICK_PIXELS_MAX) select(this.#pick(event.offsetX, event.offsetY));
-      pressed = undefined;
+    const picking = new Picking(canvas, this.#scenery, () => this.#view(), () => gizmo.dragging);
+    gizmo.onClick = (event) => picking.clickThrough(event);
+    canvas.addEventListener("pointerdown", () => {
+      if (gizmo.dragging) orbit.enabled = false;
     });
     canvas.addEventListener("lostpointercapture", () => {
-      this.#orbit.enabled = true;
+      orbit.enabled = true;
     });
     canvas.addEventListener("keydown", (event) => {
-      if (event.key !== "Escape" || !this.#gizmo.dragging) return;
+      if (event.key !== "Escape" || !(gizmo.dragging || selectionBox.peek())) return;
       event.stopPropagation();
-      this.#gizmo.cancel();
+      gizmo.cancel();
+      picking.cancel();
     });
-    this.#orbit.addEventListener("change", () => {
-      if (this.#orbit.steered) this.#firstView = undefined;
+    // In play, the arrows are the game's.
+    playState.subscribe((state) =>
+      state === "playing" ? orbit.stopListenToKeyEvents() : orbit.listenToKeyEvents(canvas),
+    );
+    orbit.addEventListener("change", () => {
+      if (orbit.steered) this.#framing.leaveToUser();
       this.#invalidate();
     });
   }
 
-  #takeFirstView(): void {
-    const view = this.#firstView;
-    if (!view) return;
-    const now = performance.now();
-    if (!view.due) {
-      if (now - (view.takenAt ?? now) > SETTLE_MS && this.#scenery.instances.loading === 0) {
-        this.#firstView = undefined;
-      }
-      return;
-    }
-    this.#firstView = { due: false, takenAt: now };
-    this.#scenery.lighting.meterAgain();
-    const content = this.#scenery.instances.subject();
-    const camera = this.#scenery.camera();
-    if (camera) this.#orbit.lookFrom(camera.pose, camera.fov, content);
-    else this.#orbit.frame(content);
-  }
-
-  /** Frames an object with what is under it, or everything. */
-  async #frame(guid: string | null): Promise<void> {
-    this.#firstView = undefined;
-    if (guid === null) return this.#orbit.frame(this.#scenery.instances.subject());
-    const box = this.#scenery.instances.bounds([guid, ...(await someDescendants(guid))]);
-    const pose = this.#scenery.poseOf(guid);
-    if (box.isEmpty() && pose) box.expandByPoint(new Vector3().fromArray(pose, 12));
-    this.#orbit.frame(box.expandByScalar(box.getSize(new Vector3()).length() / 4 || 1.5));
-  }
-
-  #pick(x: number, y: number): string | null {
-    const camera = this.#orbit.object;
-    const point = new Vector2((2 * x) / this.#size.x - 1, 1 - (2 * y) / this.#size.y);
-    const raycaster = new Raycaster();
-    raycaster.setFromCamera(point, camera);
-    const marker = this.#scenery.markers.pick(point, camera, this.#size);
-    return marker ?? this.#scenery.instances.pick(raycaster)?.guid ?? null;
-  }
-
   #invalidate(): void {
+    if (this.#drawing) return;
     this.#canvas.dataset.due = "true";
     this.#pacer.request();
+  }
+
+  #animated(): boolean {
+    const animated = this.#scenery.layers.some((layer) => layer.animated && layer.parent?.visible);
+    return animated && viewedState.peek() === "live";
   }
 
   #resize(): void {
@@ -172,37 +163,46 @@ export class Stage {
     this.#orbit.object.aspect = size.x / size.y;
   }
 
+  #view(first = false): View {
+    const orbit = this.#orbit;
+    orbit.fit();
+    return {
+      camera: orbit.camera,
+      focus: orbit.target,
+      distance: orbit.getDistance(),
+      size: this.#size,
+      seconds: viewedState.peek() === "live" ? worldSeconds() : 0,
+      first,
+      subject: () => this.#scenery.subject(),
+    };
+  }
+
   #placeGizmo(): void {
-    const guid = selected.peek() ?? "";
-    const pose = this.#scenery.poseOf(guid);
-    const playing = playState.peek() === "playing";
-    this.#gizmo.update(pose && { guid, pose }, tool.peek(), playing, this.#size.y);
+    const moving = playState.peek() === "playing" && viewedState.peek() === "live";
+    this.#gizmo.update(this.#view(), moving);
     this.#gizmo.updateMatrixWorld();
   }
 
   #draw(): void {
-    const { instances, lighting, markers, particles } = this.#scenery;
-    this.#resize();
-    this.#scenery.catchUp();
-    this.#takeFirstView();
-    const { object: camera, target: focus } = this.#orbit;
-    const distance = this.#orbit.getDistance();
-    const guid = selected.peek() ?? "";
-    const pose = this.#scenery.poseOf(guid);
-    const playing = playState.peek() === "playing";
-    this.#orbit.fitDepth();
-    this.#grid.update(focus, distance);
-    lighting.update(() => instances.subject(), focus, distance);
-    markers.update(camera, this.#size);
-    particles.update(worldSeconds());
-    this.#outline.update(instances.partsOf(guid), pose, this.#size);
-    this.#placeGizmo();
-    this.#renderer.render(this.#scene, camera);
+    this.#drawing = true;
+    try {
+      this.#resize();
+      this.#scenery.catchUp();
+      const view = this.#view(this.#framing.update());
+      this.#grid.visible = isShown("Grid");
+      this.#grid.update(view, this.#orbit.flat);
+      this.#scenery.update(view);
+      this.#highlights.update();
+      this.#placeGizmo();
+      this.#renderer.render(this.#scene, view.camera);
+    } finally {
+      this.#drawing = false;
+    }
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;
-    const counts = { instances: instances.size, particles: particles.size };
-    Object.assign(this.#canvas.dataset, { draws: ++this.#draws, calls, triangles, ...counts });
-    if (playing && particles.animated) this.#invalidate();
+    const figures = { draws: ++this.#draws, calls, triangles, outlined: this.#highlights.count };
+    Object.assign(this.#canvas.dataset, figures, ...this.#scenery.layers.map((it) => it.figures));
+    if (playState.peek() === "playing" && this.#animated()) this.#invalidate();
   }
 }

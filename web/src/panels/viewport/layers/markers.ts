@@ -1,21 +1,24 @@
 // Badges that make lights, cameras and emitters visible, and pickable.
+import type { Components } from "@livelink/client";
 import {
   CanvasTexture,
   Group,
-  type PerspectiveCamera,
+  type Raycaster,
   Sprite,
   SpriteMaterial,
   SRGBColorSpace,
   Vector2,
+  Vector3,
 } from "three";
-import { ICONS } from "../../ui/icons";
+import { ICONS } from "../../../ui/icons";
+import type { Hit, Layer, View } from "./layer";
 
 const MARKERS_MAX = 200;
 const MARKER_PIXELS = 26;
 
-export type MarkerKind = "light" | "camera" | "emitter";
+type MarkerKind = "light" | "camera" | "emitter";
 
-export class Markers extends Group {
+export class Markers extends Group implements Layer {
   readonly #sprites = new Map<string, Sprite>();
   readonly #materials = {
     light: badge("light", "#ffd98a"),
@@ -23,11 +26,11 @@ export class Markers extends Group {
     emitter: badge("emitter", "#ffb3d1"),
   };
 
-  sync(guid: string, kind: MarkerKind | undefined, pose: Float32Array | undefined): void {
+  put(guid: string, look: Components, pose: Float32Array): void {
+    const kind = markerFor(look);
     let sprite = this.#sprites.get(guid);
-    if (!kind || !pose) {
-      sprite?.removeFromParent();
-      this.#sprites.delete(guid);
+    if (!kind) {
+      this.drop(guid);
       return;
     }
     if (!sprite) {
@@ -41,7 +44,12 @@ export class Markers extends Group {
     sprite.position.fromArray(pose, 12);
   }
 
-  update(camera: PerspectiveCamera, size: Vector2): void {
+  drop(guid: string): void {
+    this.#sprites.get(guid)?.removeFromParent();
+    this.#sprites.delete(guid);
+  }
+
+  update({ camera, size }: View): void {
     const scale = (2 * MARKER_PIXELS) / size.y / (camera.projectionMatrix.elements[5] ?? 1);
     for (const sprite of this.#sprites.values()) {
       sprite.scale.setScalar(scale);
@@ -49,15 +57,23 @@ export class Markers extends Group {
     }
   }
 
-  /** `point` runs from -1 to 1 across a view of `size` pixels. */
-  pick(point: Vector2, camera: PerspectiveCamera, size: Vector2): string | undefined {
-    for (const [guid, sprite] of this.#sprites) {
+  /** A marker is drawn over everything, so it is picked first. */
+  pick({ ray }: Raycaster, { camera, size, distance }: View): Hit[] {
+    const pointer = ray.at(distance, new Vector3()).project(camera);
+    return [...this.#sprites].flatMap(([guid, sprite]) => {
       const { x, y, z } = sprite.position.clone().project(camera);
-      const pixels = new Vector2(x, y).sub(point).multiply(size).length() / 2;
-      if (sprite.visible && Math.abs(z) < 1 && pixels <= MARKER_PIXELS / 2) return guid;
-    }
-    return undefined;
+      const pixels = new Vector2(x - pointer.x, y - pointer.y).multiply(size).length() / 2;
+      const near = sprite.visible && Math.abs(z) < 1 && pixels <= MARKER_PIXELS / 2;
+      return near ? { guid, distance: pixels - MARKER_PIXELS } : [];
+    });
   }
+}
+
+function markerFor({ Light, Camera, RenderMesh }: Components): MarkerKind | undefined {
+  if (Light) return "light";
+  if (Camera) return "camera";
+  // An emitter's mesh is enough to click on.
+  return RenderMesh ? undefined : "emitter";
 }
 
 function badge(kind: MarkerKind, color: string): SpriteMaterial {

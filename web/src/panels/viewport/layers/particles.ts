@@ -1,6 +1,7 @@
 // Every emitter's particles, in one draw call. Nothing is simulated: a particle's place follows from
 // its emitter's GUID and pose, its number, and the time. Emitters have been running since before
 // time 0, so a stopped world shows a whole plume.
+import type { Components } from "@livelink/client";
 import {
   BufferAttribute,
   BufferGeometry,
@@ -13,12 +14,13 @@ import {
   Vector3,
   type WebGLRenderer,
 } from "three";
+import type { Layer, View } from "./layer";
 
 /** Past either bound, particles are emitted less often. Emitters share the total equally. */
 const PARTICLES_MAX = 20_000;
 const PARTICLES_PER_EMITTER_MAX = 2000;
 
-export type EmitterData = {
+type EmitterData = {
   rate: number;
   lifetime: number;
   speed: number;
@@ -63,7 +65,7 @@ const DISCS = new ShaderMaterial({
 const frame = new Matrix4();
 const point = new Vector3();
 
-export class Particles extends Points {
+export class Particles extends Points implements Layer {
   /** How many are drawn. */
   size = 0;
   readonly #emitters = new Map<string, Emitter>();
@@ -89,12 +91,19 @@ export class Particles extends Points {
     return this.#emitters.size > 0;
   }
 
-  sync(guid: string, data: EmitterData | undefined, pose: Float32Array | undefined): void {
-    if (!data || !pose) this.#emitters.delete(guid);
-    else this.#emitters.set(guid, { data, pose, seed: seedOf(guid) });
+  get figures(): Record<string, number> {
+    return { particles: this.size };
   }
 
-  update(seconds: number): void {
+  put(guid: string, look: Components, pose: Float32Array): void {
+    this.#emitters.set(guid, { data: look.ParticleEmitter as EmitterData, pose, seed: seedOf(guid) });
+  }
+
+  drop(guid: string): void {
+    this.#emitters.delete(guid);
+  }
+
+  update({ seconds }: View): void {
     const share = Math.floor(PARTICLES_MAX / this.#emitters.size);
     const allowed = MathUtils.clamp(share, 1, PARTICLES_PER_EMITTER_MAX);
     this.size = 0;

@@ -1,6 +1,5 @@
 // Entities that can be drawn together: one draw call for each part of their mesh.
 import {
-  Box3,
   type BufferGeometry,
   Color,
   DynamicDrawUsage,
@@ -8,10 +7,10 @@ import {
   InstancedBufferAttribute,
   InstancedMesh,
   type Material,
-  Matrix4,
   type Raycaster,
 } from "three";
 import { Beads } from "./beads";
+import type { Hit } from "./layer";
 import type { Part } from "./meshes";
 
 const CAPACITY_MIN = 8;
@@ -22,7 +21,6 @@ const TRIANGLES_MAX = 500_000;
 const SPHERES_MAX = 2000;
 
 export interface BatchStyle {
-  spheres: boolean;
   /** Mirroring turns triangles inside out, and the winding can only be set for a whole draw call. */
   mirrored: boolean;
   replaceColor: boolean;
@@ -31,26 +29,31 @@ export interface BatchStyle {
 
 export class Batch extends Group {
   readonly key: string;
+  readonly mesh: string;
   readonly guids: string[] = [];
-  parts: Part[] = [];
+  shape: BufferGeometry[] = [];
   readonly #style: BatchStyle;
   readonly #slots = new Map<string, number>();
+  #parts: Part[] = [];
   #meshes: InstancedMesh[] = [];
   #beads: Beads | undefined;
   #changed = false;
   #matrices = attribute(CAPACITY_MIN, 16);
   #colors = attribute(CAPACITY_MIN, 3);
 
-  constructor(key: string, style: BatchStyle) {
+  constructor(key: string, mesh: string, style: BatchStyle) {
     super();
     this.key = key;
+    this.mesh = mesh;
     this.#style = style;
     // The batch is mirrored as a whole, and each instance's matrix is mirrored back.
     if (style.mirrored) this.scale.x = -1;
   }
 
   setParts(parts: Part[]): void {
-    this.parts = parts.map((part) => ({ ...part, material: restyle(part.material, this.#style) }));
+    for (const { material } of this.#parts) material.dispose();
+    this.shape = parts.map(({ geometry }) => geometry);
+    this.#parts = parts.map((part) => ({ ...part, material: restyle(part.material, this.#style) }));
     this.#rebuild();
   }
 
@@ -86,9 +89,9 @@ export class Batch extends Group {
     this.#matrices.needsUpdate = true;
     this.#colors.needsUpdate = true;
     const count = this.guids.length;
-    const crowded = this.#style.spheres && count > SPHERES_MAX;
+    const crowded = this.mesh === "sphere" && count > SPHERES_MAX;
     this.#meshes.forEach((mesh, index) => {
-      const part = this.parts[index] as Part;
+      const part = this.#parts[index] as Part;
       mesh.count = count;
       mesh.geometry = affordable(part, count);
       mesh.visible = !crowded;
@@ -99,29 +102,20 @@ export class Batch extends Group {
     this.#beads?.show(crowded ? count : 0);
   }
 
-  pick(raycaster: Raycaster): { guid: string; distance: number } | undefined {
+  pick(raycaster: Raycaster): Hit[] {
     this.updateMatrixWorld();
     for (const mesh of this.#meshes) mesh.computeBoundingSphere();
-    const [hit] = raycaster.intersectObjects(this.#meshes, false);
-    const guid = this.guids[hit?.instanceId ?? -1];
-    return hit && guid !== undefined ? { guid, distance: hit.distance } : undefined;
-  }
-
-  /** The mesh's bounds in the world, at `pose`. */
-  boundsAt(pose: Float32Array): Box3 {
-    const box = new Box3();
-    for (const { geometry } of this.parts) {
-      if (!geometry.boundingBox) geometry.computeBoundingBox();
-      if (geometry.boundingBox) box.union(geometry.boundingBox);
-    }
-    return box.applyMatrix4(new Matrix4().fromArray(pose));
+    return raycaster.intersectObjects(this.#meshes, false).flatMap(({ instanceId, distance }) => {
+      const guid = this.guids[instanceId ?? -1];
+      return guid === undefined ? [] : { guid, distance, surface: true };
+    });
   }
 
   release(): void {
     this.removeFromParent();
     this.#beads?.release();
     for (const mesh of this.#meshes) mesh.dispose();
-    for (const { material } of this.parts) material.dispose();
+    for (const { material } of this.#parts) material.dispose();
   }
 
   #append(guid: string): number {
@@ -139,7 +133,7 @@ export class Batch extends Group {
     this.#beads?.release();
     this.#beads = undefined;
     for (const mesh of this.#meshes) mesh.removeFromParent().dispose();
-    this.#meshes = this.parts.map(({ geometry, material }) => {
+    this.#meshes = this.#parts.map(({ geometry, material }) => {
       const mesh = new InstancedMesh(geometry, material, 0);
       mesh.instanceMatrix = this.#matrices;
       mesh.instanceColor = this.#colors;

@@ -5,6 +5,7 @@ import {
   CapsuleGeometry,
   CylinderGeometry,
   DoubleSide,
+  LoadingManager,
   type Material,
   Mesh,
   MeshBasicMaterial,
@@ -14,8 +15,9 @@ import {
   Texture,
 } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { messageOf } from "../../lib/text";
-import { notify } from "../../state/notices";
+import { messageOf } from "../../../lib/text";
+import { notify } from "../../../state/notices";
+import { assetUrl } from "../../../state/scene";
 
 /** With no surroundings to reflect, a pure metal would be black. */
 const METALNESS_MAX = 0.5;
@@ -44,22 +46,23 @@ const MISSING: Part[] = [
   { geometry: cube, material: new MeshBasicMaterial({ color: 0xff40c0, wireframe: true }) },
 ];
 
-export class MeshLibrary {
-  readonly #files = new Map<string, Promise<GLTF>>();
-  readonly #meshes = new Map<string, Promise<Part[]>>();
-  readonly #locate: (path: string) => Promise<string>;
+interface Model {
+  gltf: Promise<GLTF>;
+  /** What has been fetched for it: the file itself, its buffers and its images. */
+  sources: Set<string>;
+  meshes: Set<string>;
+}
 
-  /** `locate` gives the URL of an asset's path. */
-  constructor(locate: (path: string) => Promise<string>) {
-    this.#locate = locate;
-  }
+export class MeshLibrary {
+  readonly #models = new Map<string, Model>();
+  readonly #meshes = new Map<string, Promise<Part[]>>();
 
   /** Never rejects: what cannot be loaded is reported, and drawn as a wire cube. */
   load(name: string): Part[] | Promise<Part[]> {
     const known = SHAPES.get(name) ?? this.#meshes.get(name);
     if (known) return known;
     const [, path = name, member = "0"] = /^(.*?\.gl(?:b|tf))#(.*)$/is.exec(name) ?? [];
-    const loading = this.#loadMesh(path, member).catch((error) => {
+    const loading = this.#loadMesh(name, path, member).catch((error) => {
       notify("error", `Could not draw ${path}: ${messageOf(error)}`);
       return MISSING;
     });
@@ -67,23 +70,32 @@ export class MeshLibrary {
     return loading;
   }
 
-  /** Frees every model, so that it is read again when next asked for. */
-  clear(): void {
-    for (const loading of this.#meshes.values()) void loading.then(disposeParts);
-    this.#meshes.clear();
-    this.#files.clear();
+  /** Frees the models that use a file, or all of them. Returns the names that must be loaded again. */
+  async forget(path: string | undefined): Promise<Set<string>> {
+    const source = path === undefined ? undefined : sourceOf(await assetUrl(path));
+    const names = new Set<string>();
+    for (const [key, { sources, meshes }] of this.#models) {
+      if (source !== undefined && key !== path && !sources.has(source)) continue;
+      this.#models.delete(key);
+      for (const name of meshes) {
+        void this.#meshes.get(name)?.then(disposeParts);
+        this.#meshes.delete(name);
+        names.add(name);
+      }
+    }
+    return names;
   }
 
-  async #loadMesh(path: string, member: string): Promise<Part[]> {
+  async #loadMesh(name: string, path: string, member: string): Promise<Part[]> {
     if (path === "") return [];
-    const file =
-      this.#files.get(path) ?? this.#locate(path).then((url) => new GLTFLoader().loadAsync(url));
-    this.#files.set(path, file);
-    const { parser } = await file;
+    const model = this.#models.get(path) ?? openModel(path);
+    this.#models.set(path, model);
+    model.meshes.add(name);
+    const { parser } = await model.gltf;
     const meshes: { name?: string }[] = parser.json.meshes ?? [];
     const index = /^\d+$/.test(member)
       ? Number(member)
-      : meshes.findIndex(({ name }) => name === member);
+      : meshes.findIndex((mesh) => mesh.name === member);
     if (!meshes[index]) throw new Error(`it has no mesh “${member}”`);
 
     const parts: Part[] = [];
@@ -99,6 +111,21 @@ export class MeshLibrary {
     });
     return parts;
   }
+}
+
+function openModel(path: string): Model {
+  const sources = new Set<string>();
+  const manager = new LoadingManager().setURLModifier((url) => {
+    if (url.startsWith("http")) sources.add(sourceOf(url));
+    return url;
+  });
+  const gltf = assetUrl(path).then((url) => new GLTFLoader(manager).loadAsync(url));
+  return { gltf, sources, meshes: new Set() };
+}
+
+/** The same for every way of spelling one file's URL. */
+function sourceOf(url: string): string {
+  return new URL(url).pathname.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
 }
 
 function rounded(geometry: BufferGeometry, ...coarser: BufferGeometry[]): Part[] {

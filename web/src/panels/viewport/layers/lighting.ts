@@ -1,4 +1,5 @@
 // The scene's lights, within bounds that keep shaders small, or a stand-in when it has none.
+import type { Components } from "@livelink/client";
 import {
   type Box3,
   DirectionalLight,
@@ -9,6 +10,8 @@ import {
   SpotLight,
   Vector3,
 } from "three";
+import { isShown } from "../../../state/tools";
+import type { Layer, View } from "./layer";
 
 const LIGHTS_MAX = 8;
 const SHADOWS_MAX = 2;
@@ -18,7 +21,7 @@ const WHITE_LUX = 3.5;
 /** How far past white an edit may go before the exposure follows it. */
 const OVEREXPOSURE_MAX = 4;
 
-export type LightData = {
+type LightData = {
   type: "point" | "directional" | "spot";
   color: number[];
   intensity: number;
@@ -36,7 +39,7 @@ interface Source {
 type Lamp = PointLight | DirectionalLight | SpotLight;
 const LAMPS = { point: PointLight, directional: DirectionalLight, spot: SpotLight };
 
-export class Lighting extends Group {
+export class Lighting extends Group implements Layer {
   readonly #sources = new Map<string, Source>();
   readonly #lamps = new Map<string, Lamp>();
   readonly #standIn = new DirectionalLight(0xfff4e5, 2.2);
@@ -52,28 +55,30 @@ export class Lighting extends Group {
     this.add(sky, this.#standIn);
   }
 
-  sync(guid: string, data: LightData | undefined, pose: Float32Array | undefined): void {
+  put(guid: string, look: Components, pose: Float32Array): void {
     const old = this.#sources.get(guid)?.data;
-    const next = pose && data;
-    if (pose && data) this.#sources.set(guid, { data, pose });
-    else this.#sources.delete(guid);
-    if (old !== next) this.#chosen = false;
-    if (old?.type !== next?.type) this.#metered = false;
+    const data = look.Light as LightData;
+    this.#sources.set(guid, { data, pose });
+    if (old !== data) this.#chosen = false;
+    if (old?.type !== data.type) this.#metered = false;
   }
 
-  /** Sets the exposure afresh at the next update. */
-  meterAgain(): void {
+  drop(guid: string): void {
+    this.#sources.delete(guid);
     this.#metered = this.#chosen = false;
   }
 
-  /** Sunlight casts its shadows within `reach` of `focus`. */
-  update(content: () => Box3, focus: Vector3, reach: number): void {
-    if (!this.#chosen) this.#choose(content);
-    this.#standIn.visible = this.#lamps.size === 0;
-    let shadows = 0;
+  /** Sunlight casts its shadows as far around the focus as the camera is from it. */
+  update({ subject, focus, distance: reach, first }: View): void {
+    if (first) this.#metered = this.#chosen = false;
+    if (!this.#chosen) this.#choose(subject);
+    const lit = isShown("Scene lights");
+    this.#standIn.visible = !lit || this.#lamps.size === 0;
+    let shadows = isShown("Shadows") ? 0 : SHADOWS_MAX;
     for (const [guid, lamp] of this.#lamps) {
       const source = this.#sources.get(guid);
       if (!source) continue;
+      lamp.visible = lit;
       lamp.castShadow = source.data.shadows && shadows++ < SHADOWS_MAX;
       aim(lamp, source, focus, reach);
       lamp.intensity = source.data.intensity * this.#gain;
