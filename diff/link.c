@@ -241,6 +241,7 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
     if (result->types.size || former) ll_bake_migrate(link->bake, former);
     ll_bake_update update =
         ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), transaction.revision);
+    transaction.baked = &update;
     result->converted = update.converted;
     for (uint32_t i = 0; i < update.count; i++)
         if (update.changes[i].after)

@@ -99,6 +99,7 @@ typedef struct ll_transaction {
     const ll_step *steps; /* The old and new text of each object that it changed. */
     uint32_t step_count;
     const ll_edit_result *result; /* Its `changes` are not written until it is applied. */
+    const ll_bake_update *baked;  /* What was reconverted; for `accept` alone. */
 } ll_transaction;
 
 /* Callbacks may be NULL, and must not edit. Dry runs are told to none. */

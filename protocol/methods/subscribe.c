@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
+#include "protocol/viewport/viewport.h"
 #include "world/base/error.h"
 
 enum { WORLD_RATE_DEFAULT = 30, VIEWPORT_RATE_DEFAULT = 60 };
@@ -57,9 +59,15 @@ static bool world_subscribe(ll_call *call) {
 }
 
 static bool viewport_subscribe(ll_call *call) {
+    ll_filter filter;
+    if (!ll__subscribe_check_room(call) ||
+        !ll__filter_read(&filter, call->params, ll_link_schema(call->service->link), &call->error))
+        return false;
+    const char *state = ll__param_text(call, "state");
+    if (state && strcmp(state, "editing") == 0)
+        return ll__subscribe_reply(call, ll__editing_view_open(call->session, &filter));
     uint64_t period = period_ns(call, VIEWPORT_RATE_DEFAULT);
-    return ll__subscribe_check_room(call) &&
-           ll__subscribe_reply(call, ll__viewport_open(call->session, period));
+    return ll__subscribe_reply(call, ll__live_view_open(call->session, &filter, period));
 }
 
 static bool play_subscribe(ll_call *call) {
@@ -104,7 +112,12 @@ static const ll_shape WORLD_PARAMS[] = {
     {0},
 };
 
+static const char *const VIEWPORT_STATES[] = {"live", "editing", NULL};
+
 static const ll_shape VIEWPORT_PARAMS[] = {
+    LL_TYPES_PARAM("components", "The types that make up an entity's look; none if absent."),
+    {LL_OPTIONAL("state", STRING, "The running world (the default), or what Stop would make it."),
+     .values = VIEWPORT_STATES},
     RATE_PARAM("How often a second the changes made by systems are sent; 60 if absent."),
     {0},
 };
@@ -114,7 +127,7 @@ const ll_method ll__subscription_methods[] = {
      SCENE_PARAMS, LL_OBJECT_OF(SCENE_RESULT), scene_subscribe},
     {"world.subscribe", "Sends world.changed, which mirrors the entities that match a filter.",
      WORLD_PARAMS, LL_OBJECT_OF(ll__subscription_result), world_subscribe},
-    {"viewport.subscribe", "Sends binary frames with the world matrix of each entity in view.",
+    {"viewport.subscribe", "Sends binary frames with the matrix and look of each entity in view.",
      VIEWPORT_PARAMS, LL_OBJECT_OF(ll__subscription_result), viewport_subscribe},
     {"play.subscribe", "Sends play.changed, with the state of play and whether edits are unsaved.",
      NULL, LL_OBJECT_OF(ll__subscription_result), play_subscribe},

@@ -20,7 +20,6 @@ void ll__scene_streams_publish(ll_service *service, const ll_scene_change *chang
 /* Takes the filter over. */
 ll_subscription *ll__world_stream_open(ll_session *session, const ll_filter *filter,
                                        uint64_t period_ns);
-ll_subscription *ll__viewport_open(ll_session *session, uint64_t period_ns);
 
 /* `types` is an array of names, which it copies; or NULL for all. */
 ll_subscription *ll__event_stream_open(ll_session *session, const cJSON *types);

@@ -3,7 +3,9 @@
 #include "protocol/viewport/frames.h"
 #include "protocol/viewport/viewport.h"
 
-enum { SWEPT_ROWS_MAX = 1 << 16 }; /* For one frame; the rest of a round is queued for later ones. */
+enum {
+    SWEPT_ROWS_MAX = 1 << 16
+}; /* For one frame; the rest of a round is queued for later ones. */
 
 typedef struct live_view {
     ll_follower follower;

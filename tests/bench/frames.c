@@ -88,9 +88,9 @@ static void *open_shower(void) {
                             .now_ns = read_clock};
     shower->service = ll_service_create(&desc, &problems);
     if (!shower->service) bench_fail("in the scene: %s", problems.list.items[0].error.message);
-    shower->session =
-        ll_session_open(shower->service,
-                        &(ll_session_desc){.context = shower, .streams = true, .send = count_bytes});
+    shower->session = ll_session_open(
+        shower->service,
+        &(ll_session_desc){.context = shower, .streams = true, .send = count_bytes});
     ll_session_receive(shower->session, SUBSCRIBE, strlen(SUBSCRIBE));
     for (int i = 0; i < 5; i++)
         time_frame(shower);

@@ -107,10 +107,10 @@ test("the viewport gets a moved entity's position alone", async (t) => {
   const { subscription } = await client.call("viewport.subscribe");
   const first = await client.frame();
   assert.deepEqual([first.toString("utf8", 0, 4), first.readUInt32LE(4)], ["LLV1", subscription]);
-  assert.equal(first.toString("utf8", 40 + 52 + 6), "rock");
+  assert.equal(first.toString("utf8", 48 + 52 + 6), "rock");
   await server.call("scene.edit", { ops: move });
   const frame = await client.frame();
-  assert.deepEqual([frame.length, frame.readUInt32LE(32), frame.readFloatLE(44)], [56, 1, 4]);
+  assert.deepEqual([frame.length, frame.readUInt32LE(32), frame.readFloatLE(52)], [56, 2, 4]);
 });
 
 test("subscribing by POST says where to go instead", async (t) => {

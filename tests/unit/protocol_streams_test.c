@@ -130,19 +130,6 @@ static void an_edit_costs_the_same_in_any_world_or_chunk(void **state) {
     assert_in_range(cost_of_a_watched_edit(2000), 1, cost_of_a_watched_edit(3) + 8);
 }
 
-static void a_moved_entity_takes_sixteen_bytes(void **state) {
-    (void)state;
-    rig *rig = rig_create_many(500, "'Gravity': {}");
-    peer *client = peer_open(rig, true);
-    peer_call(client, "viewport.subscribe", "{}");
-    peer_call(client, "play.step", "{'ticks': 5}");
-    peer_forget(client);
-    peer_call(client, "play.step", "{}");
-    assert_string_equal(client->order.data, "br");
-    assert_int_equal(client->frames.items[0].size, 40 + 500 * 16);
-    rig_destroy(rig);
-}
-
 static void subscriptions_are_bounded(void **state) {
     (void)state;
     rig *rig = rig_create("");
@@ -196,7 +183,6 @@ int main(void) {
         cmocka_unit_test(a_large_state_comes_in_slices_and_before_the_reply),
         cmocka_unit_test(a_slow_subscriber_gets_only_the_latest),
         cmocka_unit_test(an_edit_costs_the_same_in_any_world_or_chunk),
-        cmocka_unit_test(a_moved_entity_takes_sixteen_bytes),
         cmocka_unit_test(subscriptions_are_bounded),
         cmocka_unit_test(paging_returns_each_survivor_once),
     };

@@ -69,6 +69,12 @@ bool ll_view_rewritten(const ll_view *view, uint32_t term, uint64_t since) {
     return member != LL__ABSENT && view->chunk->columns[member].rewritten > since;
 }
 
+bool ll_view_type_changed(const ll_view *view, ll_type_id type, uint64_t since) {
+    if (view->chunk->arrived > since) return true;
+    uint32_t member = ll__archetype_member(view->chunk->archetype, type);
+    return member != LL__ABSENT && view->chunk->columns[member].written > since;
+}
+
 bool ll_view_type_rewritten(const ll_view *view, ll_type_id type, uint64_t since) {
     uint32_t member = ll__archetype_member(view->chunk->archetype, type);
     return member != LL__ABSENT && view->chunk->columns[member].rewritten > since;

@@ -19,7 +19,7 @@ struct screen {
 };
 
 screen *screen_open(peer *peer, const char *params) {
-    peer_call(peer, "viewport.subscribe", "{'components': ['RenderMesh', 'Health', 'Gravity'], %s}",
+    peer_call(peer, "viewport.subscribe", "{'components': ['RenderMesh', 'Spin', 'Gravity'], %s}",
               params);
     return ll_alloc(sizeof(screen));
 }
@@ -110,20 +110,15 @@ void screen_read(screen *screen, const peer *peer) {
         take_frame(screen, frame);
 }
 
-static bool is_given(const void *context, ll_guid guid) {
-    (void)context;
-    return !ll_guid_is_null(guid);
-}
-
 static void check_look(const screen *screen, const spot *shown, ll_world *world, ll_entity entity) {
-    ll_value_writer writer = {.pool = ll_world_pool(world), .exists = is_given};
+    ll_value_writer writer = {.pool = ll_world_pool(world)};
     const ll_type_id *types = NULL;
     uint32_t count = ll_entity_types(world, entity, &types);
     ll_text json = {0};
     ll_write_begin_object(&json);
     for (uint32_t i = 0; i < count; i++) {
         const ll_type *type = ll_schema_type(ll_world_schema(world), types[i]);
-        if (strcmp(type->name, "RenderMesh") == 0 || strcmp(type->name, "Health") == 0 ||
+        if (strcmp(type->name, "RenderMesh") == 0 || strcmp(type->name, "Spin") == 0 ||
             strcmp(type->name, "Gravity") == 0)
             ll_value_write(&writer, &type->value, ll_entity_get(world, entity, type->id),
                            ll_write_key(&json, type->name));
@@ -146,7 +141,8 @@ void screen_check(const screen *screen, ll_world *world, float margin) {
         const float *matrix = ll_entity_get(world, entity, ll_world_type(world, "LocalToWorld"));
         for (size_t column = 0; column < COLUMNS; column++)
             for (size_t axis = 0; axis < AXES; axis++)
-                assert_true(fabsf(shown->matrix[column][axis] - matrix[column * 4 + axis]) <= margin * (1 + fabsf(matrix[column * 4 + axis])));
+                assert_true(fabsf(shown->matrix[column][axis] - matrix[column * 4 + axis]) <=
+                            margin * (1 + fabsf(matrix[column * 4 + axis])));
         check_look(screen, shown, world, entity);
     }
     assert_int_equal(count, ll_query_count(in_view));

@@ -6,7 +6,7 @@
 
 typedef struct screen screen;
 
-/* Subscribes, with RenderMesh, Health and Gravity as the look. `params` are further members. */
+/* Subscribes, with RenderMesh, Spin and Gravity as the look. `params` are further members. */
 screen *screen_open(peer *peer, const char *params);
 void screen_close(screen *screen);
 /* Takes in the peer's frames. Forget them before reading again. */

@@ -1,8 +1,8 @@
 // Local copies of the live world. Each calls `changed` with the GUIDs that came, changed or went.
 import type { Client, Subscription } from "./client.js";
 import { ErrorCode, RpcError } from "./errors.js";
-import type { Frame } from "./frames.js";
-import type { Entity, Subscriptions, WorldChanged } from "./types.js";
+import { applyPoses, type Frame } from "./frames.js";
+import type { Components, Entity, Subscriptions, WorldChanged } from "./types.js";
 
 export class WorldMirror {
   /** An entity that changes is replaced, so one that was read earlier stays as it was. */
@@ -84,10 +84,18 @@ export class WorldMirror {
   }
 }
 
+interface Slot {
+  guid: string;
+  pose: Float32Array;
+}
+
 export class PoseMirror {
   /** Each entity's LocalToWorld: 16 numbers, column-major, updated in place. */
   readonly poses = new Map<string, Float32Array>();
-  readonly #slots = new Map<number, { guid: string; pose: Float32Array }>();
+  /** The `components` asked for, of entities that have any. Those alike share one object. */
+  readonly looks = new Map<string, Components>();
+  readonly #slots: (Slot | undefined)[] = [];
+  readonly #defined: Components[] = [];
   readonly #subscription: Subscription;
 
   constructor(
@@ -98,7 +106,8 @@ export class PoseMirror {
   ) {
     this.#subscription = client.subscribe("viewport.subscribe", params, {
       start: () => {
-        this.#slots.clear();
+        this.#slots.length = this.#defined.length = 0;
+        this.looks.clear();
         changed(empty(this.poses));
       },
       event: (frame) => changed(this.#apply(frame)),
@@ -110,37 +119,33 @@ export class PoseMirror {
     this.#subscription.close();
   }
 
-  #apply({ dropped, bound, matrices, positions }: Frame): string[] {
+  #apply(frame: Frame): string[] {
     const guids: string[] = [];
-    const drop = (id: number): void => {
-      const slot = this.#slots.get(id);
-      if (!slot) return;
-      this.#slots.delete(id);
-      // The GUID may have been bound to another id since.
-      if (this.poses.get(slot.guid) === slot.pose) this.poses.delete(slot.guid);
+    const touch = (id: number): Slot => {
+      const slot = this.#slots[id] as Slot;
       guids.push(slot.guid);
+      return slot;
     };
-    dropped.forEach(drop);
-    for (const { id, guid } of bound) {
-      drop(id);
+    for (const id of frame.dropped) {
+      const { guid } = touch(id);
+      this.#slots[id] = undefined;
+      this.poses.delete(guid);
+      this.looks.delete(guid);
+    }
+    for (const { id, guid } of frame.bound) {
       const pose = new Float32Array(16);
       pose[15] = 1;
-      this.#slots.set(id, { guid, pose });
+      this.#slots[id] = { guid, pose };
       this.poses.set(guid, pose);
     }
-    // Both kinds of record end with the matrix's last column.
-    for (const { count, stride, ids, values } of [matrices, positions]) {
-      const firstColumn = 4 - (stride - 1) / 3;
-      for (let record = 0; record < count; record++) {
-        let at = record * stride;
-        const slot = this.#slots.get(ids[at++] as number);
-        if (!slot) continue;
-        for (let column = firstColumn; column < 4; column++) {
-          for (let row = 0; row < 3; row++) slot.pose[column * 4 + row] = values[at++] as number;
-        }
-        guids.push(slot.guid);
-      }
+    for (const { look, components } of frame.defined) this.#defined[look] = components;
+    for (const { id, look } of frame.dressed) {
+      const { guid } = touch(id);
+      const components = this.#defined[look];
+      if (components) this.looks.set(guid, components);
+      else this.looks.delete(guid);
     }
+    applyPoses(frame, (id) => touch(id).pose);
     return guids;
   }
 }

@@ -48,33 +48,15 @@ export function ViewTools(): JSX.Element {
           />
         ))}
         <hr />
-        <IconButton
-          icon="axes"
-          label="Local axes (X)"
-          pressed={localAxes.value}
-          onClick={toggle(localAxes)}
-        />
-        <IconButton
-          icon="magnet"
-          label="Snap (or hold Ctrl)"
-          pressed={snapping.value}
-          onClick={toggle(snapping)}
-        />
+        <Switch text="Local" hint="Use the object's own axes (X)" setting={localAxes} />
+        <Switch text="Snap" hint="Go in steps (or hold Ctrl)" setting={snapping} />
         {snapping.value && <SnapStep key={tool.value} />}
       </div>
       <div class="viewport-tools" role="toolbar" aria-label="View">
         <StateButton state="editing" text="Editing" hint="Show the scene as it is authored" />
         <StateButton state="live" text="Live" hint="Show the running game" />
         <hr />
-        <button
-          type="button"
-          class="icon-button viewport-text"
-          title="Look straight at the XY plane (2)"
-          aria-pressed={flatView.value}
-          onClick={toggle(flatView)}
-        >
-          2D
-        </button>
+        <Switch text="2D" hint="Look straight at the XY plane (2)" setting={flatView} />
         <IconButton icon="frame" label="Frame the selection (F)" onClick={requestFrame} />
         <Menu icon="eye" label="Show" items={SHOWN.map(switchFor)} />
       </div>
@@ -89,6 +71,20 @@ function switchFor(title: string): MenuItem {
     detail: isShown(title) ? undefined : "off",
     choose: () => toggleShown(title),
   };
+}
+
+function Switch(props: { text: string; hint: string; setting: Signal<boolean> }): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="icon-button viewport-text"
+      title={props.hint}
+      aria-pressed={props.setting.value}
+      onClick={toggle(props.setting)}
+    >
+      {props.text}
+    </button>
+  );
 }
 
 function StateButton(props: { state: "live" | "editing"; text: string; hint: string }): JSX.Element {

@@ -6,7 +6,7 @@ import { forwardGameKeys } from "./game-keys";
 import { selectionBox } from "./picking";
 import { Stage } from "./stage";
 import { ViewTools } from "./ViewTools";
-import "./keys";
+import "./shortcuts";
 import "./viewport.css";
 
 export function Viewport(): JSX.Element {
