@@ -302,5 +302,5 @@ export interface Subscriptions {
   "scene.subscribe": [{ since?: number }, SceneChanged | SceneOpened | SceneProblemsChanged];
   "world.subscribe": [Filter & { rate?: number }, WorldChanged];
   "play.subscribe": [None, PlayChanged];
-  "viewport.subscribe": [{ rate?: number }, Frame];
+  "viewport.subscribe": [{ components?: string[]; state?: "live" | "editing"; rate?: number }, Frame];
 }

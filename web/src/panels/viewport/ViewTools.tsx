@@ -87,7 +87,11 @@ function Switch(props: { text: string; hint: string; setting: Signal<boolean> })
   );
 }
 
-function StateButton(props: { state: "live" | "editing"; text: string; hint: string }): JSX.Element {
+function StateButton(props: {
+  state: "live" | "editing";
+  text: string;
+  hint: string;
+}): JSX.Element {
   return (
     <button
       type="button"

@@ -49,7 +49,7 @@ export class Framing {
       this.#first = { due: false, takenAt: now };
       return true;
     }
-    const loading = this.#scenery.layers.some((layer) => layer.loading);
+    const loading = this.#scenery.all.some((layer) => layer.loading);
     if (now - (first?.takenAt ?? now) > SETTLE_MS && !loading) this.leaveToUser();
     return false;
   }

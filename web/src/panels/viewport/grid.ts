@@ -39,8 +39,12 @@ export class Grid extends LineSegments {
 
 function gridLines(background: Color, ink: Color): BufferGeometry {
   // Mixed as the eye sees it, so that the lines are as faint on a light theme as on a dark one.
-  const [paper, pen] = [background, ink].map((it) => it.clone().convertLinearToSRGB()) as [Color, Color];
-  const mix = (share: number): Color => new Color().lerpColors(paper, pen, share).convertSRGBToLinear();
+  const [paper, pen] = [background, ink].map((it) => it.clone().convertLinearToSRGB()) as [
+    Color,
+    Color,
+  ];
+  const mix = (share: number): Color =>
+    new Color().lerpColors(paper, pen, share).convertSRGBToLinear();
   const positions: number[] = [];
   const colors: number[] = [];
   for (let line = -CELLS_EACH_WAY; line <= CELLS_EACH_WAY; line++) {

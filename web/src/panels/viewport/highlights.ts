@@ -16,7 +16,7 @@ const WIDTH_PIXELS = { descendants: 1, own: 2, others: 4 };
 
 export class Highlights extends Group {
   /** How many entities are marked, in any colour. */
-  count = 0;
+  marked = 0;
   readonly #scenery: Scenery;
   readonly #size: Vector2;
   readonly #own: Outline;
@@ -62,7 +62,7 @@ export class Highlights extends Group {
   update(): void {
     const people = others.peek().filter((person) => person.selection.length > 0);
     for (const outline of this.#theirs.splice(people.length)) outline.release();
-    this.count = 0;
+    this.marked = 0;
     for (const [at, { color, selection }] of people.entries()) {
       this.#theirs[at] ??= new Outline(WIDTH_PIXELS.others, this.#size);
       this.#theirs[at].color.set(color);
@@ -70,7 +70,7 @@ export class Highlights extends Group {
       this.#show(this.#theirs[at], this.#find(selection));
     }
     // The last one picked has the gizmo, and so needs no ring.
-    const own = this.#find(selection.peek().toReversed());
+    const own = this.#find([...selection.peek()].reverse());
     const gizmoPose = this.#scenery.poseOf(selection.peek().at(-1) ?? "");
     this.#show(
       this.#own,
@@ -94,6 +94,6 @@ export class Highlights extends Group {
 
   #show(outline: Outline, things: Outlined[]): void {
     outline.show(things);
-    this.count += things.length;
+    this.marked += things.length;
   }
 }

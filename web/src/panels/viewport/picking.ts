@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { Box2, Raycaster, Vector2, Vector3 } from "three";
 import { notify } from "../../state/notices";
-import { SELECTED_MAX, select, selectMany, selection, toggleSelected } from "../../state/selection";
+import { SELECTED_MAX, select, selection, selectMany, toggleSelected } from "../../state/selection";
 import type { View } from "./layers/layer";
 import type { Scenery } from "./scenery";
 
@@ -65,7 +65,8 @@ export class Picking {
       return;
     }
     const last = this.#last;
-    const again = last?.result === selection.peek() && last.pixel.distanceTo(pixel) <= CLICK_PIXELS_MAX;
+    const again =
+      last?.result === selection.peek() && last.pixel.distanceTo(pixel) <= CLICK_PIXELS_MAX;
     const guid = guids[again ? (guids.indexOf(last.guid ?? "") + 1) % guids.length : 0];
     select(guid ?? null);
     this.#last = { pixel, guid, result: selection.peek() };

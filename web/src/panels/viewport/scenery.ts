@@ -16,7 +16,7 @@ const LOOK_TYPES = [...new Set(LAYERS.flatMap(({ types }) => types))];
 const NO_LAYERS: Layer[] = [];
 
 export class Scenery extends Group {
-  readonly layers: Layer[];
+  readonly all: Layer[];
   readonly #host: LayerHost;
   readonly #layersByLook = new WeakMap<Components, Layer[]>();
   readonly #layersByGuid = new Map<string, Layer[]>();
@@ -29,9 +29,9 @@ export class Scenery extends Group {
   constructor(host: LayerHost) {
     super();
     this.#host = host;
-    this.layers = LAYERS.map(({ Layer }) => new Layer(host));
+    this.all = LAYERS.map(({ Layer }) => new Layer(host));
     // Each in a group of its own, which the Show menu can hide whatever the layer does.
-    this.add(...this.layers.map((layer) => new Group().add(layer)));
+    this.add(...this.all.map((layer) => new Group().add(layer)));
     viewedState.subscribe((state) => this.#watch(state));
   }
 
@@ -91,7 +91,7 @@ export class Scenery extends Group {
 
   /** Nearest first. */
   pick(raycaster: Raycaster, view: View): Hit[] {
-    const hits = this.layers.filter(canBePicked).flatMap((it) => it.pick?.(raycaster, view) ?? []);
+    const hits = this.all.filter(canBePicked).flatMap((it) => it.pick?.(raycaster, view) ?? []);
     return hits.sort((a, b) => a.distance - b.distance);
   }
 
@@ -112,7 +112,7 @@ export class Scenery extends Group {
   }
 
   update(view: View): void {
-    for (const [at, layer] of this.layers.entries()) {
+    for (const [at, layer] of this.all.entries()) {
       const title = LAYERS[at]?.title;
       (layer.parent as Group).visible = title === undefined || isShown(title);
       if (layer.parent?.visible) layer.update(view);
@@ -145,7 +145,7 @@ export class Scenery extends Group {
   #layersOf(look: Components): Layer[] {
     const layers =
       this.#layersByLook.get(look) ??
-      this.layers.filter((_, at) => LAYERS[at]?.types.some((type) => type in look));
+      this.all.filter((_, at) => LAYERS[at]?.types.some((type) => type in look));
     this.#layersByLook.set(look, layers);
     return layers;
   }

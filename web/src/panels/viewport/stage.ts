@@ -78,7 +78,15 @@ export class Stage {
       this.#orbit.flat = flat;
     });
     // The gizmo cannot wait for a frame: a drag begun before then would use the last tool.
-    for (const setting of [selection, tool, localAxes, flatView, viewedState, hiddenInView, playState]) {
+    for (const setting of [
+      selection,
+      tool,
+      localAxes,
+      flatView,
+      viewedState,
+      hiddenInView,
+      playState,
+    ]) {
       setting.subscribe(() => {
         this.#placeGizmo();
         this.#invalidate();
@@ -103,7 +111,7 @@ export class Stage {
       const { kind } = event;
       const asset = kind === "edited" ? event.asset : undefined;
       if (kind === "opened" || kind === "connected" || asset !== undefined) {
-        for (const layer of this.#scenery.layers) layer.reload?.(asset);
+        for (const layer of this.#scenery.all) layer.reload?.(asset);
       }
       if (kind === "edited") this.#framing.sceneEdited();
       if (kind === "reopened") this.#framing.leaveToUser();
@@ -118,7 +126,12 @@ export class Stage {
     const canvas = this.#canvas;
     const [orbit, gizmo] = [this.#orbit, this.#gizmo];
     // These run after the orbit's and the gizmo's own listeners.
-    const picking = new Picking(canvas, this.#scenery, () => this.#view(), () => gizmo.dragging);
+    const picking = new Picking(
+      canvas,
+      this.#scenery,
+      () => this.#view(),
+      () => gizmo.dragging,
+    );
     gizmo.onClick = (event) => picking.clickThrough(event);
     canvas.addEventListener("pointerdown", () => {
       if (gizmo.dragging) orbit.enabled = false;
@@ -149,7 +162,7 @@ export class Stage {
   }
 
   #animated(): boolean {
-    const animated = this.#scenery.layers.some((layer) => layer.animated && layer.parent?.visible);
+    const animated = this.#scenery.all.some((layer) => layer.animated && layer.parent?.visible);
     return animated && viewedState.peek() === "live";
   }
 
@@ -201,8 +214,8 @@ export class Stage {
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;
-    const figures = { draws: ++this.#draws, calls, triangles, outlined: this.#highlights.count };
-    Object.assign(this.#canvas.dataset, figures, ...this.#scenery.layers.map((it) => it.figures));
+    const figures = { draws: ++this.#draws, calls, triangles, outlined: this.#highlights.marked };
+    Object.assign(this.#canvas.dataset, figures, ...this.#scenery.all.map((it) => it.figures));
     if (playState.peek() === "playing" && this.#animated()) this.#invalidate();
   }
 }

@@ -83,7 +83,9 @@ export class Atlases {
   }
 
   pictureOf(sprite: string | null): Picture | undefined {
-    const link = this.#mirror.entities.get(sprite ?? "")?.components.Sprite as SpriteLink | undefined;
+    const link = this.#mirror.entities.get(sprite ?? "")?.components.Sprite as
+      | SpriteLink
+      | undefined;
     const atlas = this.#atlasOf(link?.atlas ?? "");
     const mesh = link && atlas?.meshes[link.index];
     return mesh && atlas && { mesh, material: this.#sheetOf(atlas) };

@@ -96,7 +96,11 @@ export class Particles extends Points implements Layer {
   }
 
   put(guid: string, look: Components, pose: Float32Array): void {
-    this.#emitters.set(guid, { data: look.ParticleEmitter as EmitterData, pose, seed: seedOf(guid) });
+    this.#emitters.set(guid, {
+      data: look.ParticleEmitter as EmitterData,
+      pose,
+      seed: seedOf(guid),
+    });
   }
 
   drop(guid: string): void {
