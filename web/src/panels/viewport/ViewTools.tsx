@@ -1,7 +1,7 @@
 // The two bars over the viewport: how to edit, and what to see.
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { parseNumber } from "../../lib/numbers";
+import { evaluateNumber } from "../../lib/arithmetic";
 import { notify } from "../../state/notices";
 import {
   flatView,
@@ -111,7 +111,7 @@ function StateButton(props: {
 function SnapStep(): JSX.Element {
   const step = snapSteps[tool.value];
   const commit = async (text: string): Promise<void> => {
-    const value = parseNumber(text);
+    const value = evaluateNumber(text, step.value);
     if (value <= 0) throw new Error("a step must be more than 0");
     step.value = value;
   };
