@@ -1180,6 +1180,8 @@ WorldSubscribeResult = TypedDict("WorldSubscribeResult", {
 })
 
 ViewportSubscribeParams = TypedDict("ViewportSubscribeParams", {
+    "components": NotRequired[list[str]],
+    "state": NotRequired[Literal["live", "editing"]],
     "rate": NotRequired[float],
 })
 
@@ -1713,7 +1715,7 @@ class Calls(ABC):
     async def call(
         self, method: Literal["viewport.subscribe"], params: ViewportSubscribeParams = ...
     ) -> ViewportSubscribeResult:
-        """Sends binary frames with the world matrix of each entity in view."""
+        """Sends binary frames with the matrix and look of each entity in view."""
 
     @overload
     async def call(

@@ -1018,9 +1018,11 @@ export interface DescribedMethods {
       subscription: number;
     },
   ];
-  /** Sends binary frames with the world matrix of each entity in view. */
+  /** Sends binary frames with the matrix and look of each entity in view. */
   "viewport.subscribe": [
     {
+      components?: Array<string>;
+      state?: "live" | "editing";
       rate?: number;
     },
     {

@@ -264,6 +264,8 @@ export interface SceneChanged {
   gesture?: string;
   /** A file that changed on disk, from the scene's folder. */
   asset?: string;
+  /** The component types that the edit declared, changed or removed. */
+  types?: string[];
   /** The types that came, changed or went. */
   types?: string[];
   ops: Operation[];
