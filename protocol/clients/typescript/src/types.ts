@@ -1,4 +1,5 @@
 // The shapes that cross the wire.
+import type { DescribedMethods } from "./described.js";
 import type { Frame } from "./frames.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
@@ -264,8 +265,6 @@ export interface SceneChanged {
   gesture?: string;
   /** A file that changed on disk, from the scene's folder. */
   asset?: string;
-  /** The component types that the edit declared, changed or removed. */
-  types?: string[];
   /** The types that came, changed or went. */
   types?: string[];
   ops: Operation[];
@@ -304,5 +303,5 @@ export interface Subscriptions {
   "scene.subscribe": [{ since?: number }, SceneChanged | SceneOpened | SceneProblemsChanged];
   "world.subscribe": [Filter & { rate?: number }, WorldChanged];
   "play.subscribe": [None, PlayChanged];
-  "viewport.subscribe": [{ components?: string[]; state?: "live" | "editing"; rate?: number }, Frame];
+  "viewport.subscribe": [DescribedMethods["viewport.subscribe"][0], Frame];
 }
