@@ -35,11 +35,8 @@ test("a drag during play moves the object for everyone, and its bounce and spin 
   const { position, rotation } = await authored(server);
   assert.deepEqual([position[1], position[2], rotation], [0.5, 0, undefined]);
   await eventually(() => other.labelled("Transform position x").inputValue(), `${position[0]}`);
-  await until(async () => {
-    const [red, green] = await other.colorAt([2, 0.65, 0]);
-    const [oldPlace] = await other.colorAt([-1, 0.65, 0]);
-    return red > green && oldPlace < 70;
-  }, "the second tab to draw it there");
+  await other.sees("red", [2.3, 0.4, 0.5]);
+  await other.sees("nothing", [-1, 0.65, 0]);
 
   const edits = watcher.notifications.map(({ params }) => params);
   const paths = new Set(edits.flatMap(({ ops }) => ops.map(({ path }) => path)));

@@ -61,7 +61,7 @@ test("a click picks the nearest mesh or a light's marker, and reveals its row", 
   await tab.showing("lamp");
   await tab.clickAt([2.7, 0, 0]);
   await tab.showing("far");
-  await tab.clickAt([3, 4, 0]);
+  await tab.clickAt([3, 2.5, 0]);
   await tab.page.getByText("Select an object").waitFor();
 });
 
