@@ -179,7 +179,16 @@ static bool keeps_time(const ll_service *service) {
     return !service->hosted && ll_link_state(service->link) == LL_PLAYING;
 }
 
-static void run_due_ticks(ll_service *service) {
+uint64_t ll__service_next_tick(const ll_service *service) {
+    return keeps_time(service) ? ll__pacer_deadline(&service->pacer) : LL_NEVER;
+}
+
+uint64_t ll__service_slice_end(const ll_service *service, uint64_t now) {
+    uint64_t tick = ll__service_next_tick(service);
+    return tick > now && tick - now < LL_SLICE_NS ? tick : now + LL_SLICE_NS;
+}
+
+void ll__service_run_due_ticks(ll_service *service) {
     if (!keeps_time(service)) return;
     uint64_t started = ll__service_now(service);
     for (uint32_t owed = ll__pacer_owed(&service->pacer, started); owed > 0; owed--) {
@@ -195,16 +204,13 @@ static void run_due_ticks(ll_service *service) {
 uint64_t ll_service_advance(ll_service *service) {
     service->stirred = false;
     ll_journal_check(service->journal);
-    run_due_ticks(service);
+    ll__service_run_due_ticks(service);
     ll__streams_pump(service);
     LL_VEC_EACH (ll_session *, session, &service->sessions)
         ll__exchange_resume(*session);
 
     uint64_t now = ll__service_now(service);
     uint64_t next = service->stirred ? now : ll__streams_due(service);
-    if (keeps_time(service)) {
-        uint64_t deadline = ll__pacer_deadline(&service->pacer);
-        if (deadline < next) next = deadline;
-    }
+    if (ll__service_next_tick(service) < next) next = ll__service_next_tick(service);
     return next < now ? now : next;
 }

@@ -70,6 +70,12 @@ struct ll_service {
 };
 
 uint64_t ll__service_now(const ll_service *service);
+/* When the clock next calls for a tick; LL_NEVER unless it is playing by its own clock. */
+uint64_t ll__service_next_tick(const ll_service *service);
+/* When work that starts at `now` should give way: after a slice, or at the next tick if that is
+ * sooner. A world that cannot keep up does not shorten it, or nothing else would get done. */
+uint64_t ll__service_slice_end(const ll_service *service, uint64_t now);
+void ll__service_run_due_ticks(ll_service *service);
 void ll__service_tick(ll_service *service);
 /* Fills one tick of the clock, at the speed of play. Returns how many of the world's that made. */
 uint32_t ll__service_pace(ll_service *service, uint64_t started_ns);

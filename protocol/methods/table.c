@@ -73,11 +73,11 @@ static const ll_method *const SECTIONS[] = {
     ll__scene_edit_methods, ll__scene_browse_methods, ll__selection_methods,
     ll__listing_methods,    ll__scene_file_methods,   ll__conflict_methods,
     ll__history_methods,    ll__explain_methods,      ll__world_methods,
-    ll__divergence_methods, ll__play_methods,         ll__record_methods,
-    ll__playback_methods,   ll__timeline_methods,     ll__presence_methods,
-    ll__archetype_methods,  ll__unsaved_methods,      ll__systems_methods,
-    ll__event_methods,      ll__subscription_methods, ll__game_methods,
-    DESCRIBING_METHODS,
+    ll__query_methods,      ll__divergence_methods,   ll__play_methods,
+    ll__record_methods,     ll__playback_methods,     ll__timeline_methods,
+    ll__presence_methods,   ll__archetype_methods,    ll__unsaved_methods,
+    ll__systems_methods,    ll__event_methods,        ll__subscription_methods,
+    ll__game_methods,       DESCRIBING_METHODS,
 };
 
 const ll_method *ll__method_require(const ll_registry *registry, const char *name,

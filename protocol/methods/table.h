@@ -15,6 +15,7 @@ extern const ll_method ll__conflict_methods[];
 extern const ll_method ll__history_methods[];
 extern const ll_method ll__explain_methods[];
 extern const ll_method ll__world_methods[];
+extern const ll_method ll__query_methods[];
 extern const ll_method ll__divergence_methods[];
 extern const ll_method ll__play_methods[];
 extern const ll_method ll__record_methods[];

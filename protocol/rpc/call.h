@@ -19,6 +19,8 @@ struct ll_call {
     ll_method_fn *resume;
     /* For a method that waits: how far it has come, and a counter as it stood at the start. */
     uint64_t progress, began;
+    void *held; /* Whatever else it keeps, which `release` frees when the call ends. */
+    void (*release)(void *held);
     uint64_t journaled; /* The journal's position after the last record that it wrote, or 0. */
 };
 

@@ -150,6 +150,8 @@ static bool read_envelope(ll_span request, envelope *parts, ll_error *error) {
 /* --- Running calls --- */
 
 static void end_call(ll_call *call) {
+    if (call->held) call->release(call->held);
+    call->held = NULL;
     cJSON_Delete(call->params);
     call->params = NULL;
     call->resume = NULL;
@@ -209,10 +211,11 @@ static void begin_call(ll_session *session, ll_span request) {
 /* Runs what is left of a batch until a call waits or the slice is used up; replies at the end. */
 static void proceed(ll_session *session) {
     ll_exchange *exchange = &session->exchange;
-    uint64_t started = exchange->batch ? ll__service_now(session->service) : 0;
+    ll_service *service = session->service;
+    uint64_t until = exchange->batch ? ll__service_slice_end(service, ll__service_now(service)) : 0;
     while (!exchange->call.resume) {
-        if (exchange->batch && ll__service_now(session->service) - started >= LL_SLICE_NS) {
-            session->service->stirred = true;
+        if (exchange->batch && ll__service_now(service) >= until) {
+            service->stirred = true;
             return;
         }
         if (!exchange->batch || !ll_json_next(&exchange->cursor)) {
@@ -220,7 +223,7 @@ static void proceed(ll_session *session) {
             return;
         }
         begin_call(session, exchange->cursor.value);
-        session->service->stirred = true;
+        service->stirred = true;
     }
 }
 

@@ -53,9 +53,14 @@ static uint32_t count_due(const ll_session *session, uint64_t now) {
     return count;
 }
 
+/* All of LL_ADVANCE_WORK takes about a slice, which is too long just before a tick. */
+static uint32_t work_that_fits(const ll_service *service, uint64_t now) {
+    return (uint32_t)(LL_ADVANCE_WORK * (ll__service_slice_end(service, now) - now) / LL_SLICE_NS);
+}
+
 static void pump(ll_session *session, uint64_t now, uint32_t sharers) {
     if (sharers == 0) return;
-    uint32_t work = LL_ADVANCE_WORK / sharers;
+    uint32_t work = work_that_fits(session->service, now) / sharers;
     if (work < LL_SUBSCRIPTION_WORK_MIN) work = LL_SUBSCRIPTION_WORK_MIN;
     const ll_session_desc *desc = &session->desc;
     LL_VEC_EACH (ll_subscription *, subscription, &session->subscriptions) {
@@ -70,8 +75,14 @@ void ll__streams_pump(ll_service *service) {
     uint32_t sharers = 0;
     LL_VEC_EACH (ll_session *, session, &service->sessions)
         sharers += count_due(*session, now);
-    LL_VEC_EACH (ll_session *, session, &service->sessions)
+    /* One tick may cut in. More would starve the streams of a world that cannot keep up. */
+    uint64_t tick = sharers ? ll__service_next_tick(service) : LL_NEVER;
+    LL_VEC_EACH (ll_session *, session, &service->sessions) {
         pump(*session, now, sharers);
+        if (tick == LL_NEVER || tick <= now || ll__service_now(service) < tick) continue;
+        ll__service_run_due_ticks(service);
+        tick = LL_NEVER;
+    }
 }
 
 uint64_t ll__streams_due(ll_service *service) {

@@ -51,11 +51,12 @@ static void timings_tell_how_late_ticks_were(void **state) {
     peer_call(client, "play.start", "{}");
     for (int i = 0; i < 200; i++)
         rig->now = ll_service_advance(rig->service) + (i == 100 ? 9 : 3) * MILLISECOND;
-    const cJSON *all = peer_call(client, "play.timings", "{}");
-    assert_json(ll_json_member(all, "response"), "{'p50': 3, 'p99': 3, 'max': 9}");
-    assert_json(peer_call(client, "play.timings", "{'ticks': 10}"),
-                "{'ticks': 10, 'work': {'p50': 0, 'p99': 0, 'max': 0},"
-                " 'response': {'p50': 3, 'p99': 3, 'max': 3}}");
+    peer_call(client, "play.timings", "{}");
+    assert_reply(client, "/result/response", "{'p50': 3, 'p99': 3, 'max': 9}");
+    peer_call(client, "play.timings", "{'ticks': 10}");
+    assert_reply(client, "/result",
+                 "{'ticks': 10, 'work': {'p50': 0, 'p99': 0, 'max': 0},"
+                 " 'response': {'p50': 3, 'p99': 3, 'max': 3}}");
 }
 
 static void catching_up_is_bounded(void **state) {
@@ -88,6 +89,39 @@ static void a_long_step_lets_others_in(void **state) {
     assert_true(ll_session_busy(client->session));
     rig_settle(client->rig);
     assert_reply(client, "/result/tick", "2000");
+}
+
+static void check_page(const peer *client, int entities) {
+    const cJSON *result = ll_json_member(client->reply_json, "result");
+    assert_int_equal(cJSON_GetArraySize(ll_json_member(result, "entities")), entities);
+    assert_true(cJSON_IsNull(ll_json_member(result, "cursor")));
+}
+
+static void a_long_page_lets_ticks_pass(void **state) {
+    (void)state;
+    enum { ENTITIES = 5000 };
+    rig *rig = rig_create_many(ENTITIES, "'Spin': {}");
+    peer *reader = peer_open(rig, false), *other = peer_open(rig, false);
+    peer *leaver = peer_open(rig, false);
+    rig->reading_ns = MILLISECOND;
+    peer_request(reader, "world.query", "{}");
+    check_page(reader, ENTITIES);
+
+    peer_call(other, "play.start", "{}");
+    for (int stops = 0; stops < 2; stops++) {
+        uint32_t replies = reader->replies;
+        uint64_t before = tick(reader);
+        peer_request(reader, "world.query", "{}");
+        assert_int_equal(reader->replies, replies);
+        if (stops) peer_request(leaver, "world.query", "{}");
+        if (stops) peer_close(leaver);
+        if (stops) peer_request(other, "play.stop", "{}");
+        while (reader->replies == replies)
+            ll_service_advance(rig->service);
+        check_page(reader, ENTITIES);
+        assert_true(stops || tick(reader) > before);
+    }
+    rig_destroy(rig);
 }
 
 static void stopping_or_opening_ends_a_step(void **state) {
@@ -195,6 +229,7 @@ int main(void) {
         TEST(catching_up_is_bounded),
         TEST(speed_sets_the_pace),
         TEST(a_long_step_lets_others_in),
+        TEST(a_long_page_lets_ticks_pass),
         TEST(stopping_or_opening_ends_a_step),
         TEST(a_step_ends_with_its_session),
         TEST(a_batch_waits_for_its_step_and_its_save),

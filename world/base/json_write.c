@@ -7,6 +7,8 @@
 #include "world/base/number.h"
 #include "world/base/utf8.h"
 
+enum { COMMON_BYTES_MAX = 4096 };
+
 static void separate(ll_text *out) {
     if (!out->size) return;
     switch (out->data[out->size - 1]) {
@@ -65,11 +67,6 @@ void ll_write_bool(ll_text *out, bool value) {
 /* Writes one character that is not plain ASCII, and returns how many bytes of `text` it took. */
 static size_t write_special(ll_text *out, const char *text) {
     static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    if (*text == '"' ||
-        *text == '\n') { /* An object's text, in a journal or a step, is full of them. */
-        ll_text_append(out, *text == '"' ? "\\\"" : "\\n", 2);
-        return 1;
-    }
     uint32_t character = 0;
     size_t size = ll_utf8_decode(text, strnlen(text, LL_UTF8_BYTES_MAX), &character);
     const char *short_form = strchr(escaped, *text);
@@ -88,18 +85,34 @@ static size_t write_special(ll_text *out, const char *text) {
     return size;
 }
 
+/* Copies what is plain ASCII, and the quotes and line ends that an object's text is full of, into
+ * room that is made once. Returns how many bytes of `text` that took. */
+static size_t write_common(ll_text *out, const char *text, size_t size) {
+    if (size > COMMON_BYTES_MAX) size = COMMON_BYTES_MAX;
+    char *end = ll_text_extend(out, 2 * size);
+    size_t taken = 0;
+    for (; taken < size; taken++) {
+        char byte = text[taken];
+        if (byte == '"' || byte == '\\' || byte == '\n')
+            *end++ = '\\';
+        else if (byte < ' ' || byte > '~')
+            break;
+        *end++ = (char)(byte == '\n' ? 'n' : byte);
+    }
+    *end = '\0';
+    out->size = (size_t)(end - out->data);
+    return taken;
+}
+
 void ll_write_string(ll_text *out, const char *value) {
     if (!value) {
         ll_write_null(out);
         return;
     }
     write_word(out, "\"");
-    while (*value) {
-        const char *end = value;
-        while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
-            end++;
-        ll_text_append(out, value, (size_t)(end - value));
-        value = *end ? end + write_special(out, end) : end;
+    for (const char *end = value + strlen(value); value < end;) {
+        size_t taken = write_common(out, value, (size_t)(end - value));
+        value += taken ? taken : write_special(out, value);
     }
     ll_text_char(out, '"');
 }
