@@ -6,8 +6,10 @@
 #include "world/features/physics2d/physics2d.h"
 #include "world/features/render/render.h"
 #include "world/features/schedule/schedule.h"
+#include "world/features/ship/ship.h"
 #include "world/features/spawn/spawn.h"
 #include "world/features/sprites/sprites.h"
+#include "world/features/traffic/traffic.h"
 #include "world/features/transform/transform.h"
 #include "world/features/viewer/viewer.h"
 
@@ -18,6 +20,8 @@ void ll_features_module(ll_module *module) {
     ll_motion_module(module);
     ll_spawn_module(module);
     ll_physics2d_module(module);
+    ll_traffic_module(module);
+    ll_ship_module(module);
     ll_particles_module(module);
     ll_extras_module(module);
     ll_schedule_module(module);

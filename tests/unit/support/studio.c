@@ -124,7 +124,8 @@ void studio_put_scene(studio *s, const char *path, const char *objects) {
 static const char *try_open(studio *s) {
     close_link(s);
     ll_module_fn *const modules[] = {probes_module, s->module, NULL};
-    ll_link_desc desc = {.host = s->host, .path = "main.scene.json", .modules = modules};
+    ll_link_desc desc = {
+        .host = s->host, .path = "main.scene.json", .modules = modules, .threads = s->threads};
     ll_diagnostics problems = {0};
     probes_listen(true);
     s->link = ll_link_open(&desc, &problems);

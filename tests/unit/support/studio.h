@@ -15,6 +15,7 @@ typedef struct studio {
     ll_host *host;
     ll_module_fn *module; /* A test's own, if it sets this before opening. */
     const char *types;    /* Likewise: more members for the scene files' `types`. */
+    uint32_t threads;     /* Likewise: for parallel systems. */
     ll_link *link;
     ll_world *world;
     ll_edit_result result; /* Of the last edit. */

@@ -641,23 +641,6 @@ WorldGetParams = TypedDict("WorldGetParams", {
     "entity": str,
 })
 
-WorldQueryParams = TypedDict("WorldQueryParams", {
-    "entities": NotRequired[list[str]],
-    "all": NotRequired[list[str]],
-    "any": NotRequired[list[str]],
-    "none": NotRequired[list[str]],
-    "components": NotRequired[list[str]],
-    "includeDisabled": NotRequired[bool],
-    "includePrefab": NotRequired[bool],
-    "limit": NotRequired[int],
-    "cursor": NotRequired[str | None],
-})
-
-WorldQueryResult = TypedDict("WorldQueryResult", {
-    "entities": list[Entity],
-    "cursor": str | None,
-})
-
 WorldEditParams = TypedDict("WorldEditParams", {
     "ops": list[Operation],
     "author": NotRequired[str],
@@ -676,6 +659,23 @@ WorldVerifyResult = TypedDict("WorldVerifyResult", {
     "equal": bool,
     "differences": ChangeSet,
     "stale": list[str],
+})
+
+WorldQueryParams = TypedDict("WorldQueryParams", {
+    "entities": NotRequired[list[str]],
+    "all": NotRequired[list[str]],
+    "any": NotRequired[list[str]],
+    "none": NotRequired[list[str]],
+    "components": NotRequired[list[str]],
+    "includeDisabled": NotRequired[bool],
+    "includePrefab": NotRequired[bool],
+    "limit": NotRequired[int],
+    "cursor": NotRequired[str | None],
+})
+
+WorldQueryResult = TypedDict("WorldQueryResult", {
+    "entities": list[Entity],
+    "cursor": str | None,
 })
 
 WorldDifferencesParams = TypedDict("WorldDifferencesParams", {
@@ -1309,6 +1309,31 @@ Physics2DPushParams = TypedDict("Physics2DPushParams", {
 Physics2DPushResult = TypedDict("Physics2DPushResult", {
 })
 
+TrafficReportParams = TypedDict("TrafficReportParams", {
+    "author": NotRequired[str],
+})
+
+TrafficReportResultRoadsItem = TypedDict("TrafficReportResultRoadsItem", {
+    "road": NotRequired[str | None],
+    "leaves": NotRequired[str | None],
+    "joins": NotRequired[str | None],
+    "length": NotRequired[float],
+    "vehicles": NotRequired[int],
+    "meanSpeed": NotRequired[float],
+})
+
+TrafficReportResult = TypedDict("TrafficReportResult", {
+    "vehicles": NotRequired[int],
+    "roads": NotRequired[list[TrafficReportResultRoadsItem]],
+})
+
+TrafficClearParams = TypedDict("TrafficClearParams", {
+    "author": NotRequired[str],
+})
+
+TrafficClearResult = TypedDict("TrafficClearResult", {
+})
+
 ViewerLookParams = TypedDict("ViewerLookParams", {
     "position": NotRequired[list[float]],
     "rotation": NotRequired[list[float]],
@@ -1479,12 +1504,6 @@ class Calls(ABC):
 
     @overload
     async def call(
-        self, method: Literal["world.query"], params: WorldQueryParams = ...
-    ) -> WorldQueryResult:
-        """Returns a page of the live entities that match a filter."""
-
-    @overload
-    async def call(
         self, method: Literal["world.edit"], params: WorldEditParams
     ) -> WorldEditResult:
         """Edits the live world as the game would, leaving the scene alone."""
@@ -1500,6 +1519,12 @@ class Calls(ABC):
         self, method: Literal["world.verify"]
     ) -> WorldVerifyResult:
         """Compares the incremental bake with a fresh one."""
+
+    @overload
+    async def call(
+        self, method: Literal["world.query"], params: WorldQueryParams = ...
+    ) -> WorldQueryResult:
+        """Returns a page of the live entities that match a filter."""
 
     @overload
     async def call(
@@ -1788,6 +1813,18 @@ class Calls(ABC):
         self, method: Literal["Physics2D.push"], params: Physics2DPushParams = ...
     ) -> Physics2DPushResult:
         """Gives a dynamic body an impulse."""
+
+    @overload
+    async def call(
+        self, method: Literal["Traffic.report"], params: TrafficReportParams = ...
+    ) -> TrafficReportResult:
+        """Lists the roads, their junctions and their load."""
+
+    @overload
+    async def call(
+        self, method: Literal["Traffic.clear"], params: TrafficClearParams = ...
+    ) -> TrafficClearResult:
+        """Destroys every vehicle that is under way."""
 
     @overload
     async def call(

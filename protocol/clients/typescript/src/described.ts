@@ -440,24 +440,6 @@ export interface DescribedMethods {
     },
     Entity,
   ];
-  /** Returns a page of the live entities that match a filter. */
-  "world.query": [
-    {
-      entities?: Array<string>;
-      all?: Array<string>;
-      any?: Array<string>;
-      none?: Array<string>;
-      components?: Array<string>;
-      includeDisabled?: boolean;
-      includePrefab?: boolean;
-      limit?: number;
-      cursor?: string | null;
-    },
-    {
-      entities: Array<Entity>;
-      cursor: string | null;
-    },
-  ];
   /** Edits the live world as the game would, leaving the scene alone. */
   "world.edit": [
     {
@@ -492,6 +474,24 @@ export interface DescribedMethods {
         }>;
       };
       stale: Array<string>;
+    },
+  ];
+  /** Returns a page of the live entities that match a filter. */
+  "world.query": [
+    {
+      entities?: Array<string>;
+      all?: Array<string>;
+      any?: Array<string>;
+      none?: Array<string>;
+      components?: Array<string>;
+      includeDisabled?: boolean;
+      includePrefab?: boolean;
+      limit?: number;
+      cursor?: string | null;
+    },
+    {
+      entities: Array<Entity>;
+      cursor: string | null;
     },
   ];
   /** Returns a page of where the live world differs from the bake. */
@@ -1161,6 +1161,30 @@ export interface DescribedMethods {
     {
       entity?: string | null;
       impulse?: Array<number>;
+      author?: string;
+    },
+    Record<string, never>,
+  ];
+  /** Lists the roads, their junctions and their load. */
+  "Traffic.report": [
+    {
+      author?: string;
+    },
+    {
+      vehicles?: number;
+      roads?: Array<{
+        road?: string | null;
+        leaves?: string | null;
+        joins?: string | null;
+        length?: number;
+        vehicles?: number;
+        meanSpeed?: number;
+      }>;
+    },
+  ];
+  /** Destroys every vehicle that is under way. */
+  "Traffic.clear": [
+    {
       author?: string;
     },
     Record<string, never>,
