@@ -113,7 +113,7 @@ static void lanes_lie_side_by_side_and_a_turn_is_banked(void **state) {
     add_road(s, "road", QUIET ", 'width': 40",
              POINTS({0, 0, 0}, {0, 0, -100}, {0, 0, -200}, {30, 0, -250}, {90, 0, -260}));
     add_car(s, "left", "road", 3, (ll_vec3){-11, 0, 0});
-    add_car(s, "right", "road", 3, (ll_vec3){70, 0, 0});
+    add_car(s, "right", "road", 3, (ll_vec3){20, 0, 0});
     game_tick(s, 190);
     assert_float_equal(position_of(s, "left").x, -15, 0.1);
     assert_float_equal(position_of(s, "right").x, 15, 0.1);
