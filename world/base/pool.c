@@ -1,5 +1,5 @@
-/* Counted blobs by content hash. Contents that share a hash form a chain, oldest first. A blob is
- * in its pool exactly while its count is above zero. */
+/* Counted blobs by content hash. Of contents that share a hash, the oldest is in the map and
+ * the others wait in a list. A blob is in its pool exactly while its count is above zero. */
 #include "world/base/pool.h"
 
 #include <assert.h>
@@ -11,7 +11,6 @@
 
 struct ll_blob {
     ll_pool *pool;
-    ll_blob *same_hash;
     uint64_t hash;
     uint32_t size;
     _Atomic uint32_t count;
@@ -19,7 +18,8 @@ struct ll_blob {
 };
 
 struct ll_pool {
-    ll_map chains;
+    ll_map oldest;
+    ll_list collided; /* Of ll_blob *, oldest first. */
     uint32_t count;
     bool abandoned; /* Its last blob frees it. */
 };
@@ -32,7 +32,8 @@ void ll_pool_destroy(ll_pool *pool) {
     if (!pool) return;
     pool->abandoned = true;
     if (pool->count > 0) return;
-    ll_map_free(&pool->chains);
+    ll_map_free(&pool->oldest);
+    ll_list_free(&pool->collided);
     ll_free(pool);
 }
 
@@ -41,36 +42,38 @@ uint32_t ll_pool_count(const ll_pool *pool) {
 }
 
 const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash) {
-    return ll_map_get(&pool->chains, hash);
+    return ll_map_get(&pool->oldest, hash);
 }
 
 void ll_pool_prefetch(const ll_pool *pool, uint64_t hash) {
-    ll_map_prefetch(&pool->chains, hash);
+    ll_map_prefetch(&pool->oldest, hash);
+}
+
+static bool holds(const ll_blob *blob, const void *data, size_t size) {
+    return blob->size == size && memcmp(blob->data, data, size) == 0;
 }
 
 const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash) {
     assert(size > 0 && size <= UINT32_MAX);
-    ll_map_entry *chain = ll_map_insert(&pool->chains, hash);
-    ll_blob *last = NULL;
-    for (ll_blob *it = chain->pointer; it; it = it->same_hash) {
-        if (it->size == size && memcmp(it->data, data, size) == 0) return ll_blob_retain(it);
-        last = it;
-    }
+    ll_map_entry *oldest = ll_map_insert(&pool->oldest, hash);
+    if (oldest->pointer && holds(oldest->pointer, data, size))
+        return ll_blob_retain(oldest->pointer);
+    ll_blob **collided = (ll_blob **)pool->collided.items;
+    for (uint32_t i = 0; oldest->pointer && i < pool->collided.count; i++)
+        if (holds(collided[i], data, size)) return ll_blob_retain(collided[i]);
 
     ll_blob *blob = ll_realloc(NULL, sizeof *blob + size + 1);
     blob->pool = pool;
-    blob->same_hash = NULL;
     blob->hash = hash;
     blob->size = (uint32_t)size;
     atomic_init(&blob->count, 1);
     memcpy(blob->data, data, size);
     blob->data[size] = '\0';
 
-    if (last) {
-        last->same_hash = blob;
-    } else {
-        chain->pointer = blob;
-    }
+    if (oldest->pointer)
+        *(ll_blob **)ll_list_push(&pool->collided, sizeof(ll_blob *)) = blob;
+    else
+        oldest->pointer = blob;
     pool->count++;
     return blob;
 }
@@ -89,19 +92,22 @@ const ll_blob *ll_blob_retain(const ll_blob *blob) {
     return blob;
 }
 
+static void unlist(ll_pool *pool, const ll_blob *blob) {
+    ll_blob **collided = (ll_blob **)pool->collided.items;
+    for (uint32_t i = 0; i < pool->collided.count; i++) {
+        if (collided[i]->hash != blob->hash) continue;
+        ll_map_entry *oldest = ll_map_find(&pool->oldest, blob->hash);
+        if (oldest->pointer != blob && collided[i] != blob) continue;
+        if (oldest->pointer == blob) oldest->pointer = collided[i];
+        ll_list_remove(&pool->collided, sizeof(ll_blob *), i);
+        return;
+    }
+    ll_map_remove(&pool->oldest, blob->hash);
+}
+
 static void destroy_blob(ll_blob *blob) {
     ll_pool *pool = blob->pool;
-    ll_map_entry *chain = ll_map_find(&pool->chains, blob->hash);
-    if (chain->pointer != blob) {
-        ll_blob *before = chain->pointer;
-        while (before->same_hash != blob)
-            before = before->same_hash;
-        before->same_hash = blob->same_hash;
-    } else if (blob->same_hash) {
-        chain->pointer = blob->same_hash;
-    } else {
-        ll_map_remove(&pool->chains, blob->hash);
-    }
+    unlist(pool, blob);
     pool->count--;
     ll_free(blob);
     if (pool->abandoned) ll_pool_destroy(pool);

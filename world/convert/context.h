@@ -18,6 +18,7 @@ struct ll_convert {
     LL_VEC(ll__item) items;
     ll_text values;
     ll_map written; /* Entities and their types, once there are too many items to search. */
+    bool read_parent;
     const ll_string *error, *warning;
 
     ll_arena lent; /* What the converter may use until it returns. */

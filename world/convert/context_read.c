@@ -44,7 +44,10 @@ uint32_t ll_convert_read_all(ll_convert *context, ll_guid object, const char *ty
 }
 
 ll_guid ll_convert_parent(ll_convert *context, ll_guid object) {
-    if (!track(context, LL__PARENT, object, NULL)) return (ll_guid){0};
+    bool own = ll_guid_equal(object, ll_convert_self(context));
+    context->read_parent |= own;
+    if (own ? !context->job->baked->parent_key : !track(context, LL__PARENT, object, NULL))
+        return (ll_guid){0};
     return ll_object_guid(ll_object_parent(find(context, object)));
 }
 

@@ -9,12 +9,18 @@ static void copy_bytes(void *to, const void *from, size_t size) {
 }
 
 /* Moves the context's reads and writes into a run. */
-static ll__run *pack(ll_convert *context) {
+static ll__run *pack(ll_convert *context, ll__notes notes) {
+    bool noted = notes.revision || notes.cause || notes.error || notes.warning;
+    size_t head = sizeof(ll__run) + (noted ? sizeof notes : 0);
     size_t reads = context->reads.count * sizeof(ll__read);
     size_t items = context->items.count * sizeof(ll__item);
-    ll__run *run = ll_realloc(NULL, sizeof *run + reads + items + context->values.size);
-    *run = (ll__run){
-        .holders = 1, .read_count = context->reads.count, .item_count = context->items.count};
+    ll__run *run = ll_realloc(NULL, head + reads + items + context->values.size);
+    *run = (ll__run){.holders = 1,
+                     .read_count = context->reads.count,
+                     .item_count = context->items.count,
+                     .noted = noted,
+                     .read_parent = context->read_parent};
+    if (noted) memcpy(run + 1, &notes, sizeof notes);
     copy_bytes(ll__run_reads(run), context->reads.items, reads);
     copy_bytes(ll__run_items(run), context->items.items, items);
     copy_bytes(ll__run_items(run) + run->item_count, context->values.data, context->values.size);
@@ -47,7 +53,7 @@ static void restore_output(ll_convert *context, const ll__run *previous) {
     ll_guid self = ll_convert_self(context);
     uint32_t read_count = context->reads.count;
     context->reads.count = 0;
-    ll__run_release(context->bake, pack(context), self);
+    ll__run_release(context->bake, pack(context, (ll__notes){0}), self);
     context->reads.count = read_count;
 
     for (uint32_t i = 0; previous && i < previous->item_count; i++) {
@@ -66,15 +72,16 @@ ll__run *ll__execute(ll_bake *bake, const ll__job *job) {
     context->job = job;
     context->stage = ll__stage_of(job->converter);
     context->error = context->warning = NULL;
+    context->read_parent = false;
 
     if (!job->converter->convert(context, job->component->value))
         ll_convert_fail(context, "it failed without giving a reason");
     if (context->error) restore_output(context, job->previous);
-    ll__run *run = pack(context);
+    const ll_string *cause = ll_blob_make(bake->pool, job->cause.data, job->cause.size);
+    ll__run *run =
+        pack(context, (ll__notes){bake->revision, cause, context->error, context->warning});
     run->converter = job->converter;
     run->key = ll_blob_retain(job->component->key);
-    run->error = context->error;
-    run->warning = context->warning;
 
     while (context->blobs.count > 0)
         ll_blob_release(context->blobs.items[--context->blobs.count]);

@@ -72,7 +72,7 @@ static bool has_key(const ll_map *names, const ll_string *key) {
 
 /* A converter may have failed for want of a type that has now come. */
 static bool meets_changed_type(const migration *work, const ll__run *run) {
-    if (run->error || has_key(&work->names, run->key)) return true;
+    if (ll__run_notes(run)->error || has_key(&work->names, run->key)) return true;
     for (uint32_t i = 0; i < run->read_count; i++)
         if (has_key(&work->names, ll__run_reads(run)[i].name)) return true;
     const ll_schema *schema = work->bake->schema;
@@ -127,7 +127,8 @@ static ll__run *migrate_run(const migration *work, ll_guid object, const ll__run
     run->holders = 1;
     run->recoded = is_recoded(work, old);
     run->retyped = meets_changed_type(work, old);
-    const ll_string *texts[] = {run->key, run->cause, run->error, run->warning};
+    const ll_string *texts[] = {run->key, ll__run_notes(run)->cause, ll__run_notes(run)->error,
+                                ll__run_notes(run)->warning};
     for (size_t i = 0; i < LL_COUNT(texts); i++)
         ll_blob_retain(texts[i]);
     for (uint32_t i = 0; i < run->read_count; i++)

@@ -25,7 +25,7 @@ ll_guid ll_baked_template(const ll_baked *baked) {
 
 bool ll_baked_stale(const ll_baked *baked) {
     LL_VEC_EACH (ll__run *const, run, &baked->runs) {
-        if ((*run)->error) return true;
+        if (ll__run_notes(*run)->error) return true;
     }
     return false;
 }

@@ -67,13 +67,13 @@ void ll_baked_problems(const ll_bake *bake, const ll_baked *baked, ll_diagnostic
     LL_VEC_EACH (ll__run *const, each, &baked->runs) {
         const ll__run *run = *each;
         ll_error error;
-        if (run->error) {
+        if (ll__run_notes(run)->error) {
             ll_fail(&error, LL_ERROR_INVALID, "cannot convert %s: %s", ll_string_text(run->key),
-                    ll_string_text(run->error));
+                    ll_string_text(ll__run_notes(run)->error));
             pin(bake, baked, run->key, LL_ERROR, &error, problems);
         }
-        if (run->warning) {
-            ll_fail(&error, LL_ERROR_INVALID, "%s", ll_string_text(run->warning));
+        if (ll__run_notes(run)->warning) {
+            ll_fail(&error, LL_ERROR_INVALID, "%s", ll_string_text(ll__run_notes(run)->warning));
             pin(bake, baked, run->key, LL_WARNING, &error, problems);
         }
     }
@@ -86,33 +86,40 @@ void ll_bake_problems(const ll_bake *bake, ll_diagnostics *problems) {
 }
 
 static const char *cause_of(const ll__run *run) {
-    if (run->cause) return ll_string_text(run->cause);
-    return run->revision ? "it was converted anew" : "the scene was opened";
+    if (ll__run_notes(run)->cause) return ll_string_text(ll__run_notes(run)->cause);
+    return ll__run_notes(run)->revision ? "it was converted anew" : "the scene was opened";
 }
 
-static void explain_run(const ll_bake *bake, const ll__run *run, ll_text *out) {
+static void explain_read(const ll_bake *bake, ll__read read, ll_text *out) {
+    ll_text text = {0};
+    ll__describe_read(bake, &read, &text);
+    ll_write_string(out, text.data);
+    ll_text_free(&text);
+}
+
+static void explain_run(const ll_bake *bake, const ll_baked *baked, const ll__run *run,
+                        ll_text *out) {
     enum { READS_LISTED_MAX = 1000 };
     static const char *const PHASES[] = {"declare", "before", "convert", "after", "export"};
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "component"), ll_string_text(run->key));
     ll_write_string(ll_write_key(out, "phase"), PHASES[ll__stage_of(run->converter)]);
-    if (run->revision) ll_write_uint(ll_write_key(out, "revision"), run->revision);
+    if (ll__run_notes(run)->revision)
+        ll_write_uint(ll_write_key(out, "revision"), ll__run_notes(run)->revision);
     ll_write_string(ll_write_key(out, "because"), cause_of(run));
     ll_write_begin_array(ll_write_key(out, "reads"));
-    for (uint32_t i = 0; i < run->read_count && i < READS_LISTED_MAX; i++) {
-        ll_text read = {0};
-        ll__describe_read(bake, &ll__run_reads(run)[i], &read);
-        ll_write_string(out, read.data);
-        ll_text_free(&read);
-    }
+    if (run->read_parent) explain_read(bake, ll__read_of_parent(baked), out);
+    for (uint32_t i = 0; i < run->read_count && i < READS_LISTED_MAX; i++)
+        explain_read(bake, ll__run_reads(run)[i], out);
     ll_write_end_array(out);
-    if (run->error) ll_write_string(ll_write_key(out, "error"), ll_string_text(run->error));
+    if (ll__run_notes(run)->error)
+        ll_write_string(ll_write_key(out, "error"), ll_string_text(ll__run_notes(run)->error));
     ll_write_end_object(out);
 }
 
 void ll_baked_explain(const ll_bake *bake, const ll_baked *baked, ll_text *out) {
     ll_write_begin_array(out);
     LL_VEC_EACH (ll__run *const, run, &baked->runs)
-        explain_run(bake, *run, out);
+        explain_run(bake, baked, *run, out);
     ll_write_end_array(out);
 }

@@ -11,8 +11,8 @@ typedef struct update {
     ll__stage stage;
     ll__run **old; /* This stage's runs as they were. */
     uint32_t old_count;
-    LL_VEC(ll__run *) runs;
-    bool is_new, injects, changed;
+    ll__runs *runs; /* And as they are now. */
+    bool is_new, reparented, injects, changed;
 } update;
 
 static ll__run *find_old(const update *work, const ll_authored *component,
@@ -30,9 +30,16 @@ static const ll__run *find_in_history(const update *work, const ll_authored *com
     const ll_baked *baked = history ? ll_bake_find(history, work->baked->guid) : NULL;
     for (uint32_t i = 0; baked && i < baked->runs.count; i++) {
         const ll__run *run = baked->runs.items[i];
-        if (run->error && run->key == component->key && run->converter == converter) return run;
+        if (ll__run_notes(run)->error && run->key == component->key && run->converter == converter)
+            return run;
     }
     return NULL;
+}
+
+static bool blame_read(const update *work, ll__read read, ll_text *cause) {
+    ll__describe_read(work->bake, &read, cause);
+    ll_text_add(cause, " changed");
+    return true;
 }
 
 /* Writes why the run is out of date, if it is. */
@@ -49,12 +56,12 @@ static bool find_cause(const update *work, const ll__run *old, const ll_authored
         ll_text_add(cause, old ? " changed" : " was added or switched on");
         return true;
     }
+    if (old->read_parent && work->reparented)
+        return blame_read(work, ll__read_of_parent(work->baked), cause);
     for (uint32_t i = 0; i < old->read_count; i++) {
         const ll__read *read = &ll__run_reads(old)[i];
-        if (ll__look(work->bake, read, work->stage) == read->seen) continue;
-        ll__describe_read(work->bake, read, cause);
-        ll_text_add(cause, " changed");
-        return true;
+        if (ll__look(work->bake, read, work->stage) != read->seen)
+            return blame_read(work, *read, cause);
     }
     return false;
 }
@@ -64,7 +71,8 @@ static bool find_cause(const update *work, const ll__run *old, const ll_authored
 static bool is_impersonal(const ll__run *run) {
     for (uint32_t i = 0; i < run->item_count; i++)
         if (ll__run_items(run)[i].kind > LL__DEFAULT_VALUE) return false;
-    return run->read_count == 0 && !run->cause && !run->error && !run->warning;
+    const ll__notes *notes = ll__run_notes(run);
+    return run->read_count == 0 && !run->read_parent && !notes->error && !notes->warning;
 }
 
 static bool same_output(const ll_bake *bake, const ll__run *a, const ll__run *b) {
@@ -102,17 +110,16 @@ static void update_run(update *work, const ll_authored *component,
     ll_text cause = {0};
     if (find_cause(work, run, component, input, &cause)) {
         const ll__run *previous = run ? run : find_in_history(work, component, converter);
-        run = ll__execute(work->bake, &(ll__job){work->baked, component, converter, previous});
+        run =
+            ll__execute(work->bake, &(ll__job){work->baked, component, converter, previous, cause});
         run->input = input;
-        run->revision = work->bake->revision;
-        run->cause = ll_blob_make(work->bake->pool, cause.data, cause.size);
         if (work->bake->whole) run = share(work->bake, run);
         work->changed = true;
     } else {
         run->holders++;
     }
     ll_text_free(&cause);
-    ll_vec_push(&work->runs, run);
+    ll_vec_push(work->runs, run);
 }
 
 static bool holds_prefab(const ll_field *field) {
@@ -125,7 +132,7 @@ static bool holds_prefab(const ll_field *field) {
 
 /* Whether the component's own converter has put that very type on the entity. */
 static bool has_given(const update *work, const ll_authored *component) {
-    LL_VEC_EACH (ll__run *const, run, &work->runs) {
+    LL_VEC_EACH (ll__run *const, run, work->runs) {
         for (uint32_t i = 0; (*run)->key == component->key && i < (*run)->item_count; i++)
             if (ll__run_items(*run)[i].type == component->type->id) return true;
     }
@@ -175,30 +182,26 @@ static void update_components(update *work) {
     ll_free(asset);
 }
 
-/* Puts the new runs in place of the old, in an array of just the right size. */
+/* Puts the new runs in place of the old, with the other stages' around them. */
 static void replace_runs(update *work, uint32_t first) {
     ll_baked *baked = work->baked;
-    uint32_t later = baked->runs.count - first - work->old_count;
-    uint32_t count = first + work->runs.count + later;
-    ll__run **runs = ll_realloc(NULL, (count + 1) * sizeof *runs);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i < first)
-            runs[i] = baked->runs.items[i];
-        else if (i < first + work->runs.count)
-            runs[i] = work->runs.items[i - first];
-        else
-            runs[i] = baked->runs.items[i - work->runs.count + work->old_count];
-    }
     /* The new are counted first, so that a declaration that stays never looks gone. */
-    LL_VEC_EACH (ll__run *, run, &work->runs)
+    LL_VEC_EACH (ll__run *, run, work->runs)
         ll__count_run(work->bake, baked->realm, *run, true);
     for (uint32_t i = 0; i < work->old_count; i++) {
         ll__count_run(work->bake, baked->realm, work->old[i], false);
         ll__run_release(work->bake, work->old[i], baked->guid);
     }
-    ll_vec_free(&baked->runs);
-    baked->runs.items = runs;
-    baked->runs.count = baked->runs.capacity = count;
+    uint32_t fresh = work->runs->count;
+    for (uint32_t i = 0; i < first; i++)
+        ll_vec_push(work->runs, baked->runs.items[i]);
+    for (uint32_t i = 0; i < fresh; i++) {
+        ll__run *run = work->runs->items[i];
+        ll_vec_push(work->runs, run);
+    }
+    for (uint32_t i = first + work->old_count; i < baked->runs.count; i++)
+        ll_vec_push(work->runs, baked->runs.items[i]);
+    ll__baked_set_runs(baked, work->runs->items + fresh, work->runs->count - fresh);
 }
 
 bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage) {
@@ -214,16 +217,18 @@ bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage) {
                    .stage = stage,
                    .old = end > first ? baked->runs.items + first : NULL,
                    .old_count = end - first,
-                   .is_new = !change->before};
+                   .runs = &bake->runs,
+                   .is_new = !change->before,
+                   .reparented = change->before && change->before->parent_key != baked->parent_key};
+    bake->runs.count = 0;
     bake->in_hand = change->object;
     update_components(&work);
     bake->in_hand = NULL;
 
-    bool changed = work.changed || work.runs.count != work.old_count;
+    bool changed = work.changed || work.runs->count != work.old_count;
     for (uint32_t i = 0; !changed && i < work.old_count; i++)
-        changed = work.runs.items[i] != work.old[i];
-    if (work.runs.count > 0 || work.old_count > 0) replace_runs(&work, first);
-    ll_vec_free(&work.runs);
+        changed = work.runs->items[i] != work.old[i];
+    if (work.runs->count > 0 || work.old_count > 0) replace_runs(&work, first);
     baked->reconverted |= changed;
     return changed;
 }

@@ -25,33 +25,41 @@ void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object) {
             ll_guid_release(bake->pool, *(ll_guid *)ll__item_value(run, item));
     }
     ll_blob_release(run->key);
-    ll_blob_release(run->cause);
-    ll_blob_release(run->error);
-    ll_blob_release(run->warning);
+    ll_blob_release(ll__run_notes(run)->cause);
+    ll_blob_release(ll__run_notes(run)->error);
+    ll_blob_release(ll__run_notes(run)->warning);
     ll_free(run);
-}
-
-static void baked_free(const ll_bake *bake, ll_baked *baked) {
-    if (!baked) return;
-    LL_VEC_EACH (ll__run *, run, &baked->runs)
-        ll__run_release(bake, *run, baked->guid);
-    ll_vec_free(&baked->runs);
-    ll_list_free(&baked->group);
-    ll_blob_release(baked->name);
-    ll_guid_release(bake->pool, baked->guid);
-    ll_free(baked);
 }
 
 static void *copy_bytes(const void *data, size_t size) {
     return size ? memcpy(ll_realloc(NULL, size), data, size) : NULL;
 }
 
+void ll__baked_set_runs(ll_baked *baked, ll__run *const *runs, uint32_t count) {
+    if (baked->runs.count > LL__FEW_RUNS) ll_vec_free(&baked->runs);
+    baked->runs = (ll__runs){.items = baked->few_runs, .count = count};
+    if (count > LL__FEW_RUNS) baked->runs.items = ll_realloc(NULL, count * sizeof *runs);
+    for (uint32_t i = 0; i < count; i++)
+        baked->runs.items[i] = runs[i];
+}
+
+static void baked_free(const ll_bake *bake, ll_baked *baked) {
+    if (!baked) return;
+    LL_VEC_EACH (ll__run *, run, &baked->runs)
+        ll__run_release(bake, *run, baked->guid);
+    ll__baked_set_runs(baked, NULL, 0);
+    ll_list_free(&baked->group);
+    ll_blob_release(baked->name);
+    ll_guid_release(bake->pool, baked->guid);
+    ll_free(baked);
+}
+
 ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked) {
     ll_baked *copy = copy_bytes(baked, sizeof *baked);
     ll_guid_retain(bake->pool, copy->guid);
     ll_blob_retain(copy->name);
-    copy->runs.items = copy_bytes((void *)baked->runs.items, baked->runs.count * sizeof(ll__run *));
-    copy->runs.capacity = baked->runs.count;
+    copy->runs.count = 0;
+    ll__baked_set_runs(copy, baked->runs.items, baked->runs.count);
     LL_VEC_EACH (ll__run *, run, &copy->runs)
         (*run)->holders++;
     copy->group.items = copy_bytes(baked->group.items, baked->group.count * sizeof(ll_guid));
@@ -105,7 +113,7 @@ static void index_object(ll_bake *bake, const ll_baked *baked, bool add) {
     bool troubled = omitted.clash.type || !ll_guid_is_null(omitted.overfull);
     LL_VEC_EACH (ll__run *const, run, &baked->runs) {
         index_reads(&work, *run);
-        troubled |= (*run)->error || (*run)->warning;
+        troubled |= ll__run_notes(*run)->error || ll__run_notes(*run)->warning;
     }
     if (troubled) index_entry(&work, &bake->troubled, work.key);
 
@@ -263,6 +271,7 @@ void ll_bake_destroy(ll_bake *bake) {
     ll__assets_free(bake);
     ll__context_destroy(bake->context);
     ll_vec_free(&bake->parts);
+    ll_vec_free(&bake->runs);
     ll_free(bake);
 }
 

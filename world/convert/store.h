@@ -53,21 +53,33 @@ static inline bool ll__item_is_entity(const ll__item *item) {
     return item->kind == LL__ENTITY || item->kind == LL__CHILD_ENTITY;
 }
 
-/* One allocation: this, then its reads, items and values. */
+/* What there is to tell about a run. One from the scene's opening that went well has none. */
+typedef struct ll__notes {
+    uint64_t revision;
+    const ll_string *cause; /* NULL for an object's first conversion. */
+    const ll_string *error, *warning;
+} ll__notes;
+
+/* One allocation: this, then its notes if it has any, its reads, items and values. */
 typedef struct ll__run {
     uint32_t holders;
     uint32_t read_count, item_count;
     bool retyped, recoded; /* Carried over from other types, or other code: it must run again. */
+    bool noted;
+    bool
+        read_parent; /* Its own object's. Nearly every object has such a run, so it is no `read`. */
     const ll_converter_desc *converter;
     const ll_string *key; /* Its component's. */
     uint64_t input;       /* A hash of that component. */
-    uint64_t revision;
-    const ll_string *cause; /* NULL for an object's first conversion. */
-    const ll_string *error, *warning;
 } ll__run;
 
+static inline const ll__notes *ll__run_notes(const ll__run *run) {
+    static const ll__notes NONE = {0};
+    return run->noted ? (const ll__notes *)(run + 1) : &NONE;
+}
+
 static inline ll__read *ll__run_reads(const ll__run *run) {
-    return (ll__read *)(run + 1);
+    return (ll__read *)((const ll__notes *)(run + 1) + run->noted);
 }
 
 static inline ll__item *ll__run_items(const ll__run *run) {
@@ -78,20 +90,25 @@ static inline void *ll__item_value(const ll__run *run, const ll__item *item) {
     return (char *)(ll__run_items(run) + run->item_count) + item->offset;
 }
 
+typedef LL_VEC(ll__run *) ll__runs;
+
+enum { LL__FEW_RUNS = 2 };
+
 struct ll_baked {
     ll_guid guid;
     const ll_string *name;
-    ll_guid realm;          /* The template's root, or the asset itself; null in the scene. */
-    uint64_t parent_key;    /* Of its object's parent. */
-    LL_VEC(ll__run *) runs; /* By stage, then as the components are ordered. */
-    ll_list group;          /* Empty if it has none. */
-    uint32_t staged;        /* While an update is open: its change's index, plus one. */
+    ll_guid realm;       /* The template's root, or the asset itself; null in the scene. */
+    uint64_t parent_key; /* Of its object's parent. */
+    ll__runs runs;       /* By stage, then as the components are ordered. */
+    ll__run *few_runs[LL__FEW_RUNS]; /* Where `runs` keeps them, if they fit. */
+    ll_list group;                   /* Empty if it has none. */
+    uint32_t staged;                 /* While an update is open: its change's index, plus one. */
     bool is_asset, disabled, heads_branch;
     bool reconverted; /* In the open update. */
 };
 
 enum {
-    LL__RECENT_RUNS = 256,
+    LL__RECENT_RUNS = 4096,
     LL__LOOK_AHEAD = 8, /* Objects. Enough for a load from memory to arrive. */
 };
 
@@ -131,7 +148,9 @@ struct ll_bake {
 
     const ll_object *in_hand; /* The one being converted, which most reads are of; or NULL. */
     struct ll_convert *context;
-    ll_baked_parts parts; /* Scratch. */
+    /* Scratch. */
+    ll_baked_parts parts;
+    ll__runs runs;
     uint64_t objects_visited;
 };
 
@@ -150,6 +169,8 @@ static inline const ll_type *ll__item_type(const ll_bake *bake, const ll__item *
 /* A hint, in a loop over many objects, that this one's turn is near. */
 void ll__prefetch_object(const ll_bake *bake, ll_guid guid);
 void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object);
+/* Copies the pointers, in place of those that it has. No run's count changes. */
+void ll__baked_set_runs(ll_baked *baked, ll__run *const *runs, uint32_t count);
 /* Makes the object part of the open update, and returns its change's index. */
 uint32_t ll__stage_object(ll_bake *bake, ll_guid guid);
 ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked); /* It shares the runs. */
@@ -167,6 +188,9 @@ uint64_t ll__read_key(ll__aspect aspect, uint64_t subject);
 uint64_t ll__key_of_read(const ll__read *read);
 /* What the read would see now, from a converter of that stage. */
 uint64_t ll__look(ll_bake *bake, const ll__read *read, ll__stage stage);
+static inline ll__read ll__read_of_parent(const ll_baked *baked) {
+    return (ll__read){baked->guid, .aspect = LL__PARENT};
+}
 void ll__describe_read(const ll_bake *bake, const ll__read *read, ll_text *out);
 const ll_authored *ll__find_component(const ll_bake *bake, ll_guid object, const char *key);
 /* Those of a type that are switched on, whatever their keys. Returns how many. */
@@ -205,6 +229,7 @@ typedef struct ll__job {
     const ll_authored *component;
     const ll_converter_desc *converter;
     const ll__run *previous; /* Its output is kept if this one fails. May be NULL. */
+    ll_text cause;
 } ll__job;
 
 ll__run *ll__execute(ll_bake *bake, const ll__job *job);

@@ -76,7 +76,7 @@ static void count_reference(void *context, const ll_field *field, void *part) {
 static void count_references(ll_scene *scene, const ll_object *object, bool add) {
     referrer from = {&scene->referrers, object->guid.owner, add ? ll_index_add : ll_index_remove};
     for (uint32_t i = 0; !object->document->is_prefab && i < object->component_count; i++) {
-        const ll_authored *component = object->components[i];
+        const ll_authored *component = ll__components(object)[i];
         if (component->type)
             ll_value_visit(&component->type->value, (void *)component->value,
                            LL_KIND_BIT(LL_ENTITY), count_reference, &from);
@@ -87,9 +87,8 @@ void ll__content_release(ll_scene *scene, ll_object *object) {
     count_references(scene, object, false);
     ll_blob_assign(&object->name, NULL);
     for (uint32_t i = 0; i < object->component_count; i++)
-        ll__authored_release(object->components[i]);
-    ll_free((void *)object->components);
-    object->components = NULL;
+        ll__authored_release(ll__components(object)[i]);
+    if (object->component_count > LL__FEW_COMPONENTS) ll_free((void *)object->components.many);
     object->component_count = 0;
 }
 
@@ -285,7 +284,8 @@ static bool share_source(const ll_object *member, content *into) {
     const ll_object *source = member->source;
     if (!member->instance || member->overridden) return false;
     for (uint32_t i = 0; i < source->component_count; i++)
-        if (source->components[i]->type && source->components[i]->type->value.refers) return false;
+        if (ll__components(source)[i]->type && ll__components(source)[i]->type->value.refers)
+            return false;
 
     into->name = ll_blob_retain(source->name);
     into->active = source->active;
@@ -293,17 +293,17 @@ static bool share_source(const ll_object *member, content *into) {
     into->mode = source->mode;
     into->count = source->component_count;
     for (uint32_t i = 0; i < into->count; i++)
-        into->components[i] = authored_retain(source->components[i]);
+        into->components[i] = authored_retain(ll__components(source)[i]);
     return true;
 }
 
 /* Keeps one copy of each component that an object has in common with its source. */
 static void share_equal_components(const ll_object *source, content *read) {
     for (uint32_t i = 0; i < read->count && i < source->component_count; i++) {
-        if (!authored_equal(read->components[i], source->components[i])) continue;
-        authored_retain(source->components[i]);
+        if (!authored_equal(read->components[i], ll__components(source)[i])) continue;
+        authored_retain(ll__components(source)[i]);
         ll__authored_release(read->components[i]);
-        read->components[i] = source->components[i];
+        read->components[i] = ll__components(source)[i];
     }
 }
 
@@ -326,7 +326,7 @@ static bool same_content(const ll_object *object, const content *read) {
         object->mode != read->mode || object->component_count != read->count)
         return false;
     for (uint32_t i = 0; i < read->count; i++)
-        if (!authored_equal(object->components[i], read->components[i])) return false;
+        if (!authored_equal(ll__components(object)[i], read->components[i])) return false;
     return true;
 }
 
@@ -334,8 +334,9 @@ static void install(ll_scene *scene, ll_object *object, const content *read) {
     bool mode_changed = object->mode != read->mode;
     ll__content_release(scene, object);
     size_t bytes = read->count * sizeof(const ll_authored *);
-    object->components = ll_realloc(NULL, bytes);
-    memcpy((void *)object->components, (const void *)read->components, bytes);
+    const ll_authored **room = object->components.few;
+    if (read->count > LL__FEW_COMPONENTS) room = object->components.many = ll_realloc(NULL, bytes);
+    memcpy((void *)room, (const void *)read->components, bytes);
     object->component_count = (uint8_t)read->count;
     object->name = read->name;
     object->active = read->active;

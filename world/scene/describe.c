@@ -30,8 +30,8 @@ void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_tex
     ll__rewrite_object(&rewriter, json);
     const cJSON *components = ll_json_member(json, "components");
     for (uint32_t i = 0; i < object->component_count; i++)
-        drop_defaults(object->components[i],
-                      ll_json_member(components, ll_string_text(object->components[i]->key)));
+        drop_defaults(ll__components(object)[i],
+                      ll_json_member(components, ll_string_text(ll__components(object)[i]->key)));
 
     ll__id id;
     const ll_object *parent = ll_object_parent(object);

@@ -75,11 +75,11 @@ void ll_scene_add_backdrop(const ll_scene *scene, const ll_object *object, const
 }
 
 const ll_object *ll_object_first_copy(const ll_object *source) {
-    return source->first_copy;
+    return ll__first_copy(source);
 }
 
 const ll_object *ll_object_next_copy(const ll_object *copy) {
-    return copy->next_copy;
+    return ll__next_copy(copy);
 }
 
 static bool is_unwritten(const ll_document *document) {
@@ -95,7 +95,7 @@ const ll_object *ll_scene_unwritten_prefab(const ll_scene *scene, const char *na
 }
 
 bool ll_scene_prefab_used(const ll_scene *scene, const ll_object *root, const ll_map *except) {
-    for (const ll_object *copy = root->first_copy; copy; copy = copy->next_copy)
+    for (const ll_object *copy = ll__first_copy(root); copy; copy = ll__next_copy(copy))
         if (!ll_map_find(except, ll_guid_key(copy->guid))) return true;
     LL_MAP_EACH (referrer, ll_index_get(&scene->referrers, root->guid.owner))
         if (!ll_map_find(except, referrer->key)) return true;

@@ -64,7 +64,8 @@ static bool is_used(const ll_document *document, ll_is_template_fn *is_template,
                     const void *context) {
     if (!document->is_prefab) return true;
     const ll_object *root = document->top.first_child;
-    for (const ll_object *copy = root ? root->first_copy : NULL; copy; copy = copy->next_copy)
+    for (const ll_object *copy = root ? ll__first_copy(root) : NULL; copy;
+         copy = ll__next_copy(copy))
         if (is_used(copy->document, is_template, context)) return true;
     return root && is_template(context, root->guid);
 }

@@ -83,7 +83,7 @@ static ll_object *find_or_create_member(sync *work, ll_error *error) {
     if (!member) member = ll__object_create(work->scene, document, work->id.data, error);
     if (!member) return NULL;
     member->instance = work->instance;
-    member->stamp = work->stamp;
+    ll__copies_of(member)->stamp = work->stamp;
     return member;
 }
 
@@ -191,7 +191,7 @@ bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record
     bool synced = mirror_children(&work, instance->source, instance, error);
     while (synced && before.count > 0) {
         ll_object *member = before.items[--before.count];
-        if (member->stamp != work.stamp) remove_member(scene, member);
+        if (ll__copies_of(member)->stamp != work.stamp) remove_member(scene, member);
     }
     if (synced) adopt_strays(scene, instance);
 
@@ -208,7 +208,7 @@ static bool blame_instance(const ll_scene *scene, const ll_object *instance, ll_
 }
 
 bool ll__refresh_copies(ll_scene *scene, ll_object *source, ll_error *error) {
-    for (ll_object *copy = source->first_copy; copy; copy = copy->next_copy) {
+    for (ll_object *copy = ll__first_copy(source); copy; copy = ll__next_copy(copy)) {
         if (!ll__content_refresh(scene, copy, NULL, error)) {
             blame_overrides(scene, copy, error);
             return blame_instance(scene, ll__holder(copy), error);
@@ -223,7 +223,7 @@ static void list_holders(ll_document *prefab, ll_map *seen, object_list *roots) 
     ll_map_entry *entry = ll_map_insert(seen, (uintptr_t)prefab);
     ll_object *root = prefab->top.first_child;
     if (entry->number++ > 0 || !prefab->is_prefab || !root) return;
-    for (const ll_object *copy = root->first_copy; copy; copy = copy->next_copy)
+    for (const ll_object *copy = ll__first_copy(root); copy; copy = ll__next_copy(copy))
         list_holders(copy->document, seen, roots);
     ll_vec_push(roots, root);
 }
@@ -238,7 +238,7 @@ bool ll__sync_instances(ll_scene *scene, ll_document *prefab, ll_error *error) {
     bool synced = true;
     while (synced && roots.count > 0) {
         const ll_object *root = roots.items[--roots.count];
-        for (ll_object *copy = root->first_copy; synced && copy; copy = copy->next_copy)
+        for (ll_object *copy = ll__first_copy(root); synced && copy; copy = ll__next_copy(copy))
             synced =
                 ll__instance_sync(scene, copy, NULL, error) || blame_instance(scene, copy, error);
     }
@@ -256,7 +256,7 @@ void ll__recheck_overrides(ll_scene *scene, ll_document *prefab, bool only_lost)
     object_list roots = {0};
     list_holders(prefab, &seen, &roots);
     LL_VEC_EACH (ll_object *const, root, &roots) {
-        for (ll_object *copy = (*root)->first_copy; copy; copy = copy->next_copy) {
+        for (ll_object *copy = ll__first_copy(*root); copy; copy = ll__next_copy(copy)) {
             if (only_lost && !copy->lost_overrides) continue;
             sync work = begin_sync(scene, copy, NULL);
             end_sync(&work);
@@ -285,14 +285,14 @@ static bool add_copy(ll_scene *scene, ll_object *source, ll_object *parent) {
 
 bool ll__add_copies(ll_scene *scene, ll_object *source) {
     if (scene->stray_count > 0 || source->parent == &source->document->top) return false;
-    for (ll_object *parent = source->parent->first_copy; parent; parent = parent->next_copy)
+    for (ll_object *parent = ll__first_copy(source->parent); parent; parent = ll__next_copy(parent))
         if (!add_copy(scene, source, parent)) return false;
     return true;
 }
 
 static bool remove_leaf_copies(ll_scene *scene, const ll_object *source) {
-    while (source->first_copy) {
-        ll_object *copy = source->first_copy;
+    while (ll__first_copy(source)) {
+        ll_object *copy = ll__first_copy(source);
         if (!copy->instance || copy->first_child || !remove_leaf_copies(scene, copy)) return false;
         ll__object_destroy(scene, copy);
     }

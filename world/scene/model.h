@@ -26,21 +26,31 @@ typedef struct ll__record {
     uint64_t parent; /* Its ll_guid_key as written, even if that member is gone. */
 } ll__record;
 
+/* What only an instance, a member or a source needs; made when it first does. */
+typedef struct ll__copies {
+    ll_object *first;           /* Of those whose source is this object. */
+    ll_object *previous, *next; /* Among those of this object's source. */
+    uint32_t stamp;             /* The last sync that wanted this member. */
+} ll__copies;
+
+enum { LL__FEW_COMPONENTS = 2 };
+
+/* A scene holds millions of these, so it is packed tight. */
 struct ll_object {
     ll_guid guid;
     const ll_string *name;
     ll_document *document;
     ll_object *parent, *first_child, *last_child, *previous, *next;
-    const ll_authored **components;
-    uint32_t child_count;
-    uint16_t depth;
-    uint8_t component_count, mode;
+    union {
+        const ll_authored *few[LL__FEW_COMPONENTS], **many;
+    } components; /* Read them with ll__components. */
 
     ll_object *instance; /* In a member: the instance that it belongs to. */
     ll_object *source;
-    ll_object *first_copy, *previous_copy, *next_copy; /* Those whose source is this one. */
-    uint32_t stamp;                                    /* The last sync that wanted this member. */
+    ll__copies *copies;
 
+    uint32_t child_count;
+    uint32_t component_count : 8, depth : 12, mode : 2;
     bool active : 1;
     bool active_in_hierarchy : 1;
     bool converts : 1;
@@ -51,6 +61,8 @@ struct ll_object {
 
     ll__record record;
 };
+
+_Static_assert(LL_HIERARCHY_DEPTH_MAX < 1 << 11 && LL_OBJECT_COMPONENTS_MAX < 1 << 8, "they fit");
 
 typedef enum ll__document_state {
     LL__OPENED, /* Its types and root are known, its objects not yet made. */
@@ -88,7 +100,7 @@ struct ll_document {
     ll_path save_path;  /* Empty until an imported scene is given one. */
 };
 
-enum { LL__RECENT_COMPONENTS = 256 };
+enum { LL__RECENT_COMPONENTS = 4096 };
 
 struct ll_scene {
     const ll_host *host;
@@ -121,6 +133,19 @@ struct ll_scene {
 
 static inline ll_object *ll__find(const ll_scene *scene, ll_guid guid) {
     return ll_map_get(&scene->objects, ll_guid_key(guid));
+}
+
+static inline const ll_authored *const *ll__components(const ll_object *object) {
+    return object->component_count > LL__FEW_COMPONENTS ? object->components.many
+                                                        : object->components.few;
+}
+
+static inline ll_object *ll__first_copy(const ll_object *source) {
+    return source->copies ? source->copies->first : NULL;
+}
+
+static inline ll_object *ll__next_copy(const ll_object *copy) {
+    return copy->copies ? copy->copies->next : NULL;
 }
 
 static inline bool ll__is_instance(const ll_object *object) {
@@ -200,6 +225,7 @@ void ll__unlink(ll_scene *scene, ll_object *object);
 void ll__derive(ll_scene *scene, ll_object *object);
 bool ll__fail_too_deep(ll_error *error);
 void ll__follow(ll_object *object, ll_object *source); /* NULL stops following. */
+ll__copies *ll__copies_of(ll_object *object);          /* Made if need be. */
 void ll__touch(ll_scene *scene, const ll_object *object);
 void ll__update_troubled(ll_scene *scene, ll_object *object);
 /* The parent that a record names, or the instance that has lost it; sets `stray`. */

@@ -54,9 +54,9 @@ static uint64_t count_levels(const ll_document *document, bool inwards, ll_map *
     const ll_object *root = document->top.first_child;
     uint64_t most = 0;
     for (const ll_object *each = inwards ? document->first
-                                 : root  ? root->first_copy
+                                 : root  ? ll__first_copy(root)
                                          : NULL;
-         each; each = inwards ? each->record.next : each->next_copy) {
+         each; each = inwards ? each->record.next : ll__next_copy(each)) {
         if (!each->source) continue;
         uint64_t levels = count_levels((inwards ? each->source : each)->document, inwards, known);
         if (levels > most) most = levels;

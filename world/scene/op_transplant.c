@@ -222,7 +222,7 @@ static void write_outline(const transplant *work, const char *root_id, ll_text *
     ll_text_printf(out, "{\n  \"livelink\": %d,\n", LL_SCENE_FORMAT);
     for (const ll_object *each = work->root; each; each = ll_object_walk(each, work->root)) {
         for (uint32_t i = 0; i < each->component_count; i++) {
-            const ll_type *type = each->components[i]->type;
+            const ll_type *type = ll__components(each)[i]->type;
             if (type && type->declared && ll_map_insert(&declared, type->id)->number++ == 0)
                 write_declaration(type, declared.count == 1, out);
         }

@@ -78,7 +78,7 @@ typedef LL_VEC(ll_object *) object_list;
 
 static bool is_outdated(const ll_scene *scene, const ll_object *object) {
     for (uint32_t i = 0; i < object->component_count; i++) {
-        const ll_type *type = object->components[i]->type;
+        const ll_type *type = ll__components(object)[i]->type;
         if (type && type != ll_schema_type(scene->schema, type->id)) return true;
     }
     return false;

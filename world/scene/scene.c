@@ -175,12 +175,12 @@ bool ll_object_has_problems(const ll_object *object) {
 }
 
 uint32_t ll_object_components(const ll_object *object, const ll_authored *const **components) {
-    *components = object->components;
+    *components = ll__components(object);
     return object->component_count;
 }
 
 const ll_transform *ll_object_transform(const ll_object *object) {
-    return (const ll_transform *)object->components[0]->value;
+    return (const ll_transform *)ll__components(object)[0]->value;
 }
 
 /* From the root down, as the live world multiplies, so that the two round alike. */

@@ -93,8 +93,8 @@ void ll__object_destroy(ll_scene *scene, ll_object *object) {
     ll__touch(scene, object);
     ll__unlink(scene, object);
     ll__follow(object, NULL);
-    while (object->first_copy)
-        ll__follow(object->first_copy, NULL);
+    while (ll__first_copy(object))
+        ll__follow(ll__first_copy(object), NULL);
     if (object->record.text) ll__file_remove(object);
     set_stray(scene, object, false);
     ll_map_remove(&scene->troubled, ll_guid_key(object->guid));
@@ -105,6 +105,7 @@ void ll__object_destroy(ll_scene *scene, ll_object *object) {
     ll_blob_release(object->record.gap);
     ll__record_free_text(&object->record);
     ll_guid_release(scene->pool, object->guid);
+    ll_free(object->copies);
     ll_free(object);
 }
 
@@ -213,16 +214,22 @@ bool ll__fail_too_deep(ll_error *error) {
                    LL_HIERARCHY_DEPTH_MAX);
 }
 
+ll__copies *ll__copies_of(ll_object *object) {
+    if (!object->copies) object->copies = ll_alloc(sizeof *object->copies);
+    return object->copies;
+}
+
 void ll__follow(ll_object *object, ll_object *source) {
     if (object->source == source) return;
+    ll__copies *own = ll__copies_of(object);
     if (object->source) {
-        ll_object *previous = object->previous_copy;
-        *(previous ? &previous->next_copy : &object->source->first_copy) = object->next_copy;
-        if (object->next_copy) object->next_copy->previous_copy = previous;
+        *(own->previous ? &own->previous->copies->next : &object->source->copies->first) =
+            own->next;
+        if (own->next) own->next->copies->previous = own->previous;
     }
     object->source = source;
-    object->previous_copy = NULL;
-    object->next_copy = source ? source->first_copy : NULL;
-    if (object->next_copy) object->next_copy->previous_copy = object;
-    if (source) source->first_copy = object;
+    own->previous = NULL;
+    own->next = source ? ll__first_copy(source) : NULL;
+    if (own->next) own->next->copies->previous = object;
+    if (source) ll__copies_of(source)->first = object;
 }

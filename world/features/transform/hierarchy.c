@@ -4,19 +4,15 @@
 
 enum { FIRST_CAPACITY = 64 };
 
-static void *grow_zeroed(void *items, uint32_t old_count, uint32_t count, size_t size) {
-    char *grown = ll_realloc(items, count * size);
-    memset(grown + old_count * size, 0, (count - old_count) * size);
-    return grown;
-}
-
+/* Spare room is left untouched, and so takes no memory. */
 static void reserve_node(ll__hierarchy *hierarchy, uint32_t id) {
-    uint32_t old = hierarchy->node_capacity;
-    if (id < old) return;
-    uint32_t capacity = id + id / 2 + FIRST_CAPACITY;
-    hierarchy->nodes = grow_zeroed(hierarchy->nodes, old, capacity, sizeof(ll__node));
-    hierarchy->dirty = ll_realloc(hierarchy->dirty, capacity * sizeof(uint32_t));
-    hierarchy->node_capacity = capacity;
+    if (id >= hierarchy->node_capacity) {
+        uint32_t capacity = hierarchy->node_capacity = id + id / 2 + FIRST_CAPACITY;
+        hierarchy->nodes = ll_realloc(hierarchy->nodes, capacity * sizeof(ll__node));
+        hierarchy->dirty = ll_realloc(hierarchy->dirty, capacity * sizeof(uint32_t));
+    }
+    while (hierarchy->node_count <= id)
+        hierarchy->nodes[hierarchy->node_count++] = (ll__node){0};
 }
 
 /* --- Families by GUID --- */
@@ -41,7 +37,8 @@ static void push_family(ll__hierarchy *hierarchy, uint32_t *list, uint32_t id) {
 static void grow_families(ll__hierarchy *hierarchy) {
     uint32_t old = hierarchy->family_capacity;
     uint32_t capacity = old ? 2 * old : FIRST_CAPACITY;
-    hierarchy->families = grow_zeroed(hierarchy->families, old, capacity, sizeof(ll__family));
+    hierarchy->families = ll_realloc(hierarchy->families, capacity * sizeof(ll__family));
+    memset(hierarchy->families + old, 0, (capacity - old) * sizeof(ll__family));
     hierarchy->family_capacity = capacity;
     ll_free(hierarchy->buckets);
     hierarchy->buckets = ll_alloc(capacity * sizeof(uint32_t));

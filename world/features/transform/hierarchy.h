@@ -38,7 +38,7 @@ typedef struct ll__hierarchy {
 
     ll__node *nodes;
     uint32_t *dirty; /* With room for every node, so that threads can add to it. */
-    uint32_t node_capacity;
+    uint32_t node_count, node_capacity;
     atomic_uint dirty_count;
 
     ll__family *families;
