@@ -39,8 +39,8 @@ test("several objects are picked, moved, switched, copied and deleted together",
   await eventually(() => selectedRows(tab), ["a", "b"]);
   await tab.copied(() => keyboard.press("Control+c"));
   await keyboard.press("Control+d");
-  await outline("a", " b", " c", " d", "a");
-  await eventually(() => selectedRows(tab), ["a"]);
+  await outline("a", " b", " c", " d", "a 2");
+  await eventually(() => selectedRows(tab), ["a 2"]);
   await keyboard.press("F2");
   await tab.enter("New name", "twin");
   await outline("a", " b", " c", " d", "twin");
@@ -55,6 +55,33 @@ test("several objects are picked, moved, switched, copied and deleted together",
   await tab.page.getByText("The scene is empty").waitFor();
   await keyboard.press("Control+z");
   await eventually(() => other.outline(), ["a", "twin"]);
+});
+
+test("new objects are numbered after their siblings, in one step of undo", async () => {
+  const long = "门".repeat(340);
+  const objects = [
+    { id: "first", name: "Rock_01" },
+    { id: "second", name: "Rock_09" },
+    { id: "third", name: long },
+    { id: "inner", name: "Cube", parent: "third" },
+  ];
+  const tab = await open(await serve({ objects }));
+  const { keyboard } = tab.page;
+  for (const name of ["Cube", "Cube 2"]) {
+    await tab.choose("Cube", "Create");
+    await tab.showing(name);
+  }
+  await tab.select(long);
+  await tab.enter("Transform position x", "1");
+  await tab.page.getByText("You, at").first().waitFor();
+  await keyboard.press("Control+d");
+  await tab.showing(`${long} 2`);
+  await keyboard.press("Control+z");
+  await tab.select("Rock_01");
+  await keyboard.press("Control+d");
+  await eventually(() => tab.outline(), ["Rock_01", "Rock_10", "Rock_09", long, "Cube", "Cube 2"]);
+  await tab.labelled("Search").fill("second");
+  await eventually(() => tab.outline(), ["Rock_09"]);
 });
 
 test("a drag keeps the world pose, undoes exactly, warns of shear and refuses a cycle", async () => {

@@ -65,6 +65,12 @@ test("two people see each other's names, selections and edits", async () => {
   await ann.button("Save").click();
   await bob.page.getByText("The scene is as its files have it.").waitFor();
 
+  await ann.enter("Name", "A mistake");
+  await bob.button("Discard…").click();
+  await bob.button("Discard them").click();
+  await eventually(() => ann.outline(), ["Top", "门/Tür 🚪"]);
+  await eventually(() => ann.labelled("File").textContent(), "Saved");
+
   await ann.page.goto("about:blank");
   await eventually(() => bob.labelled("People").getByRole("button").count(), 1);
 });

@@ -253,3 +253,30 @@ test("panels resize, the theme and the shortcuts are at hand, and all controls a
     );
   assert.deepEqual(unnamed, []);
 });
+
+test("in a narrow window no control is cut off, covered or too small to read", async () => {
+  const tab = await open(await serve({ objects: [BALL] }));
+  await tab.select("ball");
+  await tab.enter("Bounce height", "3");
+  await tab.page.getByRole("tab", { name: "Changes" }).click();
+  const controls = tab.page.locator(
+    ":is(.toolbar, .timeline, .dock-bar, .hierarchy > header) :is(button, input):visible",
+  );
+  const unreachable = (all) =>
+    all
+      .filter((control) => {
+        const { left, right, top, height } = control.getBoundingClientRect();
+        const at = (x) => document.elementFromPoint(x, top + height / 2);
+        return ![left + 3, right - 3].every((x) => control.contains(at(x)));
+      })
+      .map((control) => control.outerHTML);
+  for (const width of [1000, 720, 420]) {
+    await tab.page.setViewportSize({ width, height: 760 });
+    await eventually(() => controls.evaluateAll(unreachable), []);
+    assert.ok((await tab.canvas.boundingBox()).width >= 360, `the viewport at ${width}`);
+    assert.ok(
+      (await tab.labelled("Transform position x").boundingBox()).width >= 40,
+      `at ${width}`,
+    );
+  }
+});

@@ -12,6 +12,7 @@ const Kit = {
   big: { type: "u64" },
   turn: { type: "quat" },
   friend: { type: "entity" },
+  drop: { type: "prefab" },
   stops: { type: "list", of: { type: "f32" } },
 };
 const componentsOf = async (server, id) => (await server.call("scene.get", { id })).components;
@@ -91,7 +92,8 @@ test("several objects are edited at once, with pickers, and an edit waits for it
     unit("b", 2, { Spin: {} }),
     { id: "c", name: "Castle" },
   ];
-  const server = await serve({ types: { Kit }, objects });
+  const files = { "loot/coin.scene.json": scene([{ id: "coin" }]) };
+  const server = await serve({ types: { Kit }, objects, files });
   const tab = await open(server);
   const both = (read, values) =>
     eventually(
@@ -112,6 +114,8 @@ test("several objects are edited at once, with pickers, and an edit waits for it
   await eventually(() => tab.labelled("Kit friend").inputValue(), "Castle");
   await tab.row("a").dragTo(tab.labelled("Kit friend"));
   await both(({ Kit }) => Kit.friend, ["b", "b"]);
+  await tab.choose("loot/coin.scene.json", "Choose Kit drop");
+  await both(({ Kit }) => Kit.drop, ["loot/coin.scene.json", "loot/coin.scene.json"]);
 
   await tab.select("a");
   await tab.choose("Move down", "Item 0 of Kit stops");
@@ -181,12 +185,13 @@ test("live values are kept and reset, overrides reverted and applied", async () 
   const marked = () => tab.page.locator(".field[data-overridden] > .field-name").allTextContents();
   await tab.enter("Spin speed", "9");
   await tab.enter("Transform scale x", "2");
-  await eventually(marked, ["scale", "speed"]);
+  await eventually(marked, ["Scale", "Speed"]);
   await tab.row("e1").getByTitle("Differs from its prefab").waitFor();
   const [{ because }] = (await server.call("scene.explain", { id: "e1" })).converters.filter(
     ({ component }) => component === "Transform",
   );
-  assert.ok((await tab.labelled("Why it last converted").textContent()).includes(because));
+  const why = await tab.labelled("Why it last converted").textContent();
+  assert.ok(why.includes(`${because}You, at `) && why.includes("Set Transform.scale of e1"), why);
   await tab.choose("Apply to the prefab", "Actions for Spin speed");
   await eventually(async () => (await live("e2")).Spin.speed, 9);
   await tab.choose("Revert to the prefab", "Actions for Transform scale");

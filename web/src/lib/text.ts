@@ -1,3 +1,5 @@
+const LABEL_BYTES_MAX = 1024;
+
 /** A JSON Pointer from its unescaped segments. */
 export function pointer(...segments: (string | number)[]): string {
   return segments
@@ -7,6 +9,20 @@ export function pointer(...segments: (string | number)[]): string {
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A field's name in words: `linearDrag` is "Linear drag". */
+export function spellName(name: string): string {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})(?=\p{Ll}|$)/gu, "$1 $2")
+    .replaceAll("_", " ")
+    .replace(/ \p{Lu}(?=\p{Ll})/gu, (start) => start.toLowerCase())
+    .replace(/^\p{Ll}/u, (first) => first.toUpperCase());
+}
+
+/** As much of it as the server takes for a label or a search, in whole characters. */
+export function fitLabel(text: string): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(LABEL_BYTES_MAX)).read);
 }
 
 export function messageOf(error: unknown): string {

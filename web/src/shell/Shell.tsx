@@ -1,13 +1,12 @@
 // Where each panel sits on the page.
-import type { Signal } from "@preact/signals";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { Hierarchy } from "../panels/hierarchy/Hierarchy";
 import { Properties } from "../panels/properties/Properties";
 import { Notices } from "../panels/status/Notices";
 import { StatusBar } from "../panels/status/StatusBar";
 import { Toolbar } from "../panels/toolbar/Toolbar";
 import { Viewport } from "../panels/viewport/Viewport";
-import { hierarchyWidth, propertiesWidth } from "../state/layout";
+import { hierarchyHeight, hierarchyWidth, propertiesWidth } from "../state/layout";
 import { MenuLayer } from "../ui/Menu";
 import { Splitter } from "../ui/Splitter";
 import { Dock } from "./Dock";
@@ -16,13 +15,17 @@ import { UNDER_VIEWPORT } from "./panels";
 import "./shell.css";
 
 export function Shell(): JSX.Element {
+  const sizes = {
+    "--hierarchy-width": `${hierarchyWidth.value}px`,
+    "--hierarchy-height": `${hierarchyHeight.value}px`,
+    "--properties-width": `${propertiesWidth.value}px`,
+  };
   return (
     <>
       <Toolbar />
-      <main>
-        <Side width={hierarchyWidth}>
-          <Hierarchy />
-        </Side>
+      <main style={sizes}>
+        <Hierarchy />
+        <Splitter label="Hierarchy height" side="top" size={hierarchyHeight} min={110} />
         <Splitter label="Hierarchy width" side="left" size={hierarchyWidth} min={160} />
         <div class="middle">
           <div class="stage">
@@ -35,21 +38,11 @@ export function Shell(): JSX.Element {
           <Dock />
         </div>
         <Splitter label="Properties width" side="right" size={propertiesWidth} min={320} />
-        <Side width={propertiesWidth}>
-          <Properties />
-        </Side>
+        <Properties />
       </main>
       <StatusBar />
       <Help />
       <MenuLayer />
     </>
-  );
-}
-
-function Side(props: { width: Signal<number>; children: ComponentChildren }): JSX.Element {
-  return (
-    <div class="side" style={{ width: `${props.width.value}px` }}>
-      {props.children}
-    </div>
   );
 }

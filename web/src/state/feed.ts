@@ -16,7 +16,9 @@ export interface Change {
 }
 
 export interface Transaction {
+  /** A drag has many: its first, and its last so far. */
   revision: number;
+  lastRevision: number;
   author: string;
   label: string | undefined;
   gesture: string | undefined;
@@ -64,6 +66,7 @@ function summarise(message: SceneChanged): Transaction {
   ];
   return {
     revision,
+    lastRevision: revision,
     author,
     label: label ?? (asset === undefined ? undefined : `Reload ${asset}`),
     gesture,
@@ -87,7 +90,12 @@ function add(next: Transaction): void {
   }
   const changes = mergeChanges(drag.changes, next.changes);
   const total = Math.max(changes.length, drag.total, next.total);
-  const merged = { ...drag, changes: changes.slice(0, CHANGES_MAX), total };
+  const merged = {
+    ...drag,
+    lastRevision: next.revision,
+    changes: changes.slice(0, CHANGES_MAX),
+    total,
+  };
   heard.value = heard.peek().map((one) => (one === drag ? merged : one));
 }
 

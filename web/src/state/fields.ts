@@ -4,9 +4,10 @@ import type { Json, Operation } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { spellPath } from "../lib/json-path";
-import { pointer } from "../lib/text";
+import { plural, pointer } from "../lib/text";
 import { type Path, withPart } from "../lib/values";
 import { refreshInspected } from "./inspection";
+import { objectName } from "./names";
 import { transact } from "./scene";
 
 /** One field, of one or more objects or spawned entities. */
@@ -45,7 +46,9 @@ export function setOperations(
 }
 
 async function send({ binding, part, parts }: Write, gesture?: string): Promise<void> {
-  const label = `Set ${spellPath(pointer(...binding.path))}`;
+  const [only = "", ...more] = binding.ids;
+  const whose = more.length > 0 ? plural(binding.ids.length, "object") : objectName(only);
+  const label = `Set ${spellPath(pointer(...binding.path))} of ${whose}`;
   await transact(setOperations(binding, parts, part), { label, gesture });
   await refreshInspected();
 }

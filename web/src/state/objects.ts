@@ -2,10 +2,11 @@
 import type { Components, Operation } from "@livelink/client";
 import { stemOf } from "../lib/files";
 import { isSpawned } from "../lib/guids";
-import { plural } from "../lib/text";
+import { plural, randomToken } from "../lib/text";
 import { client } from "./connection";
 import type { Located } from "./methods";
 import { attempt, notify } from "./notices";
+import { numbering } from "./numbering";
 import { openPrefab } from "./prefabs";
 import { transact } from "./scene";
 import { selectMany } from "./selection";
@@ -45,11 +46,15 @@ export async function topmost(ids: Ids): Promise<Located[]> {
 
 /** For the history: one object's name, or how many there are. */
 function namesOf(rows: Located[]): string {
-  return rows.length === 1 ? (rows[0]?.name.slice(0, 80) ?? "") : plural(rows.length, "object");
+  return rows.length === 1 ? (rows[0]?.name ?? "") : plural(rows.length, "object");
 }
 
+/** Adds objects, numbers those that need it in the same step of undo, and selects them. */
 export async function editAndSelect(ops: Operation[], label: string): Promise<void> {
-  selectMany((await transact(ops, { label })).created);
+  const step = { label, gesture: randomToken() };
+  const { created } = await transact(ops, step);
+  await transact(await numbering(created), step);
+  selectMany(created);
 }
 
 /** Without a parent it goes at the top of the scene, or of the prefab that is open. */

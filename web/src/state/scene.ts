@@ -10,6 +10,7 @@ import type {
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
 import { isSpawned } from "../lib/guids";
+import { fitLabel } from "../lib/text";
 import { author, client } from "./connection";
 import { notify, reportRead } from "./notices";
 
@@ -40,10 +41,11 @@ export const liveEdits = signal(0);
 /** Edits the scene, and the live world for what is only there. */
 export async function transact(
   ops: Operation[],
-  options: { label?: string; gesture?: string },
+  { label, gesture }: { label?: string; gesture?: string },
 ): Promise<Pick<EditResult, "created" | "problems">> {
   const isLive = (op: Operation): boolean => "id" in op && isSpawned(op.id ?? "");
   const [live, authored] = [ops.filter(isLive), ops.filter((op) => !isLive(op))];
+  const options = { label: label && fitLabel(label), gesture };
   // Both are sent at once, so that a save which follows comes after them.
   const [result] = await Promise.all([
     authored.length > 0 && client.call("scene.edit", { ops: authored, author, ...options }),

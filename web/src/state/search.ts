@@ -2,6 +2,7 @@
 import type { Cursor, Row } from "@livelink/client";
 import { signal } from "@preact/signals";
 import { coalesce } from "../lib/coalesce";
+import { fitLabel } from "../lib/text";
 import { entityRow, SPAWNED } from "./branches";
 import { client } from "./connection";
 import { changesRows } from "./hierarchy";
@@ -30,7 +31,7 @@ let stale = false;
 /** `t:Light lamp` is what has a Light, and is named like lamp. */
 function parse(typed: string): { text: string; component: string | undefined } {
   const [whole = "", component] = /(?:^|\s)t:(\S*)/i.exec(typed) ?? [];
-  return { text: typed.replace(whole, "").trim(), component: component || undefined };
+  return { text: fitLabel(typed.replace(whole, "").trim()), component: component || undefined };
 }
 
 /** Adds to `found` until it has `limit` rows, giving up once `wanted` says no. */
@@ -57,10 +58,14 @@ async function findMore(
   return { query: found.query, rows, cursor };
 }
 
-/** The first matches in the scene, or in the prefab that is open. */
-export async function findObjects(text: string, limit: number): Promise<Row[]> {
+/** The first matches `within` an object; by default in the scene, or in the prefab that is open. */
+export async function findObjects(
+  text: string,
+  limit: number,
+  within = openPrefab.peek(),
+): Promise<Row[]> {
   const start = { query: text, rows: [], cursor: null };
-  return (await findMore(start, limit, openPrefab.peek(), () => true)).rows;
+  return (await findMore(start, limit, within, () => true)).rows;
 }
 
 async function findSpawned(typed: string): Promise<Row[]> {

@@ -6,12 +6,14 @@ import { Icon } from "./Icon";
 import type { IconName } from "./icons";
 
 const MARGIN_PIXELS = 8;
+/** A long menu scrolls under its opener if it has this much room there. */
+const ROOM_PIXELS_MIN = 280;
 const ITEMS_SHOWN_MAX = 200;
 
 export interface MenuItem {
   label: string;
   icon?: IconName;
-  /** A tooltip. */
+  /** A tooltip; in a search, it is spelled out under the list. */
   hint?: string | undefined;
   /** Shown on the right: a shortcut, or an id. */
   detail?: string | undefined;
@@ -43,9 +45,15 @@ export function openMenu(at: Element | MouseEvent, items: MenuItems): void {
   opened.value = { items, anchor: new DOMRect(at.x, at.y), opener: document.activeElement };
 }
 
-/** A search through a fixed list, by label. */
+/** A search through a fixed list, by label. Labels that start with the text come first. */
 export function searchable(items: MenuItem[]): MenuItems {
-  return (text) => items.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+  return (text) => {
+    const place = ({ label }: MenuItem): number => label.toLowerCase().indexOf(text.toLowerCase());
+    return [
+      ...items.filter((item) => place(item) === 0),
+      ...items.filter((item) => place(item) > 0),
+    ];
+  };
 }
 
 interface MenuProps {
@@ -97,11 +105,16 @@ export function MenuLayer(): JSX.Element | null {
   return opened.value && <Popup key={opened.value.anchor} {...opened.value} />;
 }
 
-function place(popup: HTMLElement, anchor: DOMRect): void {
+function place(popup: HTMLElement, anchor: DOMRect, searches: boolean): void {
+  const [above, below] = [anchor.top - MARGIN_PIXELS, innerHeight - anchor.bottom - MARGIN_PIXELS];
+  // A search goes by the room alone, so that it does not change sides as it is typed in.
+  const needed = searches ? ROOM_PIXELS_MIN : popup.offsetHeight;
+  const under = below >= Math.min(needed, above);
+  if (searches) popup.style.setProperty("--room", `${under ? below : above}px`);
   const { width, height } = popup.getBoundingClientRect();
-  const fitsBelow = anchor.bottom + height + MARGIN_PIXELS < innerHeight;
-  const top = fitsBelow ? anchor.bottom + 3 : anchor.top - height - 3;
-  popup.style.top = `${Math.max(MARGIN_PIXELS, top)}px`;
+  const top = under ? anchor.bottom + 3 : anchor.top - height - 3;
+  const lowest = innerHeight - height - MARGIN_PIXELS;
+  popup.style.top = `${Math.max(MARGIN_PIXELS, Math.min(top, lowest))}px`;
   popup.style.left = `${Math.min(anchor.left, innerWidth - width - MARGIN_PIXELS)}px`;
 }
 
@@ -127,13 +140,14 @@ function Popup({ items, anchor }: Opened): JSX.Element {
   const [current, setCurrent] = useState(0);
   const found = useFound(items, text);
   const shown = found ?? [];
+  const searches = !Array.isArray(items);
 
   useLayoutEffect(() => {
     popup.current?.showPopover();
     popup.current?.querySelector<HTMLElement>("input, [role=menu]")?.focus();
   }, []);
   useLayoutEffect(() => {
-    if (popup.current) place(popup.current, anchor);
+    if (popup.current) place(popup.current, anchor, searches);
   }, [found, anchor]);
   useEffect(() => {
     popup.current?.querySelector("[data-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -163,7 +177,7 @@ function Popup({ items, anchor }: Opened): JSX.Element {
       onKeyDown={onKeyDown}
       onFocusOut={onFocusOut}
     >
-      {!Array.isArray(items) && (
+      {searches && (
         <input
           type="search"
           aria-label="Filter"
@@ -184,6 +198,9 @@ function Popup({ items, anchor }: Opened): JSX.Element {
         ))}
       </div>
       {found?.length === 0 && <p class="empty">Nothing matches.</p>}
+      {searches && shown.some(({ hint }) => hint) && (
+        <p class="menu-hint">{shown[current]?.hint}</p>
+      )}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 const STEP_PIXELS = 16;
 /** The largest share of the window that a panel may take. */
-const SHARE_MAX = { left: 0.35, right: 0.5, bottom: 0.7 };
+const SHARE_MAX = { left: 0.35, right: 0.5, top: 0.6, bottom: 0.7 };
 
 interface SplitterProps {
   label: string;
@@ -15,8 +15,8 @@ interface SplitterProps {
 
 /** The edge of a panel, moved by dragging or with the arrow keys. */
 export function Splitter({ label, side, size, min }: SplitterProps): JSX.Element {
-  const upright = side !== "bottom";
-  const growth = side === "left" ? 1 : -1;
+  const upright = side === "left" || side === "right";
+  const growth = side === "left" || side === "top" ? 1 : -1;
   const max = Math.round(SHARE_MAX[side] * (upright ? innerWidth : innerHeight));
   const resize = (pixels: number): void => {
     size.value = Math.round(Math.max(min, Math.min(max, pixels)));
@@ -40,6 +40,7 @@ export function Splitter({ label, side, size, min }: SplitterProps): JSX.Element
   return (
     <hr
       class="splitter"
+      data-side={side}
       aria-label={label}
       aria-orientation={upright ? "vertical" : "horizontal"}
       aria-valuenow={size.value}

@@ -23,6 +23,7 @@ const ORIGINS: Record<string, string> = { undo: "Undo: ", redo: "Redo: ", journa
 function describeChanges(changes: Change[]): string {
   const [first] = changes;
   if (!first) return "";
+  if (first.id === "$types") return "Declare types";
   const objects = new Set(changes.map(({ id }) => id)).size;
   const name = objects > 1 ? plural(objects, "object") : (nameIn(first) ?? objectName(first.id));
   if (changes.some(({ path }) => path !== first.path)) return `Change ${name}`;

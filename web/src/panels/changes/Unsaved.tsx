@@ -1,18 +1,22 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { plural } from "../../lib/text";
 import { spellCount } from "../../lib/units";
 import { client } from "../../state/connection";
 import { unsaved } from "../../state/play";
 import { info } from "../../state/scene";
+import { source } from "../../state/timeline";
 import { Sheet, Unread, type ViewProps } from "../common/parts";
 import { useRead } from "../common/use-read";
 import { ChangeLine } from "./ChangeLine";
+import { DiscardDialog } from "./DiscardDialog";
 
 const CHANGES_SHOWN_MAX = 200;
 /** The game waits while a file is compared, so a larger scene is compared only when asked. */
 const FOLLOWED_OBJECTS_MAX = 10_000;
 
 export function Unsaved({ views }: ViewProps): JSX.Element {
+  const [discarding, setDiscarding] = useState(false);
   const manual = (info.value?.objects ?? 0) > FOLLOWED_OBJECTS_MAX;
   const reading = useRead(() => client.call("scene.unsaved", { limit: CHANGES_SHOWN_MAX }), {
     key: String(unsaved.value),
@@ -30,6 +34,12 @@ export function Unsaved({ views }: ViewProps): JSX.Element {
           Compare again
         </button>
       )}
+      {unsaved.value && source.value === "live" && (
+        <button type="button" class="button" onClick={() => setDiscarding(true)}>
+          Discard…
+        </button>
+      )}
+      {discarding && <DiscardDialog onClose={() => setDiscarding(false)} />}
     </>
   );
   return (

@@ -38,7 +38,7 @@ export function Tree(): JSX.Element {
     if (searched === undefined) showLines(first, count);
     else showMatches(first + count);
   }, [first, count, searched]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (id !== null && connected && tree.current) scrollTo(tree.current, id).catch(reportRead);
   }, [id, searched === undefined, connected, openPrefab.value, renaming.value]);
 
@@ -97,6 +97,9 @@ function Footnote(): JSX.Element | null {
 }
 
 async function scrollTo(tree: HTMLElement, id: string): Promise<void> {
+  // Decided at once for a row in view: by the next frame, the user may have scrolled on.
+  const offset = placeOf(id) * ROW_PIXELS - tree.scrollTop;
+  if (offset >= 0 && offset + ROW_PIXELS <= tree.clientHeight) return;
   if (placeOf(id) < 0 && matches.value === null && !isSpawned(id)) await reveal(ownerOf(id));
   await new Promise(requestAnimationFrame); // The list must have its new height.
   const top = placeOf(placeOf(id) < 0 ? ownerOf(id) : id) * ROW_PIXELS;

@@ -2,7 +2,10 @@
 import type { Explanation } from "@livelink/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { spellClock, spellEntities } from "../../lib/units";
+import { feed } from "../../state/feed";
 import { destroyed, ENTITIES_SHOWN_MAX, explanation, liveEntities } from "../../state/inspection";
+import { nameOf } from "../../state/presence";
 import { pickedPart } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
 import { RuntimeComponent } from "./components";
@@ -24,11 +27,7 @@ export function Conversion({ id, keys }: { id: string; keys: string[] }): JSX.El
     <>
       <Section
         title="Converted to"
-        controls={
-          <span class="tag muted">
-            {entities.length === 1 ? "1 entity" : `${entities.length} entities`}
-          </span>
-        }
+        controls={<span class="tag muted">{spellEntities(entities.length)}</span>}
       >
         {unconverted && <p class="muted">Nothing: {unconverted}.</p>}
         {entities.slice(0, ENTITIES_SHOWN_MAX).map((guid) => (
@@ -89,14 +88,20 @@ function Reason({
   error,
 }: Explanation["converters"][number]): JSX.Element {
   const more = reads.length > READS_SHOWN_MAX ? ` and ${reads.length - READS_SHOWN_MAX} more` : "";
+  const cause = feed.value.find((edit) => edit.lastRevision === revision);
   return (
     <div class="reason">
-      <span class="field-name clip" title={component}>
+      <span class="muted clip" title={component}>
         {component}
       </span>
-      <div>
+      <div title={revision ? `At revision ${revision}` : undefined}>
         {because}
-        {revision ? <span class="muted"> · revision {revision}</span> : null}
+        {cause && (
+          <div class="tag muted">
+            {nameOf(cause.author)}, at {spellClock(cause.time)}
+            {cause.label && `: ${cause.label}`}
+          </div>
+        )}
         {reads.length > 0 && (
           <div class="tag muted">
             Also watches {reads.slice(0, READS_SHOWN_MAX).join(", ") + more}

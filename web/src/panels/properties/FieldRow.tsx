@@ -2,7 +2,7 @@ import type { Field, Json } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { isSpawned } from "../../lib/guids";
-import { pointer } from "../../lib/text";
+import { plural, pointer, spellName } from "../../lib/text";
 import { filled } from "../../lib/values";
 import { bind, setField } from "../../state/fields";
 import { isTyping } from "../../ui/keys";
@@ -12,7 +12,7 @@ import { changesAt, type LivePlace, livePlaceOf, liveValueAt } from "./counterpa
 import { LiveValue } from "./LiveValue";
 import { FieldWidget } from "./widgets/registry";
 import { isScalar, scrub } from "./widgets/scrub";
-import { choose, type WidgetProps } from "./widgets/widget";
+import { choose, MIXED, type WidgetProps } from "./widgets/widget";
 
 interface FieldRowProps {
   ids: string[];
@@ -44,6 +44,7 @@ export function FieldRow({ ids, component, name, field, values }: FieldRowProps)
   const single = ids.length === 1;
   const beside = single && !isSpawned(id);
   const differs = beside && changesAt(place).length > 0;
+  const nested = field.type === "list" || field.type === "struct";
   const overridden = overriding(binding.path).length > 0;
   const items = (): MenuItem[] => [
     ...(beside ? liveItems(place) : []),
@@ -64,15 +65,16 @@ export function FieldRow({ ids, component, name, field, values }: FieldRowProps)
       }
     >
       <span
-        class={isScalar(field) ? "field-name clip number" : "field-name clip"}
+        class={isScalar(field) ? "field-name number" : "field-name"}
         title={describe(name, field, overridden)}
         onPointerDown={(event) =>
           event.button === 0 && isScalar(field) && scrub(widget, event, () => {})
         }
       >
-        {name}
+        {spellName(name)}
       </span>
-      <div class={beside ? "field-editor" : "field-editor wide"}>
+      {field.type === "list" && <ItemCount lists={widget.values as Json[][]} />}
+      <div class={`field-editor ${nested ? "nested" : beside ? "" : "wide"}`}>
         <FieldWidget {...widget} />
       </div>
       {beside && <LiveColumn {...widget} place={place} differs={differs} />}
@@ -95,6 +97,11 @@ function describe(name: string, { description, min, max }: Field, overridden: bo
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function ItemCount({ lists }: { lists: Json[][] }): JSX.Element {
+  const [count = 0, ...others] = new Set(lists.map(({ length }) => length));
+  return <span class="muted">{others.length > 0 ? MIXED : plural(count, "item")}</span>;
 }
 
 function LiveColumn(props: WidgetProps & { place: LivePlace; differs: boolean }): JSX.Element {

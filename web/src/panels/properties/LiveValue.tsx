@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { brief } from "../../lib/numbers";
 import { nearestEuler, toQuaternion } from "../../lib/rotation";
 import { filled } from "../../lib/values";
+import { objectName } from "../../state/names";
 import { EditPrefab } from "./PrefabNote";
 import { toHex } from "./widgets/color";
 
@@ -45,7 +46,9 @@ export function LiveValue({
     );
   }
   const hex = field?.type === "color" ? toHex(filled(field, value) as number[]) : undefined;
-  const text = hex ?? describe(value).slice(0, TEXT_CHARACTERS_MAX);
+  const name =
+    field?.type === "entity" && typeof value === "string" ? objectName(value) : undefined;
+  const text = hex ?? name ?? describe(value).slice(0, TEXT_CHARACTERS_MAX);
   return (
     <div class={differs ? "clip differs" : "clip"} title={text}>
       {hex && <span class="swatch" style={{ background: hex }} />}

@@ -3,7 +3,7 @@ import type { ComponentType, Json, JsonObject, Operation } from "@livelink/clien
 import type { JSX } from "preact";
 import { isSpawned } from "../../lib/guids";
 import { spellValue } from "../../lib/json-path";
-import { pointer } from "../../lib/text";
+import { pointer, spellName } from "../../lib/text";
 import { memberOf } from "../../lib/values";
 import { bind, setField } from "../../state/fields";
 import { inspected } from "../../state/inspection";
@@ -112,7 +112,7 @@ export function EditableComponent({ ids, name, values }: ComponentProps): JSX.El
         .filter(([key]) => !key.startsWith("$") && !(known && Object.hasOwn(known, key)))
         .map(([key, value]) => (
           <div key={key} class="field">
-            <span class="field-name clip">{key}</span>
+            <span class="field-name">{key}</span>
             <code class="field-editor clip">{spellValue(value)}</code>
             {known && <span class="tag warning">unknown field</span>}
             <IconButton
@@ -156,8 +156,8 @@ export function RuntimeComponent(props: {
         const items = plotItems({ guid, path: pointer("components", name, key) });
         return (
           <div key={key} class="field">
-            <span class="field-name clip" title={field?.description ?? key}>
-              {key}
+            <span class="field-name" title={field?.description ?? key}>
+              {spellName(key)}
             </span>
             <div class="field-live wide">
               <LiveValue field={field} value={value} />

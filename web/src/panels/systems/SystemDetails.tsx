@@ -2,7 +2,7 @@ import type { Field, Json, JsonObject } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { spellValue } from "../../lib/json-path";
-import { messageOf } from "../../lib/text";
+import { messageOf, spellName } from "../../lib/text";
 import { filled, withPart } from "../../lib/values";
 import { attempt } from "../../state/notices";
 import { types } from "../../state/scene";
@@ -88,8 +88,8 @@ function Setting({ owner, name, field, value, set }: SettingProps): JSX.Element 
   const [refusal, setRefusal] = useState<string | null>(null);
   return (
     <div class="setting">
-      <span class="clip muted" title={field.description ?? name}>
-        {name}
+      <span class="field-name" title={field.description ?? name}>
+        {spellName(name)}
       </span>
       <div class="field-editor">
         <FieldWidget

@@ -1,6 +1,7 @@
 import type { Json } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { spellName } from "../../../lib/text";
 import { Icon } from "../../../ui/Icon";
 import { Menu, type MenuItem } from "../../../ui/Menu";
 import { partOf, reporting, type Widget, type WidgetProps } from "./widget";
@@ -14,8 +15,8 @@ export function StructWidget({ Item, ...props }: ContainerProps): JSX.Element {
     <div class="struct">
       {Object.entries(props.field.fields ?? {}).map(([name, member]) => (
         <div key={name}>
-          <span class="muted clip" title={member.description}>
-            {name}
+          <span class="field-name" title={member.description ?? name}>
+            {spellName(name)}
           </span>
           <Item {...partOf(props, name, member)} />
         </div>

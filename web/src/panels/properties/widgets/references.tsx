@@ -21,13 +21,22 @@ const OBJECTS_OFFERED_MAX = 50;
 
 interface PickerProps extends WidgetProps {
   brief?: string | undefined;
+  missing?: boolean;
   offer(text: string): Promise<MenuItem[]>;
   accepts(event: DragEvent): boolean;
   dropped(event: DragEvent): string | undefined;
   children?: ComponentChildren;
 }
 
-function Picker({ brief, offer, accepts, dropped, children, ...props }: PickerProps): JSX.Element {
+function Picker({
+  brief,
+  missing,
+  offer,
+  accepts,
+  dropped,
+  children,
+  ...props
+}: PickerProps): JSX.Element {
   const [over, setOver] = useState(false);
   const value = shared(props);
   const none: MenuItem = { label: "None", icon: "close", choose: () => choose(props, null) };
@@ -56,6 +65,7 @@ function Picker({ brief, offer, accepts, dropped, children, ...props }: PickerPr
         label={props.label}
         value={String(value ?? "")}
         brief={brief}
+        class={missing ? "warning" : undefined}
         placeholder={value === undefined ? MIXED : "None"}
         commit={(text) => setAll(props, text.trim() || null)}
         report={props.report}
@@ -101,6 +111,7 @@ export function EntityWidget(props: WidgetProps): JSX.Element {
     <Picker
       {...props}
       brief={name === null ? `${guid} (missing)` : name}
+      missing={name === null}
       offer={offer}
       accepts={carriesObjects}
       dropped={(event) => droppedObjects(event).at(-1)}
