@@ -59,6 +59,19 @@ void ll_module_add_method(ll_module *module, const ll_method_desc *desc) {
     if (!module->failed) ll_vec_push(&module->registry->methods, *desc);
 }
 
+static bool check_overlay(const ll_schema *schema, const ll_overlay_desc *desc, ll_error *error) {
+    if (!desc->title || !*desc->title || !desc->type || !desc->draw)
+        return ll_fail(error, LL_ERROR_INVALID, "an overlay needs a title, a type and a function");
+    return ll_schema_require(schema, desc->type, LL_SIDE_RUNTIME, error) ||
+           ll_error_prepend(error, "cannot add the overlay \"%s\": ", desc->title);
+}
+
+void ll_module_add_overlay(ll_module *module, const ll_overlay_desc *desc) {
+    if (module->failed) return;
+    module->failed = !check_overlay(module->registry->schema, desc, module->error);
+    if (!module->failed) ll_vec_push(&module->registry->overlays, *desc);
+}
+
 bool ll_registry_load(ll_registry *registry, ll_module_fn *declare, ll_error *error) {
     ll_module module = {.registry = registry, .error = error};
     declare(&module);
@@ -94,4 +107,5 @@ void ll_registry_free(ll_registry *registry) {
     ll_vec_free(&registry->converters);
     ll_vec_free(&registry->systems);
     ll_vec_free(&registry->methods);
+    ll_vec_free(&registry->overlays);
 }

@@ -23,6 +23,7 @@ typedef struct ll_registry {
     LL_VEC(ll_converter_desc) converters;
     LL_VEC(ll_system_desc) systems;
     LL_VEC(ll_method_desc) methods;
+    LL_VEC(ll_overlay_desc) overlays;
     ll_map types; /* The numbers of those that its modules have added. */
 } ll_registry;
 

@@ -209,4 +209,5 @@ void ll_physics2d_module(ll_module *module) {
         ll_module_add_type(module, &types[i]);
     ll__physics2d_convert_module(module);
     ll__physics2d_system_module(module);
+    ll__physics2d_outline_module(module);
 }

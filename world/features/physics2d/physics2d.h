@@ -127,5 +127,6 @@ void ll_physics2d_module(ll_module *module);
 
 void ll__physics2d_convert_module(ll_module *module);
 void ll__physics2d_system_module(ll_module *module);
+void ll__physics2d_outline_module(ll_module *module);
 
 #endif

@@ -8,14 +8,27 @@ static const char *const color_modes[] = {"multiply", "replace", NULL};
 static const char *const light_types[] = {"point", "directional", "spot", NULL};
 static const char *const projections[] = {"perspective", "orthographic", NULL};
 
-static const ll_field_desc mesh_fields[] = {
-    {LL_FIELD(ll_render_mesh, mesh, LL_ASSET), .initial = "\"cube\"", .values = shapes,
-     .description = "A built-in shape, or a glTF mesh: model.glb, model.glb#3 or model.glb#Name."},
-    {LL_FIELD(ll_render_mesh, color, LL_COLOR), .description = "Linear RGBA."},
-    {LL_NAMED_FIELD("colorMode", ll_render_mesh, color_mode, LL_ENUM), .values = color_modes,
-     .description = "Whether the colour tints a glTF mesh's own, or takes its place."},
-    {0},
-};
+/* A MeshRenderer starts with its RenderMesh. */
+#define MESH_FIELDS                                                                          \
+    {LL_FIELD(ll_render_mesh, mesh, LL_ASSET), .initial = "\"cube\"", .values = shapes,      \
+     .description =                                                                          \
+         "A built-in shape, or a glTF mesh: model.glb, model.glb#3 or model.glb#Name."},     \
+        {LL_FIELD(ll_render_mesh, color, LL_COLOR), .description = "Linear RGBA."}, {        \
+        LL_NAMED_FIELD("colorMode", ll_render_mesh, color_mode, LL_ENUM),                    \
+            .values = color_modes,                                                           \
+            .description = "Whether the colour tints a glTF mesh's own, or takes its place." \
+    }
+
+#define EMISSION_FIELD(owner)                                                                      \
+    {                                                                                              \
+        LL_FIELD(owner, emission, LL_F32),                                                         \
+            .min = "0",                                                                            \
+            .description = "How much it glows in its own colour: at 1, it shows that in the dark." \
+    }
+
+static const ll_field_desc renderer_fields[] = {MESH_FIELDS, EMISSION_FIELD(ll_mesh_renderer), {0}};
+static const ll_field_desc mesh_fields[] = {MESH_FIELDS, {0}};
+static const ll_field_desc glow_fields[] = {EMISSION_FIELD(ll_render_glow), {0}};
 
 static const ll_field_desc light_fields[] = {
     {LL_FIELD(ll_light, type, LL_ENUM), .values = light_types,
@@ -47,10 +60,22 @@ static const ll_field_desc camera_fields[] = {
     {0},
 };
 
+static const ll_field_desc environment_fields[] = {
+    {LL_FIELD(ll_environment, sky, LL_COLOR), .initial = "[0.1, 0.25, 0.65, 1]",
+     .description = "The colour overhead."},
+    {LL_FIELD(ll_environment, horizon, LL_COLOR), .initial = "[0.55, 0.65, 0.8, 1]",
+     .description = "The colour at the horizon and below it, and of the fog."},
+    {LL_FIELD(ll_environment, ambient, LL_COLOR), .initial = "[0.4, 0.42, 0.48, 1]",
+     .description = "What a white surface that faces up looks like where no light reaches."},
+    {LL_NAMED_FIELD("fogDistance", ll_environment, fog_distance, LL_F32), .min = "0",
+     .description = "Metres at which fog hides nearly everything; 0 for no fog."},
+    {0},
+};
+
 static const ll_type_desc types[] = {
     {.name = "MeshRenderer",
-     .size = sizeof(ll_render_mesh),
-     .fields = mesh_fields,
+     .size = sizeof(ll_mesh_renderer),
+     .fields = renderer_fields,
      .flags = LL_TYPE_AUTHORING_ONLY,
      .description = "Draws a mesh. Becomes RenderMesh."},
     {.name = "RenderMesh",
@@ -58,6 +83,11 @@ static const ll_type_desc types[] = {
      .fields = mesh_fields,
      .flags = LL_TYPE_RUNTIME_ONLY | LL_TYPE_SHARED,
      .description = "The mesh to draw, shared between entities that look alike."},
+    {.name = "RenderGlow",
+     .size = sizeof(ll_render_glow),
+     .fields = glow_fields,
+     .flags = LL_TYPE_RUNTIME_ONLY | LL_TYPE_SHARED,
+     .description = "Makes a RenderMesh glow."},
     {.name = "Light",
      .size = sizeof(ll_light),
      .fields = light_fields,
@@ -66,6 +96,10 @@ static const ll_type_desc types[] = {
      .size = sizeof(ll_camera),
      .fields = camera_fields,
      .description = "A point of view, which looks along -Z."},
+    {.name = "Environment",
+     .size = sizeof(ll_environment),
+     .fields = environment_fields,
+     .description = "The sky, the fog and the ambient light of the whole scene."},
 };
 
 static bool is_shape(const char *mesh) {
@@ -83,7 +117,8 @@ static bool has_extension(const char *mesh, const char *extension) {
 }
 
 static bool convert_mesh_renderer(ll_convert *context, const void *value) {
-    const ll_render_mesh *renderer = value;
+    const ll_mesh_renderer *whole = value;
+    const ll_render_mesh *renderer = &whole->mesh;
     const char *mesh = ll_string_text(renderer->mesh);
     if (!is_shape(mesh)) {
         if (!has_extension(mesh, ".gltf") && !has_extension(mesh, ".glb"))
@@ -97,10 +132,13 @@ static bool convert_mesh_renderer(ll_convert *context, const void *value) {
                             mesh);
     }
     ll_convert_add(context, ll_convert_self(context), "RenderMesh", renderer);
+    if (whole->emission > 0)
+        ll_convert_add(context, ll_convert_self(context), "RenderGlow",
+                       &(ll_render_glow){whole->emission});
     return true;
 }
 
-static const ll_counterpart counterparts[] = {{.type = "RenderMesh"}, {0}};
+static const ll_counterpart counterparts[] = {{.type = "RenderMesh"}, {.type = "RenderGlow"}, {0}};
 
 void ll_render_module(ll_module *module) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)

@@ -1,9 +1,10 @@
-/* A module is a function that declares types, converters, systems and methods. The built-in
- * features are modules, and use nothing but the headers in this folder. */
+/* A module is a function that declares types, converters, systems, methods and overlays. The
+ * built-in features are modules, and use nothing but the headers in this folder. */
 #ifndef LIVELINK_MODULE_H
 #define LIVELINK_MODULE_H
 
 #include "livelink/convert.h"
+#include "livelink/overlay.h"
 #include "livelink/systems.h"
 
 LL_API_BEGIN
@@ -18,6 +19,8 @@ void ll_module_add_converter(ll_module *module, const ll_converter_desc *desc);
 void ll_module_add_system(ll_module *module, const ll_system_desc *desc);
 /* After the types and the system that it names. */
 void ll_module_add_method(ll_module *module, const ll_method_desc *desc);
+/* After its `type`. Overlays with one title share a switch. */
+void ll_module_add_overlay(ll_module *module, const ll_overlay_desc *desc);
 
 /* What LL_MODULE exports, as `ll_this_module`. The version comes first in every release. */
 typedef struct ll_module_entry {
