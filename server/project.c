@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
+
+#include "world/import/import.h"
 
 /* --- Paths --- */
 
@@ -35,6 +38,26 @@ bool ll_project_resolve(const ll_project *project, const char *typed, ll_path *p
     return ll_path_resolve(path, "", inside, error);
 }
 
+static bool holds_assets(const void *context, const char *folder) {
+    (void)context;
+    char assets[PATH_MAX];
+    struct stat status;
+    return snprintf(assets, sizeof assets, "%s/Assets", folder) < PATH_MAX &&
+           stat(assets, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static void find_default_root(const char *scene, char folder[PATH_MAX]) {
+    ll_error ignored;
+    ll_text unity = {0};
+    if (ll_import_is_unity(scene) && ll_path_absolute(scene, folder, &ignored))
+        ll_import_project_folder(folder, holds_assets, NULL, &unity);
+    if (unity.size > 0)
+        ll_copy_text(folder, PATH_MAX, unity.data);
+    else
+        snprintf(folder, PATH_MAX, "%.*s.", (int)(ll_path_name(scene) - scene), scene);
+    ll_text_free(&unity);
+}
+
 bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error) {
     struct stat status;
     if (stat(scene, &status) != 0 || access(scene, R_OK) != 0)
@@ -43,7 +66,7 @@ bool ll_project_find(ll_project *project, const char *scene, const char *root, l
         return ll_fail(error, LL_ERROR_FILE, "cannot read %s: not a regular file", scene);
 
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(ll_path_name(scene) - scene), scene);
+    find_default_root(scene, folder);
     if (!ll_disk_open(&project->disk, root ? root : folder, error)) return false;
     project->typed = scene;
     return ll_project_resolve(project, scene, &project->scene, error);
@@ -66,6 +89,25 @@ void ll_project_name(const ll_project *project, const char *path, ll_text *out) 
                        ll_path_relative(&relative, here + 1, absolute.data + 1);
     ll_text_add(out, is_relative ? relative.text : absolute.data);
     ll_text_free(&absolute);
+}
+
+/* --- Progress --- */
+
+static void tell_progress(ll_progress *listener, const char *doing) {
+    enum { FIRST_MS = 500, EVERY_MS = 1000, NEW_IMPORT_MS = 5000 };
+    ll_project_progress *progress = (ll_project_progress *)listener;
+    uint64_t now_ms = uv_hrtime() / 1000000;
+    if (!progress->heard_ms || now_ms - progress->heard_ms > NEW_IMPORT_MS)
+        progress->due_ms = now_ms + FIRST_MS;
+    progress->heard_ms = now_ms;
+    if (now_ms < progress->due_ms) return;
+    progress->due_ms = now_ms + EVERY_MS;
+    progress->report(progress->context, doing);
+}
+
+void ll_project_show_progress(ll_project *project, ll_report_fn *report, void *context) {
+    project->progress = (ll_project_progress){{tell_progress}, report, .context = context};
+    project->disk.host.progress = report ? &project->progress.listener : NULL;
 }
 
 /* --- Problems --- */

@@ -7,8 +7,17 @@
 #include "livelink/game.h"
 #include "server/disk.h"
 
+/* Tells what a long import is doing, about once a second. */
+typedef struct ll_project_progress {
+    ll_progress listener;
+    ll_report_fn *report;
+    void *context;
+    uint64_t heard_ms, due_ms;
+} ll_project_progress;
+
 typedef struct ll_project {
     ll_disk disk;
+    ll_project_progress progress;
     const char *typed; /* The scene, as the user named it. */
     ll_path scene;
 } ll_project;
@@ -16,8 +25,10 @@ typedef struct ll_project {
 /* Makes a typed path absolute. Its folders are resolved as far as they exist; its name is kept. */
 bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error);
 
-/* Checks that the scene can be read. A NULL `root` is the scene's folder. */
+/* Checks that the scene can be read. A NULL `root` is the scene's folder, or a Unity file's
+ * project. */
 bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error);
+void ll_project_show_progress(ll_project *project, ll_report_fn *report, void *context);
 /* Where a typed path is in the project. */
 bool ll_project_resolve(const ll_project *project, const char *typed, ll_path *path,
                         ll_error *error);

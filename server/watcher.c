@@ -254,7 +254,8 @@ ll_watcher *ll_watcher_create(uv_loop_t *loop, const ll_disk *disk, ll_changed_f
                               .read = host_read,
                               .exists = host_exists,
                               .random = host_random,
-                              .list = host_list};
+                              .list = host_list,
+                              .plain = &disk->host};
     watcher->disk = disk;
     watcher->changed = changed;
     watcher->context = context;

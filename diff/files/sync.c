@@ -5,6 +5,7 @@
 #include "diff/files/scene_diff.h"
 #include "diff/files/scene_merge.h"
 #include "world/base/error.h"
+#include "world/import/import.h"
 #include "world/scene/files.h"
 
 /* One file's change on its way in. */
@@ -181,11 +182,25 @@ static void reload_assets(const ll_sync *sync, const char *const *paths, uint32_
     cJSON_Delete(none);
 }
 
+/* What a Unity file imports as depends on its prefabs, its materials and the other users of its
+ * scripts, so a change to any names them all. */
+static void name_files(const ll_scene *scene, const char *const *paths, uint32_t count,
+                       ll_map *named) {
+    bool stirs_imports = false;
+    for (uint32_t i = 0; i < count; i++) {
+        ll_map_insert(named, ll_hash_text(paths[i]));
+        stirs_imports |= ll_import_cache_forget(ll_scene_import_cache(scene), paths[i]);
+    }
+    for (uint32_t number = 0; stirs_imports && number < ll_scene_file_count(scene); number++) {
+        const char *path = ll_scene_get_file(scene, number).path;
+        if (ll_import_is_unity(path)) ll_map_insert(named, ll_hash_text(path));
+    }
+}
+
 bool ll_sync_paths(const ll_sync *sync, const char *const *paths, uint32_t count) {
     const ll_scene *scene = ll_link_scene(sync->link);
     ll_map named = {0}, handled = {0};
-    for (uint32_t i = 0; i < count; i++)
-        ll_map_insert(&named, ll_hash_text(paths[i]));
+    name_files(scene, paths, count, &named);
 
     /* Prefabs first. One file's change may need another's, so go round while that helps. */
     bool changed = false;
@@ -205,6 +220,7 @@ bool ll_sync_paths(const ll_sync *sync, const char *const *paths, uint32_t count
                 (had_fault || result != AS_KNOWN) && revision == ll_link_revision(sync->link);
         }
     }
+    ll_import_cache_trim(ll_scene_import_cache(scene));
     reload_assets(sync, paths, count, &handled);
     ll_map_free(&named);
     ll_map_free(&handled);

@@ -88,7 +88,8 @@ void ll_archive_init(ll_archive *archive, const ll_host *disk) {
                                      .read = archive_read,
                                      .exists = archive_exists,
                                      .random = archive_random,
-                                     .imported = archive_imported},
+                                     .imported = archive_imported,
+                                     .plain = disk ? ll_host_plain(disk) : NULL},
                             .disk = disk};
 }
 

@@ -55,7 +55,8 @@ void ll_tap_init(ll_tap *tap, const ll_host *inner) {
                              .read = tap_read,
                              .exists = tap_exists,
                              .random = tap_random,
-                             .imported = tap_imported},
+                             .imported = tap_imported,
+                             .plain = ll_host_plain(inner)},
                     .inner = inner};
 }
 

@@ -11,7 +11,7 @@
 #define LL_ROOT_FLAG                                             \
     {                                                            \
         .name = "--root", .value = "FOLDER",                     \
-        .help = "The project root (default: the scene's folder)" \
+        .help = "The project root (default: the scene's folder, or Unity project)" \
     }
 
 #define LL_MODULE_FLAG                                                                             \

@@ -77,6 +77,7 @@ ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
                                 .builds = game->module_files->builds,
                                 .threads = desc->threads,
                                 .seed = desc->seed};
+    ll_project_show_progress(&game->project, desc->report, desc->context);
     game->report = desc->report;
     game->context = desc->context;
     return game;

@@ -10,6 +10,11 @@
 /* Returns whether to go on. */
 typedef bool ll_folder_entry_fn(void *context, const char *name, bool is_folder);
 
+/* Hears, often, what a long import is doing. It decides whether that is worth showing yet. */
+typedef struct ll_progress {
+    void (*report)(struct ll_progress *progress, const char *doing);
+} ll_progress;
+
 typedef struct ll_host {
     void *context;
     /* Appends a whole regular file. The error names the file and the cause. */
@@ -22,6 +27,13 @@ typedef struct ll_host {
     /* Visits a folder's files and folders, in no order, hidden ones apart. May be NULL. */
     bool (*list)(void *context, const char *folder, ll_folder_entry_fn *visit, void *visitor,
                  ll_error *error);
+    const struct ll_host *plain; /* The disk behind a host that watches or records; or NULL. */
+    ll_progress *progress;       /* In a plain host; or NULL. */
 } ll_host;
+
+/* For searching through files, most of which will turn out not to matter. */
+static inline const ll_host *ll_host_plain(const ll_host *host) {
+    return host->plain ? host->plain : host;
+}
 
 #endif

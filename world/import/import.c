@@ -4,18 +4,27 @@
 #include "world/base/error.h"
 #include "world/base/path.h"
 #include "world/import/gltf/gltf.h"
+#include "world/import/unity/unity.h"
+
+bool ll_import_is_unity(const char *path) {
+    return ll_path_has_extension(path, ".unity") || ll_path_has_extension(path, ".prefab");
+}
 
 bool ll_import_handles(const char *path) {
-    return ll_path_has_extension(path, ".gltf") || ll_path_has_extension(path, ".glb");
+    return ll_path_has_extension(path, ".gltf") || ll_path_has_extension(path, ".glb") ||
+           ll_import_is_unity(path);
+}
+
+static bool import(const ll_import_desc *desc, ll_text *scene, ll_error *error) {
+    if (ll_import_is_unity(desc->path)) return ll__unity_import(desc, scene, error);
+    if (ll_import_handles(desc->path)) return ll__gltf_import(desc, scene, error);
+    return ll_fail(error, LL_ERROR_INVALID,
+                   "only .gltf, .glb, .unity and .prefab files can be imported");
 }
 
 bool ll_import(const ll_import_desc *desc, ll_text *scene, ll_error *error) {
     size_t start = scene->size;
-    bool imported =
-        ll_import_handles(desc->path)
-            ? ll__gltf_import(desc, scene, error)
-            : ll_fail(error, LL_ERROR_INVALID, "only .gltf and .glb files can be imported");
-    if (imported) return true;
+    if (import(desc, scene, error)) return true;
     ll_text_truncate(scene, start);
     return ll_error_in_file(error, desc->path);
 }

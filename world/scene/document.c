@@ -183,8 +183,7 @@ static bool read_source(ll_scene *scene, ll_document *document, ll_error *error)
         return host->read(host->context, document->path.text, &document->source, error);
     if (host->imported && host->imported(host->context, document->path.text, &document->source))
         return true;
-    ll_import_desc desc = {host, document->path.text, document->is_prefab, &document->warnings};
-    return ll_import(&desc, &document->source, error);
+    return ll__document_import(scene, document, &document->source, &document->warnings, error);
 }
 
 static void document_free(ll_document *document) {

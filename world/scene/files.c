@@ -31,13 +31,31 @@ bool ll_scene_file_exists(const ll_scene *scene, uint32_t number) {
     return scene->host->exists(scene->host->context, path_of(scene->documents.items[number]));
 }
 
+struct ll_import_cache *ll_scene_import_cache(const ll_scene *scene) {
+    return scene->imports;
+}
+
+/* A scene that has been saved has its own say about its types. */
+bool ll__document_import(const ll_scene *scene, const ll_document *document, ll_text *text,
+                         ll_diagnostics *warnings, ll_error *error) {
+    bool is_open = document->state == LL__POPULATED;
+    ll_import_desc desc = {.host = scene->host,
+                           .path = document->path.text,
+                           .as_prefab = document->is_prefab,
+                           .warnings = warnings,
+                           .cache = scene->imports,
+                           .schema = scene->schema,
+                           .may_change_types = is_open && ll_scene_imported(scene)};
+    return ll_import(&desc, text, error);
+}
+
 bool ll_scene_file_read(const ll_scene *scene, uint32_t number, ll_text *text,
                         ll_diagnostics *warnings, ll_error *error) {
     const ll_document *document = scene->documents.items[number];
     const ll_host *host = scene->host;
     const char *path = path_of(document);
     if (!document->save_path.text[0])
-        return ll_import(&(ll_import_desc){host, path, document->is_prefab, warnings}, text, error);
+        return ll__document_import(scene, document, text, warnings, error);
     if (!host->read(host->context, path, text, error)) return false;
 
     ll_path folder;

@@ -21,6 +21,7 @@ bool ll_scene_file_exists(const ll_scene *scene, uint32_t number);
 /* Appends what the disk holds now, as a scene text, and what importing it warns of. */
 bool ll_scene_file_read(const ll_scene *scene, uint32_t number, ll_text *text,
                         ll_diagnostics *warnings, ll_error *error);
+struct ll_import_cache *ll_scene_import_cache(const ll_scene *scene);
 /* Appends its text with the unsaved edits. */
 void ll_scene_file_write(const ll_scene *scene, uint32_t number, ll_text *text);
 

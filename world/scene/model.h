@@ -109,6 +109,7 @@ struct ll_scene {
     const ll_authored *default_transform;
     LL_VEC(ll_document *) documents; /* The main scene is the first. */
     ll_map documents_by_path;
+    struct ll_import_cache *imports;
     LL_VEC(ll_document *) populating; /* Each holds an instance of the next. */
 
     ll_map objects;  /* By ll_guid_key. */
@@ -312,6 +313,9 @@ ll_document *ll__document_open_main(ll_scene *scene, const char *path, ll_error 
 /* Finds or reads the prefab that a file in `folder` names. Its objects may come later. */
 ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *relative,
                              ll_error *error);
+/* Appends the scene text of another program's file; see files.c. */
+bool ll__document_import(const ll_scene *scene, const ll_document *document, ll_text *text,
+                         ll_diagnostics *warnings, ll_error *error);
 /* Adds a prefab that has no file yet. */
 ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
                                ll_error *error);

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/import/import.h"
 #include "world/scene/model.h"
 
 ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
     ll_scene *scene = ll_alloc(sizeof *scene);
     scene->host = desc->host;
     scene->schema = desc->schema;
+    scene->imports = ll_import_cache_create();
     scene->pool = ll_schema_pool(desc->schema);
     scene->default_transform =
         ll__authored_default(scene, ll_schema_find(desc->schema, "Transform"));
@@ -22,6 +24,7 @@ ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
         loaded = ll__prefab_open(scene, "", *prefab, &error) != NULL;
     loaded = loaded && ll__finish_loading(scene, &error);
     scene->load_errors = NULL;
+    ll_import_cache_trim(scene->imports);
     for (uint32_t i = 0; i < LL__RECENT_COMPONENTS; i++)
         ll__authored_release(scene->recent_components[i]);
     ll_schema_settle(desc->schema);
@@ -39,6 +42,7 @@ void ll_scene_destroy(ll_scene *scene) {
     while (scene->documents.count > 0)
         ll__document_destroy_last(scene);
     ll__authored_release(scene->default_transform);
+    ll_import_cache_destroy(scene->imports);
     ll_vec_free(&scene->documents);
     ll_vec_free(&scene->populating);
     ll_vec_free(&scene->changes.objects);

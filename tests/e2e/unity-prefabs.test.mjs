@@ -1,0 +1,189 @@
+// Unity's prefab instances, opened and imported, and a project that changes while it is served.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { run, serve } from "./support/livelink.mjs";
+import { makeProject } from "./support/project.mjs";
+import {
+  asset,
+  attached,
+  builtIn,
+  convert,
+  document,
+  file,
+  instance,
+  material,
+  nested,
+  object,
+  ref,
+  script,
+  stub,
+  unityProject,
+} from "./support/unity.mjs";
+import { until } from "./support/wait.mjs";
+
+const SCENE = "Assets/Main.unity";
+const GUN_IN_TANK = -4611686018427387000n;
+const TANK_IN_VARIANT = 7000000000000000001n;
+const inVariant = (id) => nested(id, TANK_IN_VARIANT);
+const gunInVariant = (id) => inVariant(nested(id, GUN_IN_TANK));
+const RED = [
+  ["MeshFilter", `m_Mesh: ${builtIn(10202)}`],
+  ["MeshRenderer", "m_Materials:", `- ${asset("Red.mat", 2100000)}`],
+];
+
+const gun = (position, ...lines) =>
+  file(
+    object(100, "Gun", {
+      components: [script("Aim.cs", `at: ${ref(201)}`, "marks:", "- 1", ...lines)],
+    }),
+    object(200, "Barrel", { parent: 101, position, components: RED }),
+  );
+
+const FILES = {
+  "Aim.cs": null,
+  "Red.mat": material({ _Color: [1, 0, 0] }),
+  "Blue.mat": material({ _Color: [0, 0, 1] }),
+  "Parts/Gun.prefab": gun([1, 2, 3]),
+  "Tank.prefab": file(
+    object(10, "Tank", {
+      components: [1, 2].map((radius) => ["CircleCollider2D", `m_Radius: ${radius}`]),
+    }),
+    object(20, "Flag", { parent: 11 }),
+    object(30, "Tassel", { parent: 21 }),
+    instance(GUN_IN_TANK, "Parts/Gun.prefab", { parent: 11 }),
+  ),
+  "Heavy.prefab": file(
+    instance(TANK_IN_VARIANT, "Tank.prefab", {
+      changes: [[nested(201, GUN_IN_TANK), "m_LocalPosition.x", 10]],
+      removed: [12],
+    }),
+    stub("Transform", inVariant(11), TANK_IN_VARIANT, "Tank.prefab", 11),
+    object(20, "Armour", { parent: inVariant(11) }),
+  ),
+  "Main.unity": file(
+    instance(1, "Heavy.prefab", {
+      changes: [
+        [inVariant(10), "m_Name", "Boss"],
+        [inVariant(11), "m_LocalPosition.z", 100],
+        [gunInVariant(201), "m_LocalPosition.y", 20],
+        [gunInVariant(203), "m_Materials.Array.data[0]", "", asset("Blue.mat", 2100000)],
+        [gunInVariant(102), "marks.Array.data[1]", 2.5],
+        [gunInVariant(102), "marks.Array.size", 2],
+        [20, "m_IsActive", 0],
+        [999, "m_Name", "Stale"],
+      ],
+      removedObjects: [inVariant(20)],
+    }),
+    stub("GameObject", 2, 1, "Heavy.prefab", gunInVariant(200)),
+    stub("Transform", 3, 1, "Heavy.prefab", gunInVariant(201)),
+    attached(4, 2, script("Aim.cs", `at: ${ref(50)}`)),
+    object(50, "Scope", { parent: 3 }),
+    instance(60, "Tank.prefab"),
+  ),
+};
+
+function assertTanks({ objects, at, report }) {
+  assert.deepEqual(objects.map(({ path }) => path.join("/")).sort(), [
+    ...["Boss", "Boss/Armour", "Boss/Gun", "Boss/Gun/Barrel", "Boss/Gun/Barrel/Scope"],
+    ...["Tank", "Tank/Flag", "Tank/Flag/Tassel", "Tank/Gun", "Tank/Gun/Barrel"],
+  ]);
+  const barrel = at("Boss/Gun/Barrel");
+  assert.deepEqual(barrel.position, [10, 20, -103]);
+  assert.deepEqual(barrel.components.RenderMesh.color, [0, 0, 1, 1]);
+  assert.deepEqual(at("Tank/Gun/Barrel").components.RenderMesh.color, [1, 0, 0, 1]);
+  assert.deepEqual(at("Boss/Gun").components.Aim, { at: barrel.guid, marks: [1, 2.5] });
+  assert.equal(barrel.components.Aim.at, at("Boss/Gun/Barrel/Scope").guid);
+  assert.equal(at("Boss/Armour").active, false);
+  assert.doesNotMatch(report, /unknown|kept/);
+}
+
+test("nested prefabs and variants take overrides, removals and additions", async () => {
+  const opened = await convert(join(unityProject(FILES), SCENE));
+  assertTanks(opened);
+  assert.match(opened.report, /^\S+Main.unity:\d+:1: warning: this override is left out[^\n]*\n$/);
+});
+
+test("import keeps them as prefabs, which need no Unity file", async () => {
+  const cwd = makeProject();
+  const source = join(unityProject(FILES), SCENE);
+  const { status, stdout } = await run(["import", source, "-o", "level.scene.json"], { cwd });
+  assert.equal(status, 0);
+  assert.equal(stdout.trimEnd().split("\n").length, 4);
+  assertTanks(await convert(join(cwd, "level.scene.json")));
+
+  const read = (name) => JSON.parse(readFileSync(join(cwd, `${name}.scene.json`), "utf8")).objects;
+  const barrel = `${GUN_IN_TANK}/200`;
+  const [boss, , tank] = read("level");
+  assert.deepEqual(
+    [boss.prefab, tank.prefab, tank.overrides],
+    ["level.parts/Heavy.scene.json", "level.parts/Tank.scene.json", undefined],
+  );
+  assert.equal(boss.overrides[barrel]["/components/Transform/position/1"], 20);
+  assert.deepEqual(read("level.parts/Heavy")[0].overrides, {
+    "": { "/components/CircleCollider2D": null },
+    [barrel]: { "/components/Transform/position/0": 10 },
+  });
+});
+
+test("the format before Unity 2018.3", async () => {
+  const old = (text) =>
+    text
+      .replace("PrefabInstance:", "Prefab:")
+      .replace("m_SourcePrefab", "m_ParentPrefab")
+      .replace("m_CorrespondingSourceObject", "m_PrefabParentObject")
+      .replace("m_PrefabInstance", "m_PrefabInternal");
+  const itself = document("Prefab", 100100000, [`m_ParentPrefab: ${ref(0)}`, "m_IsPrefabParent: 1"]);
+  const folder = unityProject({
+    "Box.prefab": file(itself, object(10, "Box", { position: [1, 1, 1] })),
+    "Main.unity": file(
+      old(instance(1, "Box.prefab", { changes: [[11, "m_LocalPosition.y", 5]] })),
+      old(stub("Transform", 2, 1, "Box.prefab", 11)),
+      object(20, "Lid", { parent: 2 }),
+    ),
+  });
+  const { at, report } = await convert(join(folder, SCENE));
+  assert.deepEqual([at("Box/Lid").position, report], [[1, 5, -1], ""]);
+});
+
+test("a prefab that contains itself gets a placeholder", async () => {
+  const loop = file(object(10, "A"), instance(20, "A.prefab", { parent: 11 }));
+  const { objects, report } = await convert(join(unityProject({ "A.prefab": loop }), "Assets/A.prefab"));
+  assert.equal(objects.length, 2);
+  assert.match(report, /it would contain itself/);
+});
+
+test("a served project follows what Unity saves, and keeps edits and the last good state", async (t) => {
+  const folder = unityProject(FILES);
+  const server = await serve(t, { folder, path: SCENE, args: ["--record", "run.jsonl"] });
+  const tank = (await server.call("scene.children")).children.find(({ name }) => name === "Tank").id;
+  const id = `${tank}/${GUN_IN_TANK}`;
+  const live = async (entity) => (await server.call("world.get", { entity })).components;
+  const save = (path, text) => writeFileSync(join(folder, "Assets", path), text);
+  await server.call("scene.edit", { ops: [{ op: "set", id, path: "/name", value: "Mine" }] });
+
+  save("Red.mat", material({ _Color: [0, 1, 0] }));
+  await until(async () => (await live(`${id}/200`)).RenderMesh.color[1] === 1);
+  save("Parts/Gun.prefab", gun([7, 2, 3], "label: new"));
+  await until(async () => (await live(id)).Aim.label === "new");
+  assert.deepEqual((await live(`${id}/200`)).Translation.value, [7, 2, -3]);
+
+  const errors = async () =>
+    (await server.call("scene.problems")).problems.filter(({ severity }) => severity === "error");
+  save("Parts/Gun.prefab", "");
+  await until(async () => (await errors()).length > 0);
+  assert.equal((await server.call("world.get", { entity: id })).name, "Mine");
+  save("Parts/Gun.prefab", gun([8, 2, 3]));
+  await until(async () => (await errors()).length === 0);
+  assert.deepEqual((await live(`${id}/200`)).Translation.value, [8, 2, -3]);
+  assert.equal((await server.call("world.verify")).equal, true);
+
+  await server.call("scene.save", { path: "Main.scene.json" });
+  await server.stop();
+  assert.equal(readFileSync(join(folder, SCENE), "utf8"), FILES["Main.unity"]);
+  const saved = await convert(join(folder, "Assets/Main.scene.json"));
+  assert.deepEqual(saved.at("Tank/Mine/Barrel").position, [8, 2, -3]);
+  const replayed = await run(["replay", "run.jsonl"], { cwd: folder });
+  assert.equal(replayed.status, 0, replayed.stderr);
+});
