@@ -8,9 +8,9 @@
 #include "server/modules/modules.h"
 #include "server/project.h"
 
-#define LL_ROOT_FLAG                                             \
-    {                                                            \
-        .name = "--root", .value = "FOLDER",                     \
+#define LL_ROOT_FLAG                                                               \
+    {                                                                              \
+        .name = "--root", .value = "FOLDER",                                       \
         .help = "The project root (default: the scene's folder, or Unity project)" \
     }
 

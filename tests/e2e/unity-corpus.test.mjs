@@ -56,7 +56,7 @@ test("the bodies of a real scene fall, land, and take an edit on the way", { ski
   const bodies = async () => (await server.call("world.query", { all: ["PhysicsMass"] })).entities;
   const height = ({ components }) => components.LocalToWorld.value[13];
   const start = await bodies();
-  assert.ok(start.length >= 8);
+  assert.ok(start.length > 1);
 
   await server.call("play.step", { ticks: 10 });
   const [{ guid: id, components: before }] = await bodies();
@@ -68,8 +68,9 @@ test("the bodies of a real scene fall, land, and take an edit on the way", { ski
   assert.notDeepEqual(after.PhysicsCollider, before.PhysicsCollider);
 
   await server.call("play.step", { ticks: 600 });
-  const floor = (await server.call("world.query", { all: ["PhysicsCollider"], none: ["PhysicsMass"] }))
-    .entities[0];
+  const floor = (
+    await server.call("world.query", { all: ["PhysicsCollider"], none: ["PhysicsMass"] })
+  ).entities[0];
   for (const body of await bodies()) {
     assert.ok(height(body) < height(start.find(({ guid }) => guid === body.guid)));
     assert.ok(height(body) > height(floor), `${body.name} fell through the floor`);

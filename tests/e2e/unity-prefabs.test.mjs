@@ -130,11 +130,14 @@ test("import keeps them as prefabs, which need no Unity file", async () => {
 test("the format before Unity 2018.3", async () => {
   const old = (text) =>
     text
-      .replace("PrefabInstance:", "Prefab:")
+      .replace("\nPrefabInstance:", "\nPrefab:")
       .replace("m_SourcePrefab", "m_ParentPrefab")
       .replace("m_CorrespondingSourceObject", "m_PrefabParentObject")
       .replace("m_PrefabInstance", "m_PrefabInternal");
-  const itself = document("Prefab", 100100000, [`m_ParentPrefab: ${ref(0)}`, "m_IsPrefabParent: 1"]);
+  const itself = document("Prefab", 100100000, [
+    `m_ParentPrefab: ${ref(0)}`,
+    "m_IsPrefabParent: 1",
+  ]);
   const folder = unityProject({
     "Box.prefab": file(itself, object(10, "Box", { position: [1, 1, 1] })),
     "Main.unity": file(
@@ -149,7 +152,9 @@ test("the format before Unity 2018.3", async () => {
 
 test("a prefab that contains itself gets a placeholder", async () => {
   const loop = file(object(10, "A"), instance(20, "A.prefab", { parent: 11 }));
-  const { objects, report } = await convert(join(unityProject({ "A.prefab": loop }), "Assets/A.prefab"));
+  const { objects, report } = await convert(
+    join(unityProject({ "A.prefab": loop }), "Assets/A.prefab"),
+  );
   assert.equal(objects.length, 2);
   assert.match(report, /it would contain itself/);
 });
@@ -157,7 +162,7 @@ test("a prefab that contains itself gets a placeholder", async () => {
 test("a served project follows what Unity saves, and keeps edits and the last good state", async (t) => {
   const folder = unityProject(FILES);
   const server = await serve(t, { folder, path: SCENE, args: ["--record", "run.jsonl"] });
-  const tank = (await server.call("scene.children")).children.find(({ name }) => name === "Tank").id;
+  const tank = (await server.call("scene.list")).objects.find(({ name }) => name === "Tank").id;
   const id = `${tank}/${GUN_IN_TANK}`;
   const live = async (entity) => (await server.call("world.get", { entity })).components;
   const save = (path, text) => writeFileSync(join(folder, "Assets", path), text);

@@ -71,7 +71,7 @@ test("order comes from SceneRoots, m_Children and m_RootOrder", async (t) => {
   const order = async (scene) => {
     const folder = project(scene, { "P.prefab": file(object(1, "P")) });
     const server = await serve(t, { folder, path: SCENE });
-    const names = async (parent) => (await server.call("scene.children", { parent })).children;
+    const names = async (parent) => (await server.call("scene.list", { parent })).objects;
     const top = await names(undefined);
     return [...top, ...(await names(top[0].id))].map(({ name }) => name).join("");
   };
@@ -114,10 +114,23 @@ test("built-in meshes take their materials' colours, made linear", async () => {
 
 test("lights and cameras", async (t) => {
   const { Light, Camera } = await authored(t, [
-    ["Light", "m_Enabled: 0", "m_Type: 0", "m_Range: 7", "m_SpotAngle: 50", "m_Shadows: {m_Type: 2}"],
+    [
+      "Light",
+      "m_Enabled: 0",
+      "m_Type: 0",
+      "m_Range: 7",
+      "m_SpotAngle: 50",
+      "m_Shadows: {m_Type: 2}",
+    ],
     ["Camera", "orthographic: 1", "orthographic size: 3", "far clip plane: 20"],
   ]);
-  assert.deepEqual(Light, { type: "spot", range: 7, outerAngle: 25, shadows: true, $enabled: false });
+  assert.deepEqual(Light, {
+    type: "spot",
+    range: 7,
+    outerAngle: 25,
+    shadows: true,
+    $enabled: false,
+  });
   assert.deepEqual(Camera, { projection: "orthographic", size: 3, far: 20 });
 });
 
@@ -191,7 +204,7 @@ const TURRETS = file(
 
 test("a MonoBehaviour is a data component, with editable fields and references", async (t) => {
   const server = await serve(t, { folder: project(TURRETS, TURRET), path: SCENE });
-  const [a, b] = (await server.call("scene.children")).children.map(({ id }) => id);
+  const [a, b] = (await server.call("scene.list")).objects.map(({ id }) => id);
   const live = async () => (await server.call("world.get", { entity: a })).components;
   const { Turret, SpawnerScript, Door } = await live();
   assert.deepEqual(Turret, {
@@ -204,7 +217,9 @@ test("a MonoBehaviour is a data component, with editable fields and references",
   const set = (field, value) => ({ op: "set", id: a, path: `/components/Turret/${field}`, value });
   await server.call("scene.edit", { ops: [set("reach", 5.5), set("target", a)] });
   assert.deepEqual((await live()).Turret, { ...Turret, reach: 5.5, target: a });
-  const { created } = await server.call("world.edit", { ops: [{ op: "create", prefab: Turret.shell }] });
+  const { created } = await server.call("world.edit", {
+    ops: [{ op: "create", prefab: Turret.shell }],
+  });
   const shell = await server.call("world.get", { entity: created[0] });
   assert.equal(shell.components.Turret.reach, 0.25);
 });
@@ -213,7 +228,9 @@ test("what cannot be converted leaves a placeholder, and a line in the report", 
   const joint = ["HingeJoint2D", "m_Enabled: 1"];
   const { at, report } = await open(
     file(
-      object(10, "door", { components: [joint, ...mesh(asset("Door.fbx", 43), asset("no.mat", 1))] }),
+      object(10, "door", {
+        components: [joint, ...mesh(asset("Door.fbx", 43), asset("no.mat", 1))],
+      }),
       object(20, "gate", { components: [joint, ["MonoBehaviour", `m_Script: ${ref(0)}`]] }),
       instance(30, "Door.fbx", { changes: [[-8679921383154817045n, "m_LocalPosition.z", 4]] }),
       instance(40, "Gone.prefab", { changes: [[5, "m_Name", "Lost"]] }),

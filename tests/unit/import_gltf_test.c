@@ -17,8 +17,9 @@ static result import_bytes(const void *data, size_t size, bool as_prefab) {
     ll_diagnostics warnings = {0};
     ll_text scene = {0}, problem = {0};
     ll_error error;
-    result r = {.imported = ll_import(&(ll_import_desc){host, "art/m.gltf", as_prefab, .warnings = &warnings},
-                                      &scene, &error)};
+    result r = {.imported = ll_import(
+                    &(ll_import_desc){host, "art/m.gltf", as_prefab, .warnings = &warnings}, &scene,
+                    &error)};
     if (!r.imported) ll_text_printf(&problem, "%s: %s\n", error.path, error.message);
     LL_VEC_EACH (ll_diagnostic, it, &warnings.list)
         ll_text_printf(&problem, "%s: %s\n", it->error.path, it->error.message);

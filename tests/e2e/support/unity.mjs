@@ -76,7 +76,10 @@ export const stub = (name, id, instanceId, prefab, source) =>
   document(
     name,
     id,
-    [`m_CorrespondingSourceObject: ${asset(prefab, source)}`, `m_PrefabInstance: ${ref(instanceId)}`],
+    [
+      `m_CorrespondingSourceObject: ${asset(prefab, source)}`,
+      `m_PrefabInstance: ${ref(instanceId)}`,
+    ],
     { stripped: true },
   );
 

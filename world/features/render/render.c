@@ -3,7 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const shapes[] = {"cube", "sphere", "plane", "cylinder", "capsule", NULL};
+static const char *const shapes[] = {"cube", "sphere",   "plane",      "cylinder", "capsule",
+                                     "quad", "plane10m", "cylinder2m", NULL};
 static const char *const color_modes[] = {"multiply", "replace", NULL};
 static const char *const light_types[] = {"point", "directional", "spot", NULL};
 static const char *const projections[] = {"perspective", "orthographic", NULL};
@@ -122,10 +123,11 @@ static bool convert_mesh_renderer(ll_convert *context, const void *value) {
     const char *mesh = ll_string_text(renderer->mesh);
     if (!is_shape(mesh)) {
         if (!has_extension(mesh, ".gltf") && !has_extension(mesh, ".glb"))
-            return ll_convert_fail(context,
-                                   "the mesh \"%s\" is neither a .gltf or .glb file nor one of "
-                                   "cube, sphere, plane, cylinder and capsule",
-                                   mesh);
+            return ll_convert_fail(
+                context,
+                "the mesh \"%s\" is neither a .gltf or .glb file nor one of "
+                "cube, sphere, plane, cylinder, capsule, quad, plane10m and cylinder2m",
+                mesh);
         if (!ll_convert_asset_exists(context, renderer->mesh))
             ll_convert_warn(context,
                             "the file of the mesh \"%s\" is missing or outside the project root",

@@ -45,9 +45,10 @@ const char *ll__unity_name_file(ll__unity_writer *writer, ll__unity_file *file) 
     if (!file || file->state != LL__UNITY_READ) return NULL;
     if (!export) return name_path(writer, file->path);
     for (uint32_t attempt = 1; !file->destination; attempt++) {
-        const char *path = ll__unity_print(
-            file->unity, "%s/%s%s.scene.json", export->folder, ll__unity_stem(file->unity, file->path),
-            attempt > 1 ? ll__unity_print(file->unity, "-%u", attempt) : "");
+        const char *path =
+            ll__unity_print(file->unity, "%s/%s%s.scene.json", export->folder,
+                            ll__unity_stem(file->unity, file->path),
+                            attempt > 1 ? ll__unity_print(file->unity, "-%u", attempt) : "");
         if (!take_name(export, path)) continue;
         file->destination = path;
         ll_vec_push(&export->files, file);
@@ -112,8 +113,9 @@ static const ll__unity_item *find_asset(const ll__yaml_link *link, const char *e
 /* An entry is `NAME: VALUE`; before Unity 5.6, `first: {name: NAME}` and `second: VALUE`. */
 static const ll__yaml *find_property(const ll__unity_item *material, const char *group,
                                      const char *name) {
-    const ll__yaml *entries = ll__yaml_get(ll__yaml_get(&material->body, "m_SavedProperties"), group);
-    LL__YAML_EACH (entry, entries) {
+    const ll__yaml *entries =
+        ll__yaml_get(ll__yaml_get(&material->body, "m_SavedProperties"), group);
+    LL__YAML_EACH(entry, entries) {
         const ll__yaml *value = ll__yaml_get(entry, name);
         if (value) return value;
         if (strcmp(ll__yaml_text(ll__yaml_get(ll__yaml_get(entry, "first"), "name")), name) == 0)
@@ -160,7 +162,8 @@ const ll__yaml *ll__unity_material_color(ll__unity_writer *writer, const ll__yam
      * no _BaseColor. */
     const ll__yaml_link *shader = ll__yaml_link_at(&material->body, "m_Shader");
     const ll__yaml *color = NULL;
-    for (size_t i = shader && ll__unity_is_built_in(shader->guid); !color && i < LL_COUNT(NAMES); i++)
+    for (size_t i = shader && ll__unity_is_built_in(shader->guid); !color && i < LL_COUNT(NAMES);
+         i++)
         color = find_color(material, NAMES[i]);
     return color;
 }

@@ -44,7 +44,8 @@ static bool finish_transform(ll__unity_writer *writer, const ll__yaml *body, con
 static bool finish_rect(ll__unity_writer *writer, const ll__yaml *body, const ll_field *type,
                         cJSON *json) {
     const ll__yaml *anchored = ll__yaml_get(body, "m_AnchoredPosition");
-    const double position[] = {ll__unity_number(anchored, "x", 0), ll__unity_number(anchored, "y", 0),
+    const double position[] = {ll__unity_number(anchored, "x", 0),
+                               ll__unity_number(anchored, "y", 0),
                                ll__unity_number(ll__yaml_get(body, "m_LocalPosition"), "z", 0)};
     ll_json_put(json, "position", cJSON_CreateDoubleArray(position, 3));
     ll__unity_remark(writer, "a RectTransform becomes a Transform, without its anchors and size");
@@ -95,7 +96,8 @@ static bool finish_light(ll__unity_writer *writer, const ll__yaml *body, const l
                             : kind == DIRECTIONAL ? "directional"
                                                   : "point");
     if (kind > POINT) ll__unity_remark(writer, "a point light stands for an area light");
-    if (kind != DIRECTIONAL) ll__unity_put(writer, type, "range", ll__yaml_get(body, "m_Range"), json);
+    if (kind != DIRECTIONAL)
+        ll__unity_put(writer, type, "range", ll__yaml_get(body, "m_Range"), json);
     if (kind == SPOT) {
         /* Unity's angles are from side to side. */
         double outer = ll__unity_number(body, "m_SpotAngle", 30);
@@ -125,8 +127,8 @@ static cJSON *convert_level(ll__unity_writer *writer, const ll_field *type, cons
     ll__unity_put(writer, type, "height", ll__yaml_get(level, "screenRelativeHeight"), json);
     const ll__yaml *renderers = ll__yaml_get(level, "renderers");
     LL_VEC(ll__yaml) links = {0};
-    LL__YAML_EACH (each, renderers)
-        if (ll__yaml_link_at(each, "renderer")) ll_vec_push(&links, *ll__yaml_get(each, "renderer"));
+    LL__YAML_EACH(each, renderers)
+    if (ll__yaml_link_at(each, "renderer")) ll_vec_push(&links, *ll__yaml_get(each, "renderer"));
     ll__yaml list = {.kind = LL__YAML_LIST, .items = links.items, .count = links.count};
     ll__unity_put(writer, type, "objects", &list, json);
     ll_vec_free(&links);
@@ -138,8 +140,8 @@ static bool finish_lod_group(ll__unity_writer *writer, const ll__yaml *body, con
     negate(ll_json_member(json, "center"), 2);
     cJSON *levels = cJSON_AddArrayToObject(json, "levels");
     const ll__yaml *given = ll__yaml_get(body, "m_LODs");
-    LL__YAML_EACH (level, given)
-        cJSON_AddItemToArray(levels, convert_level(writer, ll_field_find(type, "levels")->item, level));
+    LL__YAML_EACH(level, given)
+    cJSON_AddItemToArray(levels, convert_level(writer, ll_field_find(type, "levels")->item, level));
     return true;
 }
 
@@ -168,7 +170,8 @@ static bool finish_subscene(ll__unity_writer *writer, const ll__yaml *body, cons
 
 static void put_material(ll__unity_writer *writer, const ll__yaml *body, const ll_field *type,
                          cJSON *json) {
-    const ll__yaml *asset = ll__unity_physics_material(writer, ll__yaml_link_at(body, "m_Material"));
+    const ll__yaml *asset =
+        ll__unity_physics_material(writer, ll__yaml_link_at(body, "m_Material"));
     if (!asset) return;
     const ll_field *field = ll_field_find(type, "material");
     cJSON *material = cJSON_AddObjectToObject(json, "material");
@@ -185,7 +188,8 @@ static bool finish_body(ll__unity_writer *writer, const ll__yaml *body, const ll
     cJSON_AddBoolToObject(json, "freezeRotation",
                           (frozen & FREEZE_ROTATION) || is_set(body, "m_FixedAngle"));
     if (frozen & FREEZE_POSITION)
-        ll__unity_remark(writer, "a Rigidbody2D's frozen position is not converted, so it can move");
+        ll__unity_remark(writer,
+                         "a Rigidbody2D's frozen position is not converted, so it can move");
     if (is_set(body, "m_UseAutoMass"))
         ll__unity_remark(writer, "auto mass and density are not converted; the saved mass is used");
     put_material(writer, body, type, json);
@@ -198,7 +202,8 @@ static bool finish_collider(ll__unity_writer *writer, const ll__yaml *body, cons
     ll__unity_put(writer, type, "offset", offset ? offset : ll__yaml_get(body, "m_Center"), json);
     cJSON_AddBoolToObject(json, "isTrigger", is_set(body, "m_IsTrigger"));
     cJSON_AddBoolToObject(json, "usedByComposite",
-                          is_set(body, "m_UsedByComposite") || is_set(body, "m_CompositeOperation"));
+                          is_set(body, "m_UsedByComposite") ||
+                              is_set(body, "m_CompositeOperation"));
     put_material(writer, body, type, json);
     return true;
 }

@@ -107,7 +107,8 @@ static cJSON *convert(ll__unity_writer *writer, const ll__unity_item *component)
     }
     const char *what = script ? script : body->key;
     ll__unity_remark(writer, "%s is not converted%s", what,
-                     ll__unity_is(component, "MonoBehaviour") && !script ? ": it has no script" : "");
+                     ll__unity_is(component, "MonoBehaviour") && !script ? ": it has no script"
+                                                                         : "");
     ll__unity_leave_placeholder(writer, what);
     return NULL;
 }

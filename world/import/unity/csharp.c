@@ -8,11 +8,11 @@ static const struct {
     ll_kind kind;
     bool listed; /* Its arrays are written as a list, or as words that ll__yaml_unpack reads. */
 } TYPES[] = {
-    {"bool", LL_BOOL, false},   {"byte", LL_I32, false},    {"short", LL_I32, false},
-    {"ushort", LL_I32, false},  {"int", LL_I32, true},      {"uint", LL_U32, false},
-    {"long", LL_I64, false},    {"ulong", LL_U64, false},   {"float", LL_F32, true},
+    {"bool", LL_BOOL, false},   {"byte", LL_I32, false},     {"short", LL_I32, false},
+    {"ushort", LL_I32, false},  {"int", LL_I32, true},       {"uint", LL_U32, false},
+    {"long", LL_I64, false},    {"ulong", LL_U64, false},    {"float", LL_F32, true},
     {"double", LL_F64, true},   {"string", LL_STRING, true}, {"Vector2", LL_VEC2, true},
-    {"Vector3", LL_VEC3, true}, {"Color", LL_COLOR, true},  {"Transform", LL_ENTITY, true},
+    {"Vector3", LL_VEC3, true}, {"Color", LL_COLOR, true},   {"Transform", LL_ENTITY, true},
 };
 
 static bool is_word(char byte) {

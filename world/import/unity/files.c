@@ -177,6 +177,7 @@ const char *ll__unity_path(const ll__yaml_link *link) {
 
 ll__unity_file *ll__unity_open_link(const ll__yaml_link *link, const char *extension) {
     const char *path = ll__unity_path(link);
-    return path && ll_path_has_extension(path, extension) ? ll__unity_open(link->origin->unity, path)
-                                                          : NULL;
+    return path && ll_path_has_extension(path, extension)
+               ? ll__unity_open(link->origin->unity, path)
+               : NULL;
 }

@@ -235,8 +235,7 @@ ll__unity_project *ll__unity_project_of(ll__unity *unity, const char *path) {
     ll_text_free(&dotted);
 
     ll__unity_project *project = ll_arena_alloc(&unity->lasting, sizeof *project);
-    project->folder =
-        ll_arena_text(&unity->lasting, is_given ? unity->project_folder : found.text);
+    project->folder = ll_arena_text(&unity->lasting, is_given ? unity->project_folder : found.text);
     project->has_assets = holds_assets(unity, project->folder);
     ll_vec_push(&unity->projects, project);
     return project;

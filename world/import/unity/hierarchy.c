@@ -37,7 +37,7 @@ static void find_parents(ll__unity_file *file) {
 /* `key` leads from an entry to its link; NULL if it is one. */
 static void number_listed(ll__unity_file *file, const ll__yaml *list, const char *key) {
     int64_t order = 0;
-    LL__YAML_EACH (entry, list) {
+    LL__YAML_EACH(entry, list) {
         const ll__yaml *link = key ? ll__yaml_get(entry, key) : entry;
         ll__unity_object *object = object_at(file, link);
         if (object)

@@ -97,7 +97,7 @@ static uint32_t pass_of(const ll__yaml *modification, uint32_t last) {
 
 static void remove_listed(ll__unity_instance *instance, const char *key) {
     const ll__yaml *list = ll__unity_changes(instance, key);
-    LL__YAML_EACH (entry, list) {
+    LL__YAML_EACH(entry, list) {
         ll__unity_item *target = find_target(instance, ll__yaml_link_of(entry));
         if (!target || target == &instance->root->item || target == target->object->transform) {
             note_stale(instance, entry);
@@ -113,7 +113,7 @@ void ll__unity_instance_modify(ll__unity_instance *instance) {
     const ll__yaml *list = ll__unity_changes(instance, "m_Modifications");
     for (uint32_t pass = 0, next = 0; pass <= LAST_PASS; pass = next) {
         next = LAST_PASS + 1;
-        LL__YAML_EACH (modification, list) {
+        LL__YAML_EACH(modification, list) {
             uint32_t own = pass_of(modification, LAST_PASS);
             if (own == pass) apply(instance, modification);
             if (own > pass && own < next) next = own;

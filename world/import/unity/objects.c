@@ -108,8 +108,8 @@ static ll__unity_item *find_stubbed(ll__unity_instance *instance, const ll__yaml
     const ll__yaml_link *link = source_of(stub);
     ll__unity_item *source = link ? ll__unity_find(instance->prefab, link->id) : NULL;
     if (source && source->object) return ll__unity_member(instance, source);
-    bool holds_others = strcmp(stub->body.key, "GameObject") == 0 ||
-                        strstr(stub->body.key, "Transform") != NULL;
+    bool holds_others =
+        strcmp(stub->body.key, "GameObject") == 0 || strstr(stub->body.key, "Transform") != NULL;
     if (!holds_others) return NULL;
     ll__unity_note(&instance->file->report, stub->line,
                    "%s no longer has this object; the instance's root takes its place",
@@ -143,7 +143,7 @@ static void adopt(ll__unity_object *object, ll__unity_item *component) {
 static void attach_listed(ll__unity_object *object) {
     ll__unity_file *file = object->item.file;
     const ll__yaml *list = ll__yaml_get(&object->item.body, "m_Component");
-    LL__YAML_EACH (entry, list) {
+    LL__YAML_EACH(entry, list) {
         const ll__yaml_link *link = ll__yaml_link_of(ll__yaml_next(entry, NULL));
         ll__unity_item *component = link ? ll_map_get(&file->items, (uint64_t)link->id) : NULL;
         if (component && !component->object) adopt(object, component);
@@ -165,7 +165,8 @@ static void attach_unlisted(ll__unity_item *item) {
         ll__unity_note(report, item->line, "this %s is left out: its GameObject is not in the file",
                        class_name);
     else if (strstr(class_name, "Settings"))
-        ll__unity_note(report, item->line, "lighting, occlusion and navigation settings are left out");
+        ll__unity_note(report, item->line,
+                       "lighting, occlusion and navigation settings are left out");
     else if (!ll__unity_is(item, "SceneRoots") && !ll__unity_is(item, "Material") &&
              !ll__unity_is(item, "PhysicsMaterial2D"))
         ll__unity_note(report, item->line, "this %s belongs to no object, and is left out",

@@ -19,7 +19,7 @@ static void add(difference *work, const cJSON *value) {
 static bool has_parts(const ll_field *field, const cJSON *old, const cJSON *new) {
     if (!field || !old || !new || !field->item || field->kind == LL_LIST || field->kind == LL_QUAT)
         return field && old && new && field->kind == LL_STRUCT;
-    for (old = old->child, new = new->child; old && new; old = old->next, new = new->next)
+    for (old = old->child, new = new->child; old &&new; old = old->next, new = new->next)
         if (ll_json_equal(old, new)) return true;
     return false;
 }
@@ -28,7 +28,7 @@ static void compare(difference *work, const ll_field *field, const cJSON *old, c
 
 static void compare_axes(difference *work, const cJSON *old, const cJSON *new) {
     size_t size = work->path.size, index = 0;
-    for (old = old->child, new = new->child; old && new; old = old->next, new = new->next) {
+    for (old = old->child, new = new->child; old &&new; old = old->next, new = new->next) {
         ll_pointer_add_index(&work->path, index++);
         compare(work, NULL, old, new);
         ll_text_truncate(&work->path, size);
@@ -88,7 +88,8 @@ static void pin_pose(cJSON *old, cJSON *new, cJSON *record) {
 }
 
 /* `record` is given for the root alone. */
-static cJSON *compare_components(ll__unity_writer *writer, ll__unity_object *member, cJSON *record) {
+static cJSON *compare_components(ll__unity_writer *writer, ll__unity_object *member,
+                                 cJSON *record) {
     writer->inherited = true;
     cJSON *old = ll__unity_components(writer, member);
     writer->inherited = false;
@@ -131,7 +132,8 @@ static void add_member(cJSON *all, const char *key, cJSON *overrides) {
         cJSON_Delete(overrides);
 }
 
-void ll__unity_add_overrides(ll__unity_writer *writer, ll__unity_instance *instance, cJSON *record) {
+void ll__unity_add_overrides(ll__unity_writer *writer, ll__unity_instance *instance,
+                             cJSON *record) {
     cJSON *all = cJSON_CreateObject();
     add_member(all, "", compare_components(writer, instance->root, record));
     for (ll__unity_object *each = instance->first_touched; each; each = each->next_touched) {

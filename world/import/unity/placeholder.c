@@ -15,20 +15,20 @@ static int64_t target_of(const ll__yaml *modification) {
  * Unity always overrides on a root. */
 static int64_t guess_root(const ll__yaml *modifications, int64_t usual,
                           const char *const *properties) {
-    LL__YAML_EACH (each, modifications)
-        if (target_of(each) == usual) return usual;
+    LL__YAML_EACH(each, modifications)
+    if (target_of(each) == usual) return usual;
     for (; *properties; properties++)
-        LL__YAML_EACH (each, modifications)
-            if (strcmp(ll__yaml_text(ll__yaml_get(each, "propertyPath")), *properties) == 0)
-                return target_of(each);
+        LL__YAML_EACH(each, modifications)
+    if (strcmp(ll__yaml_text(ll__yaml_get(each, "propertyPath")), *properties) == 0)
+        return target_of(each);
     return usual;
 }
 
 /* Instances of this file will override it by the id that a member would have. */
 static void take_over(const ll__unity_instance *instance, ll__unity_item *item, int64_t target) {
     const ll__yaml *modifications = ll__unity_changes(instance, "m_Modifications");
-    LL__YAML_EACH (each, modifications)
-        if (target_of(each) == target) ll__unity_modify(item, each);
+    LL__YAML_EACH(each, modifications)
+    if (target_of(each) == target) ll__unity_modify(item, each);
     int64_t id = (target ^ instance->document->id) & INT64_MAX;
     if (id) ll_map_put(&instance->file->items, (uint64_t)id, item);
 }

@@ -10,10 +10,18 @@
 enum { NAME_BYTES_MAX = 100 };
 
 static bool is_scripts_own(const ll__yaml *field) {
-    static const char *const UNITYS[] = {
-        "m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset",
-        "m_PrefabParentObject", "m_PrefabInternal", "m_GameObject", "m_Enabled", "m_EditorHideFlags",
-        "m_Script", "m_Name", "m_EditorClassIdentifier"};
+    static const char *const UNITYS[] = {"m_ObjectHideFlags",
+                                         "m_CorrespondingSourceObject",
+                                         "m_PrefabInstance",
+                                         "m_PrefabAsset",
+                                         "m_PrefabParentObject",
+                                         "m_PrefabInternal",
+                                         "m_GameObject",
+                                         "m_Enabled",
+                                         "m_EditorHideFlags",
+                                         "m_Script",
+                                         "m_Name",
+                                         "m_EditorClassIdentifier"};
     for (size_t i = 0; field->key[0] == 'm' && i < LL_COUNT(UNITYS); i++)
         if (strcmp(field->key, UNITYS[i]) == 0) return false;
     return true;
@@ -56,7 +64,8 @@ static const char *read_source(ll__unity *unity, const char *path) {
     const ll_host *host = ll_host_plain(unity->host);
     ll_text text = {0};
     ll_error ignored; /* The values alone then decide. */
-    if (path && ll_path_has_extension(path, ".cs")) host->read(host->context, path, &text, &ignored);
+    if (path && ll_path_has_extension(path, ".cs"))
+        host->read(host->context, path, &text, &ignored);
     const char *source = ll_arena_text(&unity->arena, ll_text_string(&text));
     ll_text_free(&text);
     return source;
@@ -75,7 +84,8 @@ static ll__unity_script *script_of(const ll__unity_item *behaviour) {
     script = ll_map_get(&unity->scripts_by_name, ll_hash_text(name));
     if (!script) {
         script = ll_arena_alloc(&unity->arena, sizeof *script);
-        *script = (ll__unity_script){{.name = name, .kind = LL_STRUCT}, read_source(unity, path), !path};
+        *script =
+            (ll__unity_script){{.name = name, .kind = LL_STRUCT}, read_source(unity, path), !path};
         ll_map_put(&unity->scripts_by_name, ll_hash_text(name), script);
     }
     ll_map_put(&unity->scripts, key, script);
@@ -92,9 +102,9 @@ const char *ll__unity_script_name(const ll__unity_item *behaviour) {
 static void observe_behaviour(const ll__unity_item *behaviour) {
     ll__unity_open_link(ll__unity_subscene_of(behaviour), ".unity");
     ll__unity_script *script = script_of(behaviour);
-    LL__YAML_EACH (field, &behaviour->body)
-        if (script && field->key && is_scripts_own(field))
-            ll__shape_observe(behaviour->file->unity, script, field);
+    LL__YAML_EACH(field, &behaviour->body)
+    if (script && field->key && is_scripts_own(field))
+        ll__shape_observe(behaviour->file->unity, script, field);
 }
 
 /* By number, since it opens more. */
@@ -167,8 +177,8 @@ cJSON *ll__unity_script_value(ll__unity_writer *writer, const ll__yaml *body, co
         ll__unity_remark(writer, "the script of %s is not in the project; its values are kept",
                          type->name);
     cJSON *json = cJSON_CreateObject();
-    LL__YAML_EACH (field, body)
-        if (field->key && is_scripts_own(field))
-            ll__unity_put(writer, &type->value, field->key, field, json);
+    LL__YAML_EACH(field, body)
+    if (field->key && is_scripts_own(field))
+        ll__unity_put(writer, &type->value, field->key, field, json);
     return json;
 }

@@ -138,15 +138,15 @@ static void observe_list(observer work, ll__shape *shape, const ll__yaml *list) 
     if (!shape->first) shape->first = add_shape(&work, NULL);
     work.depth++;
     work.whole = shape->first;
-    LL__YAML_EACH (item, list)
-        observe(work, shape->first, item);
+    LL__YAML_EACH(item, list)
+    observe(work, shape->first, item);
 }
 
 static void observe_map(observer work, ll__shape *shape, const ll__yaml *map) {
     if (!shape->kind && map->count > 0) shape->kind = kind_of_map(map);
     if (shape->kind != LL_STRUCT) return;
-    LL__YAML_EACH (field, map)
-        observe_field(work, shape, field);
+    LL__YAML_EACH(field, map)
+    observe_field(work, shape, field);
 }
 
 static void observe(observer work, ll__shape *shape, const ll__yaml *node) {

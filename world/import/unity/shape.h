@@ -7,9 +7,9 @@
 
 typedef struct ll__shape {
     const char *name;
-    ll_kind kind;     /* 0 while nothing has shown it. */
-    bool linked;      /* A link has been seen, if only a null one. */
-    uint32_t leaves;  /* In a script or a list's item: the fields within it, however deep. */
+    ll_kind kind;            /* 0 while nothing has shown it. */
+    bool linked;             /* A link has been seen, if only a null one. */
+    uint32_t leaves;         /* In a script or a list's item: the fields within it, however deep. */
     struct ll__shape *first; /* A struct's first field, or a list's item. */
     struct ll__shape *next;
 } ll__shape;

@@ -34,7 +34,8 @@ typedef struct ll__unity_item {
     int64_t id;    /* 0 in a member. */
     uint32_t line; /* A member has its instance's. */
     ll__yaml body; /* Its key is the class. */
-    ll__unity_object *object; /* Itself, or what it is a component of; NULL in settings and assets. */
+    ll__unity_object
+        *object; /* Itself, or what it is a component of; NULL in settings and assets. */
     struct ll__unity_item *source, *next_component;
     const char *key;  /* A component's, in the scene file; NULL if it is not converted. */
     uint32_t changed; /* Non-zero once its instance has modified it. */
@@ -63,7 +64,11 @@ struct ll__unity_instance {
     bool has_copies; /* The oldest files hold its objects whole, not stripped. */
 };
 
-typedef enum ll__unity_state { LL__UNITY_READING, LL__UNITY_READ, LL__UNITY_BROKEN } ll__unity_state;
+typedef enum ll__unity_state {
+    LL__UNITY_READING,
+    LL__UNITY_READ,
+    LL__UNITY_BROKEN
+} ll__unity_state;
 
 struct ll__unity_file {
     ll__unity *unity;
@@ -100,7 +105,7 @@ struct ll_import_cache {
     ll_map scripts, scripts_by_name;
     ll_map defaults; /* Of built-in types, as JSON. */
     uint32_t depth, stamp;
-    uint64_t steps; /* Spent on work that a small file can ask much of. */
+    uint64_t steps;        /* Spent on work that a small file can ask much of. */
     const ll_error *fault; /* Stops every import. */
 
     /* What lasts. */

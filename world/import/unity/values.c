@@ -1,4 +1,5 @@
-/* YAML to JSON, by the field that is to hold it. Each conversion gives NULL for what does not fit. */
+/* YAML to JSON, by the field that is to hold it. Each conversion gives NULL for what does not fit.
+ */
 #include "world/base/json_write.h"
 #include "world/import/unity/writer.h"
 #include "world/scene/object_json.h"
@@ -38,7 +39,8 @@ static cJSON *convert_integer(const ll_field *field, const char *text) {
     return NULL;
 }
 
-static cJSON *convert_scalar(ll__unity_writer *writer, const ll_field *field, const ll__yaml *node) {
+static cJSON *convert_scalar(ll__unity_writer *writer, const ll_field *field,
+                             const ll__yaml *node) {
     double value = 0;
     if (node->kind != LL__YAML_SCALAR) return NULL;
     if (field->kind == LL_STRING) return cJSON_CreateString(node->text);
@@ -59,7 +61,8 @@ static cJSON *convert_scalar(ll__unity_writer *writer, const ll_field *field, co
     }
 }
 
-static cJSON *convert_vector(ll__unity_writer *writer, const ll_field *field, const ll__yaml *node) {
+static cJSON *convert_vector(ll__unity_writer *writer, const ll_field *field,
+                             const ll__yaml *node) {
     const char *axes = field->kind == LL_COLOR ? "rgba" : "xyzw";
     if (node->kind != LL__YAML_MAP || node->count > field->count) return NULL;
     cJSON *json = cJSON_CreateArray();
@@ -117,19 +120,21 @@ static cJSON *convert_list(ll__unity_writer *writer, const ll_field *field, cons
     if (ll__yaml_unpack(node, &writer->unity->arena, &unpacked)) node = &unpacked;
     if (node->kind != LL__YAML_LIST || node->count > LL_LIST_ITEMS_MAX) return NULL;
     cJSON *json = cJSON_CreateArray();
-    LL__YAML_EACH (item, node) {
+    LL__YAML_EACH(item, node) {
         cJSON *value = convert(writer, field->item, item);
         if (!value && !ll__yaml_is_empty(item)) report_misfit(writer, field->name);
-        cJSON_AddItemToArray(json, value ? value : ll__value_json(field->item, field->item->initial));
+        cJSON_AddItemToArray(json,
+                             value ? value : ll__value_json(field->item, field->item->initial));
     }
     return json;
 }
 
-static cJSON *convert_struct(ll__unity_writer *writer, const ll_field *field, const ll__yaml *node) {
+static cJSON *convert_struct(ll__unity_writer *writer, const ll_field *field,
+                             const ll__yaml *node) {
     if (node->kind != LL__YAML_MAP) return NULL;
     cJSON *json = cJSON_CreateObject();
-    LL__YAML_EACH (member, node)
-        ll__unity_put(writer, field, member->key, member, json);
+    LL__YAML_EACH(member, node)
+    ll__unity_put(writer, field, member->key, member, json);
     return json;
 }
 

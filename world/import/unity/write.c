@@ -1,4 +1,5 @@
-/* A Unity file as a scene file: parents first, and a component or a member's overrides to a line. */
+/* A Unity file as a scene file: parents first, and a component or a member's overrides to a line.
+ */
 #include "world/base/error.h"
 #include "world/base/hash.h"
 #include "world/base/json_write.h"
@@ -143,7 +144,8 @@ static ll__unity_file *begin(const ll_import_desc *desc) {
     unity->schema = desc->schema;
     unity->project_folder = desc->project_folder;
     /* The first decides the order of a type's fields, so it is always the same. */
-    if (desc->may_change_types && unity->first_imported) ll__unity_open(unity, unity->first_imported);
+    if (desc->may_change_types && unity->first_imported)
+        ll__unity_open(unity, unity->first_imported);
     ll__unity_observe(unity);
     if (desc->may_change_types) open_earlier_imports(unity);
     ll__unity_file *file = ll__unity_open(unity, desc->path);
@@ -174,7 +176,8 @@ bool ll_import_unity_files(const ll_import_desc *desc, const char *destination, 
                            ll_error *error) {
     ll__unity_file *scene = begin(desc);
     int stem = (int)(strlen(destination) - strlen(".scene.json"));
-    ll__unity_export export = {ll__unity_print(desc->cache, "%.*s.parts", stem, destination), {0}, {0}};
+    ll__unity_export export = {
+        ll__unity_print(desc->cache, "%.*s.parts", stem, destination), {0}, {0}};
     scene->destination = destination;
     ll_vec_push(&export.files, scene);
     bool fits = true;
@@ -187,5 +190,6 @@ bool ll_import_unity_files(const ll_import_desc *desc, const char *destination, 
     }
     ll_vec_free(&export.files);
     ll_map_free(&export.taken);
-    return end(scene, error) && (fits || ll_fail(error, LL_ERROR_FILE, "a prefab's name is too long"));
+    return end(scene, error) &&
+           (fits || ll_fail(error, LL_ERROR_FILE, "a prefab's name is too long"));
 }

@@ -58,7 +58,8 @@ typedef struct ll__unity_class {
     /* Each is a field of the type, then the keys that Unity has had for it. */
     const char *fields[8][3];
     /* Adds the rest. False if there is to be no component after all. May be NULL. */
-    bool (*finish)(ll__unity_writer *writer, const ll__yaml *body, const ll_field *type, cJSON *json);
+    bool (*finish)(ll__unity_writer *writer, const ll__yaml *body, const ll_field *type,
+                   cJSON *json);
 } ll__unity_class;
 
 const ll__unity_class *ll__unity_class_of(const ll__unity_item *item); /* NULL if it has none. */
@@ -73,8 +74,9 @@ const ll__yaml *ll__unity_material_color(ll__unity_writer *writer, const ll__yam
 const ll__yaml *ll__unity_physics_material(ll__unity_writer *writer, const ll__yaml_link *link);
 /* The path by which the text names a prefab or a subscene; NULL if the file cannot be used. */
 const char *ll__unity_name_file(ll__unity_writer *writer, ll__unity_file *file);
-const char *ll__unity_name_asset(ll__unity_writer *writer, const ll__yaml_link *link); /* Or NULL. */
-const char *ll__unity_describe(const ll__yaml_link *link); /* For the report. */
+const char *ll__unity_name_asset(ll__unity_writer *writer,
+                                 const ll__yaml_link *link); /* Or NULL. */
+const char *ll__unity_describe(const ll__yaml_link *link);   /* For the report. */
 
 /* --- values.c --- */
 

@@ -1,5 +1,5 @@
-/* Unity's files are not quite YAML: `stripped` is invalid where it stands, the tag `!u!` is declared
- * for the first document only, and characters beyond U+FFFF are escaped in pairs. */
+/* Unity's files are not quite YAML: `stripped` is invalid where it stands, the tag `!u!` is
+ * declared for the first document only, and characters beyond U+FFFF are escaped in pairs. */
 #include <stdio.h>
 
 #include "world/base/utf8.h"

@@ -32,14 +32,23 @@ export interface Part {
 const solid = new MeshStandardMaterial({ roughness: 0.65 });
 const sheet = new MeshStandardMaterial({ roughness: 0.9, side: DoubleSide });
 const cube = new BoxGeometry();
-const cylinder = (sides: number): BufferGeometry => new CylinderGeometry(0.5, 0.5, 1, sides);
+const plane = (size: number): Part[] => [
+  { geometry: new PlaneGeometry(size, size).rotateX(-Math.PI / 2), material: sheet },
+];
+const cylinder = (height: number): Part[] => {
+  const sided = (sides: number): BufferGeometry => new CylinderGeometry(0.5, 0.5, height, sides);
+  return rounded(sided(48), sided(16), sided(6));
+};
 const capsule = (rings: number, sides: number): BufferGeometry =>
   new CapsuleGeometry(0.5, 1, rings, sides);
 const SHAPES = new Map<string, Part[]>([
   ["cube", [{ geometry: cube, material: solid }]],
   ["sphere", rounded(new SphereGeometry(0.5, 28, 16), new SphereGeometry(0.5, 14, 9))],
-  ["plane", [{ geometry: new PlaneGeometry().rotateX(-Math.PI / 2), material: sheet }]],
-  ["cylinder", rounded(cylinder(48), cylinder(16), cylinder(6))],
+  ["plane", plane(1)],
+  ["plane10m", plane(10)],
+  ["quad", [{ geometry: new PlaneGeometry(), material: sheet }]],
+  ["cylinder", cylinder(1)],
+  ["cylinder2m", cylinder(2)],
   ["capsule", rounded(capsule(8, 24), capsule(3, 10), capsule(1, 6))],
 ]);
 const MISSING: Part[] = [
