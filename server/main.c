@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "server/cli/command.h"
+#include "server/cli/replay.h"
 #include "server/cli/terminal.h"
 #include "world/base/error.h"
 #include "world/base/vec.h"
@@ -11,7 +12,7 @@
 static const ll_command *const commands[] = {
     &ll_init_command, &ll_serve_command, &ll_convert_command, &ll_check_command,
     &ll_call_command, &ll_watch_command, &ll_schema_command,  &ll_import_command,
-    &ll_diff_command, &ll_merge_command, &ll_replay_command,
+    &ll_diff_command, &ll_merge_command, &ll_replay_command,  &ll_sound_command,
 };
 
 static void print_help(FILE *stream) {

@@ -1,6 +1,5 @@
-#include "diff/recording/player.h"
-#include "server/cli/command.h"
-#include "server/cli/project.h"
+#include "server/cli/replay.h"
+
 #include "server/cli/terminal.h"
 
 static void report(const ll_project *project, ll_severity severity, const ll_error *error) {
@@ -25,7 +24,8 @@ static void warn_of_limits(const ll_project *project, const ll_tape *tape) {
     }
 }
 
-static void print_totals(const ll_player *player) {
+static bool print_totals(void *context, const ll_player *player) {
+    (void)context;
     ll_text out = {0};
     ll_write_begin_object(&out);
     ll_write_uint(ll_write_key(&out, "ticks"), player->tape.ticks);
@@ -34,23 +34,28 @@ static void print_totals(const ll_player *player) {
     ll_write_end_object(&out);
     puts(out.data);
     ll_text_free(&out);
+    return true;
 }
 
-static bool replay(const ll_project *project, ll_player *player) {
+static bool replay(const ll_project *project, ll_player *player, const ll_audience *audience) {
+    if (audience->begin && !audience->begin(audience->context, project, player)) return false;
     bool checked = player->tape.same_simulation;
-    while (!ll_player_ended(player) && !(checked && player->difference.code))
+    while (!ll_player_ended(player) && !(checked && player->difference.code)) {
+        uint64_t position = player->position;
         ll_player_step(player);
+        if (audience->ticked && player->position > position)
+            audience->ticked(audience->context, player);
+    }
     if (player->other_build.code && !player->mismatch.code)
         report(project, LL_WARNING, &player->other_build);
     if (player->mismatch.code) report(project, checked ? LL_ERROR : LL_WARNING, &player->mismatch);
     if (checked && player->difference.code) report(project, LL_ERROR, &player->difference);
     if (ll_player_ended(player)) warn_of_limits(project, &player->tape);
     if (checked && player->mismatch.code) return false;
-    print_totals(player);
-    return true;
+    return audience->end(audience->context, player);
 }
 
-static ll_exit run(const ll_arguments *arguments) {
+ll_exit ll_replay_to(const ll_arguments *arguments, const ll_audience *audience) {
     ll_project project;
     if (!ll_project_open(&project, arguments->operands[0], ll_argument(arguments, "--root")))
         return LL_EXIT_FAILURE;
@@ -66,11 +71,15 @@ static ll_exit run(const ll_arguments *arguments) {
                             ? ll_player_open(&desc, &text, &error)
                             : NULL;
     if (!player) report(&project, LL_ERROR, &error);
-    bool matched = player && replay(&project, player);
+    bool matched = player && replay(&project, player, audience);
     ll_player_close(player);
     ll_modules_close(modules);
     ll_text_free(&text);
     return matched ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;
+}
+
+static ll_exit run(const ll_arguments *arguments) {
+    return ll_replay_to(arguments, &(ll_audience){.end = print_totals});
 }
 
 const ll_command ll_replay_command = {
@@ -80,14 +89,6 @@ const ll_command ll_replay_command = {
         "Prints {\"ticks\", \"edits\", \"hash\"}. On a mismatch it exits with 1, naming the\n"
         "first checkpoint that differs, and the entity and field at the next keyframe.",
     .operands = {"FILE"},
-    .flags = {{.name = "--root",
-               .value = "FOLDER",
-               .help = "The project root, for large assets (default: the file's folder)"},
-              LL_MODULE_FLAG,
-              {.name = "--threads",
-               .value = "N",
-               .help = "Threads for systems (default: 1)",
-               .min = 1,
-               .max = LL_THREADS_MAX}},
+    .flags = {LL_REPLAY_FLAGS},
     .run = run,
 };

@@ -14,7 +14,7 @@ enum { PIECE_BYTES = 256 << 10 };
 
 static const ll_refusal not_an_asset = {
     .status = 403,
-    .reason = "only models, buffers, images and recordings are served, from inside the project and "
+    .reason = "only models, buffers, images, clips and recordings are served, from inside the project and "
               "outside its hidden folders"};
 static const ll_refusal no_such_asset = {.status = 404, .reason = "no such asset in the project"};
 

@@ -18,6 +18,7 @@ static const medium media[] = {
     {".webp", "image/webp", true},
     {".avif", "image/avif", true},
     {".ktx2", "image/ktx2", true},
+    {".wav", "audio/wav", true},
     {".html", "text/html; charset=utf-8", false},
     {".js", "text/javascript; charset=utf-8", false},
     {".css", "text/css; charset=utf-8", false},

@@ -7,6 +7,7 @@
 #include "world/features/render/render.h"
 #include "world/features/schedule/schedule.h"
 #include "world/features/ship/ship.h"
+#include "world/features/sound/sound.h"
 #include "world/features/spawn/spawn.h"
 #include "world/features/sprites/sprites.h"
 #include "world/features/traffic/traffic.h"
@@ -26,4 +27,5 @@ void ll_features_module(ll_module *module) {
     ll_extras_module(module);
     ll_schedule_module(module);
     ll_viewer_module(module);
+    ll_sound_module(module);
 }

@@ -5,6 +5,7 @@ import { Games, gamesBadge } from "../panels/games/Games";
 import { Plots } from "../panels/plots/Plots";
 import { countProblems, Problems } from "../panels/problems/Problems";
 import { Project } from "../panels/project/Project";
+import { Sound, soundBadge } from "../panels/sound/Sound";
 import { Systems } from "../panels/systems/Systems";
 import { Timeline } from "../panels/timeline/Timeline";
 import { World } from "../panels/world/World";
@@ -25,6 +26,7 @@ export const DOCK_PANELS: DockPanel[] = [
   { title: "World", Panel: World },
   { title: "Systems", Panel: Systems },
   { title: "Plots", Panel: Plots, badge: () => plots.value.length },
+  { title: "Sound", Panel: Sound, badge: soundBadge },
   { title: "Games", Panel: Games, badge: gamesBadge },
   { title: "Problems", Panel: Problems, badge: countProblems },
 ];

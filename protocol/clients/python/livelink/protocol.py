@@ -1356,6 +1356,14 @@ ViewerReleaseParams = TypedDict("ViewerReleaseParams", {
 ViewerReleaseResult = TypedDict("ViewerReleaseResult", {
 })
 
+MusicPlayParams = TypedDict("MusicPlayParams", {
+    "layer": NotRequired[int],
+    "author": NotRequired[str],
+})
+
+MusicPlayResult = TypedDict("MusicPlayResult", {
+})
+
 
 class Calls(ABC):
     """Gives each method of the protocol its types."""
@@ -1837,6 +1845,12 @@ class Calls(ABC):
         self, method: Literal["Viewer.release"], params: ViewerReleaseParams = ...
     ) -> ViewerReleaseResult:
         """Takes away the viewer that Viewer.look made."""
+
+    @overload
+    async def call(
+        self, method: Literal["Music.play"], params: MusicPlayParams = ...
+    ) -> MusicPlayResult:
+        """Crossfades to a layer."""
 
     async def call(self, method: str, params: object = None) -> Any:
         """Returns the result, or raises RpcError."""

@@ -1211,4 +1211,12 @@ export interface DescribedMethods {
     },
     Record<string, never>,
   ];
+  /** Crossfades to a layer. */
+  "Music.play": [
+    {
+      layer?: number;
+      author?: string;
+    },
+    Record<string, never>,
+  ];
 }
