@@ -113,6 +113,12 @@ static bool fail_with_cycle(const graph *graph, ll_error *error) {
         start++;
     for (uint32_t i = 0; i < graph->count; i++)
         start = awaited_by(graph, start);
+    /* From its first member, so that the message does not depend on what other systems there are.
+     */
+    for (uint32_t i = 0, member = start; i < graph->count; i++) {
+        member = awaited_by(graph, member);
+        if (member < start) start = member;
+    }
     ll_fail(error, LL_ERROR_INVALID, "systems are ordered in a cycle: \"%s\"",
             graph->systems[start].name);
     uint32_t at = start;
