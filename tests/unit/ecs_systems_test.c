@@ -59,7 +59,7 @@ static void bad_systems_are_named(void **state) {
     const ll_system_desc cycle[] = {{.name = "x", .run = sign_a, .after = {"b"}},
                                     {.name = "a", .run = sign_a, .before = {"b"}},
                                     {.name = "b", .run = sign_a, .before = {"a"}}};
-    assert_refused(cycle, 3, "cycle: \"b\" runs after \"a\", which runs after \"b\"");
+    assert_refused(cycle, 3, "cycle: \"a\" runs after \"b\", which runs after \"a\"");
     assert_refused(cycle, 1, "\"x\" runs after \"b\", but there is no such system");
     assert_refused(&(ll_system_desc){.name = "x", .query.all = {"Nope"}, .each = breed}, 1,
                    "system \"x\": ");
