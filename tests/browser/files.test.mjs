@@ -19,7 +19,7 @@ test("a broken file is shown as an error, and a clash with both its values", asy
   write(JSON.stringify(scene([{ id: "a", name: "Theirs" }])));
   await tab.page.getByText("No problems").waitFor();
   await tab.button('Keep the file’s "Theirs"').waitFor();
-  await tab.button('Take back "Mine"').click();
+  await tab.button('Restore "Mine"').click();
   await tab.button("1 conflict").waitFor({ state: "detached" });
   assert.equal((await server.call("scene.get", { id: "a" })).name, "Mine");
 });

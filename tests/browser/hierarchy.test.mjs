@@ -80,6 +80,12 @@ test("new objects are numbered after their siblings, in one step of undo", async
   await tab.select("Rock_01");
   await keyboard.press("Control+d");
   await eventually(() => tab.outline(), ["Rock_01", "Rock_10", "Rock_09", long, "Cube", "Cube 2"]);
+  await tab.row("Cube 2").hover();
+  await tab.page.mouse.down();
+  await tab.row(long).hover();
+  await tab.row(long).hover();
+  await eventually(async () => (await tab.outline())[4], " Cube");
+  await tab.page.mouse.up();
   await tab.labelled("Search").fill("second");
   await eventually(() => tab.outline(), ["Rock_09"]);
 });

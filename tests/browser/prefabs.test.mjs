@@ -135,3 +135,19 @@ test("a crowd of spheres takes one draw call and no triangles, and can be picked
   await tab.clickAt([0, 1, 0]);
   await tab.page.getByText("A copy of ball.scene.json").waitFor();
 });
+
+test("what is created or placed from a menu goes to the middle of the view", async () => {
+  const files = { "post.scene.json": scene([{ id: "post" }]) };
+  const mark = {
+    id: "mark",
+    components: { Transform: { position: [3, 0, 0] }, MeshRenderer: { color: [1, 0, 0, 1] } },
+  };
+  const tab = await open(await serve({ objects: [CAMERA, mark], files }));
+  const position = () => tab.labelled("Live Transform position").locator("span").allTextContents();
+  await tab.sees("red", [3, 0, 0]);
+  await tab.choose("Light", "Create");
+  await eventually(position, ["0", "3", "-2"]);
+  await tab.page.getByRole("tab", { name: "Project" }).click();
+  await tab.button("post.scene.json").dblclick();
+  await eventually(position, ["0", "0", "-2"]);
+});

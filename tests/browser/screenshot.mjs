@@ -1,22 +1,47 @@
-// Makes docs/inspector.png: `make && node tests/browser/screenshot.mjs`.
+// Takes docs/inspector.png, for `make screenshot`.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { startServer } from "../e2e/support/livelink.mjs";
 import { makeProject, REPOSITORY } from "../e2e/support/project.mjs";
 import { launchBrowser } from "./support/browser.mjs";
 
+const EDITS = [
+  ["Spin speed", "75"],
+  ["Bounce height", "1"],
+  ["Transform position x", "1.2"],
+];
+/** Software drawing takes a while to catch up. */
+const SETTLE_MS = 3000;
+
 const folder = makeProject();
 cpSync(join(REPOSITORY, "examples/playground"), folder, { recursive: true });
 const server = await startServer({ folder, path: "playground.scene.json" });
 const browser = await launchBrowser();
 try {
-  await server.call("play.step", { ticks: 108 });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 810 } });
+  const page = await browser.newPage({
+    viewport: { width: 1600, height: 900 },
+    colorScheme: "dark",
+  });
   await page.goto(server.url);
   const row = (name) => page.getByRole("treeitem", { name });
   for (const name of ["Carousel", "Bouncers"]) await row(name).getByLabel("Expand").click();
   await row("Crate").click();
-  await page.getByLabel("BounceState").waitFor();
+  await page.getByRole("tab", { name: "Changes" }).click();
+  for (const [label, text] of EDITS) {
+    await server.call("play.step", { ticks: 132 });
+    await page.getByLabel(label, { exact: true }).fill(text);
+    await page.keyboard.press("Enter");
+    await page
+      .getByLabel("Transactions")
+      .getByText(label.split(" ", 2).join("."))
+      .first()
+      .waitFor();
+  }
+  await server.call("play.step", { ticks: 12 });
+  await page.locator("canvas").hover();
+  await page.mouse.wheel(0, -400);
+  await row("Crate").click();
+  await page.waitForTimeout(SETTLE_MS);
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(REPOSITORY, "docs/inspector.png") });
 } finally {

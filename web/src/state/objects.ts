@@ -2,6 +2,7 @@
 import type { Components, Operation } from "@livelink/client";
 import { stemOf } from "../lib/files";
 import { isSpawned } from "../lib/guids";
+import { round } from "../lib/numbers";
 import { plural, randomToken } from "../lib/text";
 import { client } from "./connection";
 import type { Located } from "./methods";
@@ -57,15 +58,22 @@ export async function editAndSelect(ops: Operation[], label: string): Promise<vo
   selectMany(created);
 }
 
-/** Without a parent it goes at the top of the scene, or of the prefab that is open. */
-export function createObject(name: string, components: Components, parent?: string): void {
-  const op: Operation = {
-    op: "create",
-    name,
-    components,
-    parent: parent ?? openPrefab.peek() ?? undefined,
-  };
+/** Where new objects go. The viewport replaces this, if it can draw. */
+export const placement = { middleOfView: (): number[] => [0, 0, 0] };
+
+/** Under an object, or the prefab that is open; or else at the top of the scene, in view. */
+export function createObject(name: string, preset: Components, under?: string): void {
+  const parent = under ?? openPrefab.peek() ?? undefined;
+  const components = parent === undefined ? movedBy(preset, placement.middleOfView()) : preset;
+  const op: Operation = { op: "create", name, components, parent };
   attempt("create it", editAndSelect([op], `Create ${name}`));
+}
+
+function movedBy(preset: Components, offset: number[]): Components {
+  if (offset.every((part) => part === 0)) return preset;
+  const own = preset.Transform?.position as number[] | undefined;
+  const position = offset.map((part, axis) => round(part + (own?.[axis] ?? 0), 3));
+  return { ...preset, Transform: { ...preset.Transform, position } };
 }
 
 /** Adds an instance of a prefab or a model, named after its file, and selects it. */

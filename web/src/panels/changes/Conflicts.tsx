@@ -49,7 +49,7 @@ function ConflictLine({ conflict }: { conflict: Conflict }): JSX.Element {
         onClick={() => resolve(conflict, take)}
       >
         <span class="clip">{spellValue(conflict[take])}</span>
-        <span class="muted">{take === "lost" ? "Take back" : "Keep"}</span>
+        <span class="muted">{take === "lost" ? "Restore" : "Keep"}</span>
       </button>
     </td>
   );
@@ -61,7 +61,7 @@ function ConflictLine({ conflict }: { conflict: Conflict }): JSX.Element {
           <span class="clip">{spellPath(path) || "the whole object"}</span>
         </div>
       </td>
-      {choice("lost", "Take back")}
+      {choice("lost", "Restore")}
       {choice("won", "Keep the file’s")}
     </tr>
   );

@@ -1,6 +1,6 @@
 import type { Row } from "@livelink/client";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isSpawned, prefabFileOf } from "../../lib/guids";
 import { branchesOf, SPAWNED } from "../../state/branches";
 import { expanded, type Line, setExpanded, siblingCount } from "../../state/hierarchy";
@@ -22,6 +22,8 @@ import { canDrop, dropOn, type Zone, zoneOf } from "./reparent";
 const INDENT_PIXELS = 14;
 const INDENT_LEVELS_MAX = 10;
 const PEOPLE_SHOWN_MAX = 3;
+/** A drag that rests on a closed row for this long opens it. */
+const OPEN_UNDER_DRAG_MS = 700;
 const MODES = {
   stop: "It and its children stay in the scene, and have no entities",
   inject: "Its entity also carries its authoring components; its children have no entities",
@@ -46,6 +48,12 @@ export function TreeRow({ line, row, place }: TreeRowProps): JSX.Element {
   /** What acts on a selected row acts on the whole selection. */
   const subjects = (): readonly string[] =>
     selectedSet.peek().has(row.id) ? selection.peek() : [row.id];
+
+  useEffect(() => {
+    if (zone !== "inside" || !branch || open) return;
+    const timer = setTimeout(() => setExpanded(row.id, true), OPEN_UNDER_DRAG_MS);
+    return () => clearTimeout(timer);
+  }, [zone, branch, open]);
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree has the focus and takes the keys

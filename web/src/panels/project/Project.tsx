@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { copyText } from "../../state/clipboard";
 import { client } from "../../state/connection";
 import { attempt } from "../../state/notices";
-import { placePrefab } from "../../state/objects";
+import { placement, placePrefab } from "../../state/objects";
 import { openPrefab } from "../../state/prefabs";
 import { filesComplete, type ProjectFile, projectFiles, refreshFiles } from "../../state/project";
 import { onScene } from "../../state/scene";
@@ -88,7 +88,8 @@ function itemsFor({ path, kind }: ProjectFile): MenuItem[] {
 }
 
 function place(path: string): void {
-  placePrefab(path, { parent: openPrefab.peek() ?? undefined });
+  const parent = openPrefab.peek();
+  placePrefab(path, parent === null ? { position: placement.middleOfView() } : { parent });
 }
 
 function FileTile({ file }: { file: ProjectFile }): JSX.Element {

@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { spellClock, spellEntities } from "../../lib/units";
 import { feed } from "../../state/feed";
 import { destroyed, ENTITIES_SHOWN_MAX, explanation, liveEntities } from "../../state/inspection";
+import { objectName } from "../../state/names";
 import { nameOf } from "../../state/presence";
 import { pickedPart } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
@@ -80,6 +81,11 @@ function ConvertedEntity(props: { guid: string; primary: boolean; shown: string[
   );
 }
 
+/** "the parent of x7f3" is "the parent of Crate". */
+function withName(read: string): string {
+  return read.replace(/ of ([\w/-]+)$/, (_, id) => ` of ${objectName(id)}`);
+}
+
 function Reason({
   component,
   because,
@@ -104,7 +110,7 @@ function Reason({
         )}
         {reads.length > 0 && (
           <div class="tag muted">
-            Also watches {reads.slice(0, READS_SHOWN_MAX).join(", ") + more}
+            Also watches {reads.slice(0, READS_SHOWN_MAX).map(withName).join(", ") + more}
           </div>
         )}
         {error && <div class="error">{error}</div>}

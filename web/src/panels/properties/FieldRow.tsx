@@ -124,8 +124,8 @@ export function Refusal({ reason }: { reason: string | null }): JSX.Element | nu
   if (reason === null) return null;
   return (
     <p class="refusal error" role="alert">
-      {/* The place is plain here. */}
-      {reason.replace(/ \(at [^()]*\)$/, "")}
+      {/* The place is plain here, and a method's name is of no use. */}
+      {reason.replace(/ \((at [^()]*|[a-z]+\.[a-z]+)\)$/, "")}
     </p>
   );
 }

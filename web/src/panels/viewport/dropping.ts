@@ -3,7 +3,7 @@ import { effect } from "@preact/signals";
 import { DoubleSide, Mesh, MeshBasicMaterial, Plane, RingGeometry, Vector2, Vector3 } from "three";
 import { round } from "../../lib/numbers";
 import { notify } from "../../state/notices";
-import { placePrefab } from "../../state/objects";
+import { placement, placePrefab } from "../../state/objects";
 import { themeColor } from "../../state/theme";
 import { flatView, snapping, snapSteps } from "../../state/tools";
 import { carriesAsset, droppedAsset } from "../../ui/asset-drag";
@@ -23,6 +23,11 @@ export class DropSpot extends Mesh<RingGeometry, MeshBasicMaterial> {
     this.renderOrder = 4;
     effect(() => void this.material.color.set(themeColor("accent")));
 
+    placement.middleOfView = () => {
+      const middle = spotUnder(view().size.clone().multiplyScalar(0.5), scenery, view());
+      return middle.toArray().map((part) => round(part, 1));
+    };
+
     const hide = (): void => {
       this.visible = false;
       changed();
@@ -30,7 +35,7 @@ export class DropSpot extends Mesh<RingGeometry, MeshBasicMaterial> {
     canvas.addEventListener("dragover", (event) => {
       if (!carriesAsset(event)) return;
       event.preventDefault();
-      const spot = spotUnder(event, scenery, view());
+      const spot = spotUnder(pixelOf(event), scenery, view());
       if (this.visible && spot.equals(this.position)) return;
       this.visible = true;
       this.position.copy(spot);
@@ -44,17 +49,19 @@ export class DropSpot extends Mesh<RingGeometry, MeshBasicMaterial> {
       if (!asset) return;
       event.preventDefault();
       hide();
-      const position = spotUnder(event, scenery, view()).toArray();
+      const position = spotUnder(pixelOf(event), scenery, view()).toArray();
       if (asset.kind !== "other") placePrefab(asset.path, { position });
       else notify("error", `${asset.path} is not a prefab or a model, so it cannot be placed`);
     });
   }
 }
 
+const pixelOf = (event: DragEvent): Vector2 => new Vector2(event.offsetX, event.offsetY);
+
 /** On the nearest mesh, or else on the grid, or else in the air ahead. In 2D, always at z = 0. */
-function spotUnder(event: DragEvent, scenery: Scenery, view: View): Vector3 {
+function spotUnder(pixel: Vector2, scenery: Scenery, view: View): Vector3 {
   const flat = flatView.peek();
-  const raycaster = rayThrough(new Vector2(event.offsetX, event.offsetY), view);
+  const raycaster = rayThrough(pixel, view);
   const upright = flat ? 2 : 1;
   const grid = raycaster.ray.distanceToPlane(new Plane(new Vector3().setComponent(upright, 1)));
   const mesh = flat ? undefined : scenery.pick(raycaster, view).find(({ surface }) => surface);

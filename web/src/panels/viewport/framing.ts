@@ -1,5 +1,6 @@
 // Where the page puts the camera: on a scene's first view, and on the selection.
 import { Box3, Vector3 } from "three";
+import { info } from "../../state/scene";
 import { flatView } from "../../state/tools";
 import { someDescendants } from "./descendants";
 import type { Orbit } from "./orbit";
@@ -29,7 +30,8 @@ export class Framing {
 
   /** An edit must not move the view; nor cancel it, in a tab that has only just opened. */
   sceneEdited(): void {
-    if (this.#first?.takenAt !== undefined) this.leaveToUser();
+    const wasEmpty = info.peek()?.objects === 0;
+    if (this.#first?.takenAt !== undefined || wasEmpty) this.leaveToUser();
   }
 
   shapesArrived(): void {
