@@ -58,7 +58,7 @@ test("several objects are picked, moved, switched, copied and deleted together",
 });
 
 test("new objects are numbered after their siblings, in one step of undo", async () => {
-  const long = "门".repeat(340);
+  const long = "ü".repeat(510);
   const objects = [
     { id: "first", name: "Rock_01" },
     { id: "second", name: "Rock_09" },
