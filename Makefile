@@ -4,6 +4,7 @@
 # make lint     format, lint, type and include checks (C_FILES=... picks the C files)
 # make bench    the speed targets (ROWS=... picks some, by the start of their names)
 # make generated  writes the scene schema and the clients' types again, from the binary
+# make screenshot  takes the README's picture of the inspector again
 # make client   packs the TypeScript client as build/livelink-client.tgz
 # make install, make uninstall   under PREFIX (/usr/local), staged in DESTDIR
 # make dist     a source archive that builds without Node
@@ -67,7 +68,7 @@ sanitized = $(1:%.c=$(BUILD)/asan/%.o)
 exporting = -rdynamic -Wl,--whole-archive $(1) -Wl,--no-whole-archive
 
 .PHONY: all run test bench clean packages format lint lint-format lint-tidy lint-web lint-includes
-.PHONY: client generated lint-python
+.PHONY: client generated screenshot lint-python
 .SECONDARY: $(call sanitized,$(wildcard tests/unit/*_test.c))
 .DELETE_ON_ERROR:
 
@@ -93,7 +94,7 @@ clean:
 wanted = $(if $(filter $(2),$(MAKECMDGOALS)),$(1))
 packages:
 	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
-		$(call wanted,browser,test) $(call wanted,lint,lint lint-% format) \
+		$(call wanted,browser,test screenshot) $(call wanted,lint,lint lint-% format) \
 		$(call wanted,clients,test lint lint-python) $(call wanted,install,test) \
 		$(call wanted,games,test lint lint-tidy) \
 		$(if $(wildcard $(PREBUILT_INSPECTOR)),$(call wanted,web,test lint lint-% format client generated),web)
@@ -165,6 +166,9 @@ $(BUILD)/inspector.c: $(WEB_SOURCES) web/node_modules/.package-lock.json .script
 $(BUILD)/inspector.o: $(INSPECTOR) server/inspector.h | packages
 	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_OPTIONS) -c $< -o $@
+
+screenshot: $(BUILD)/asan/livelink tests/node_modules/.package-lock.json
+	@LIVELINK_BINARY=$< node tests/browser/screenshot.mjs
 
 include .scripts/install.mk
 
