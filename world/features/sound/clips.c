@@ -22,6 +22,8 @@ bool ll__declare_clips(ll_convert *context, const ll_list *items, size_t stride)
         if (!is_wav(clip))
             return ll_convert_fail(context, "the clip \"%s\" is not a .wav file",
                                    ll_string_text(clip));
+        if (!ll_convert_asset_exists(context, clip))
+            ll_convert_warn(context, "the clip \"%s\" is missing", ll_string_text(clip));
         ll_convert_declare_asset(context, clip);
     }
     return true;
@@ -31,10 +33,7 @@ static bool convert_clip(ll_convert *context, const void *value) {
     const ll_string *path = *(const ll_string *const *)value;
     if (!is_wav(path)) return true;
     const ll_blob *file = ll_convert_asset(context, path);
-    if (!file && !ll_convert_asset_exists(context, path)) {
-        ll_convert_warn(context, "the clip \"%s\" is missing", ll_string_text(path));
-        return true;
-    }
+    if (!file && !ll_convert_asset_exists(context, path)) return true;
     ll__wav wav;
     ll_error error;
     if (!ll__wav_open(&wav, ll_blob_data(file), ll_blob_size(file), &error))

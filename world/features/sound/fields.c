@@ -91,11 +91,11 @@ static void hear(fields *self, const ll_sound_emitter *emitter, const ll_mat4 *m
 static void hear_chunk(ll_view *view, void *context) {
     fields *self = context;
     const ll_sound_emitter *emitter = ll_view_read(view, EMITTER);
+    const ll_mat4 *matrices = ll_view_read(view, MATRIX);
     float reach_squared = 4 * emitter->far * emitter->far;
-    if (!emitter->clips.count || ll__extents_gap_squared(&self->extents, view, MATRIX,
+    if (!matrices || !emitter->clips.count || ll__extents_gap_squared(&self->extents, view, MATRIX,
                                                          self->listener.position) >= reach_squared)
         return;
-    const ll_mat4 *matrices = ll_view_read(view, MATRIX);
     const ll_guid *guids = ll_view_guids(view);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         ll_vec3 offset = ll__offset_from(&self->listener, &matrices[row]);
@@ -123,7 +123,8 @@ static void mix_fields(const ll_tick *tick) {
     ll__extents_finish(&self->extents, tick->world);
 }
 
-static const ll_query_desc emitters = {.all = {"SoundEmitter", "LocalToWorld"}};
+/* A walk fetches the columns of `all` ahead, and most chunks' matrices are never looked at. */
+static const ll_query_desc emitters = {.all = {"SoundEmitter"}, .optional = {"LocalToWorld"}};
 
 static void *create(ll_world *world, ll_error *error) {
     fields *self = ll_alloc(sizeof *self);
