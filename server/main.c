@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "server/cli/command.h"
-#include "server/cli/replay.h"
 #include "server/cli/terminal.h"
 #include "world/base/error.h"
 #include "world/base/vec.h"

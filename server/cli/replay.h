@@ -29,6 +29,4 @@ typedef struct ll_audience {
 /* The recording is the first operand. */
 ll_exit ll_replay_to(const ll_arguments *arguments, const ll_audience *audience);
 
-extern const ll_command ll_sound_command;
-
 #endif
