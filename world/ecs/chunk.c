@@ -1,6 +1,6 @@
-/* Chunks. A chunk's rows are one block of memory: handles, GUIDs, names and row versions, then a
- * column for each type that is stored by row. A family's first chunk starts as small as it can and
- * doubles; a family that has filled one gets its next ones at full size. */
+/* Chunks. A chunk's rows are a block of memory, or a place in a slab: handles, GUIDs, names and row
+ * versions, then a column for each type that is stored by row. A family's first chunk starts as
+ * small as it can and doubles; a family that has filled one gets its next ones at full size. */
 #include <string.h>
 
 #include "world/base/pool.h"
@@ -19,13 +19,29 @@ size_t ll__chunk_bytes(const ll__archetype *archetype, uint32_t capacity) {
     return bytes;
 }
 
-/* Copies a column to *cursor in the chunk's new block, and returns where it is now. */
-static void *move_column(const ll__chunk *chunk, unsigned char **cursor, const void *column,
+/* Where a chunk's next column goes, in memory that `sharers` chunks have between them. */
+typedef struct layout {
+    unsigned char *next;
+    uint32_t index, sharers;
+} layout;
+
+/* Copies a column to its new place, and returns that. */
+static void *move_column(const ll__chunk *chunk, layout *cursor, const void *column,
                          size_t stride) {
-    void *moved = *cursor;
+    size_t bytes = column_bytes(stride, chunk->capacity);
+    void *moved = cursor->next + cursor->index * bytes;
     if (column) memcpy(moved, column, stride * chunk->count);
-    *cursor += column_bytes(stride, chunk->capacity);
+    cursor->next += cursor->sharers * bytes;
     return moved;
+}
+
+/* A small archetype fits the cache, and would leave most of a slab unused. */
+static layout find_room(ll__chunk *chunk, size_t bytes) {
+    ll__archetype *archetype = chunk->archetype;
+    if (chunk->capacity < archetype->rows_max || archetype->chunks.count < 2 * LL__SLAB_CHUNKS)
+        return (layout){ll_realloc(NULL, bytes), 0, 1};
+    chunk->home = ll__slab_take(&archetype->slabs, bytes);
+    return (layout){chunk->home.slab->bytes, chunk->home.index, LL__SLAB_CHUNKS};
 }
 
 static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity) {
@@ -35,7 +51,7 @@ static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity) {
     chunk->capacity = capacity;
 
     void *old_block = chunk->entities;
-    unsigned char *cursor = ll_realloc(NULL, bytes);
+    layout cursor = find_room(chunk, bytes);
     chunk->entities = move_column(chunk, &cursor, chunk->entities, sizeof(ll_entity));
     chunk->guids = move_column(chunk, &cursor, chunk->guids, sizeof(ll_guid));
     chunk->names = move_column(chunk, &cursor, chunk->names, sizeof(ll_string *));
@@ -82,7 +98,10 @@ static void destroy(ll_world *world, ll__chunk *chunk) {
     ll__hash_forget(world, chunk);
     world->chunk_count--;
     world->chunk_bytes -= ll__chunk_bytes(chunk->archetype, chunk->capacity);
-    ll_free(chunk->entities);
+    if (chunk->home.slab)
+        ll__slab_give_back(&chunk->archetype->slabs, chunk->home);
+    else
+        ll_free(chunk->entities);
     chunk->in_family.le_next = chunk->archetype->spare_header;
     chunk->archetype->spare_header = chunk;
     if (LIST_EMPTY(&family->open) && LIST_EMPTY(&family->full)) ll__family_free(world, family);

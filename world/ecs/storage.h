@@ -20,6 +20,7 @@
 #include "world/ecs/input.h"
 #include "world/ecs/retired.h"
 #include "world/ecs/schedule.h"
+#include "world/ecs/slab.h"
 #include "world/ecs/table.h"
 #include "world/ecs/world.h"
 
@@ -49,6 +50,7 @@ typedef struct ll__archetype {
     bool listed;
     uint32_t order, entity_count;
     LL_VEC(ll__chunk *) chunks;
+    struct ll__slabs slabs;
     ll_arena headers;
     ll__chunk *spare_header; /* Leads to the others through `in_family`. */
 } ll__archetype;
@@ -139,7 +141,8 @@ struct ll__chunk {
     LIST_ENTRY(ll__chunk) in_family;
     TAILQ_ENTRY(ll__chunk) by_change;
 
-    ll_entity *entities; /* Also the start of the block. */
+    ll__slab_place home; /* Of its rows; zeroed if they are a block that starts at `entities`. */
+    ll_entity *entities;
     ll_guid *guids;
     const ll_string **names;
     uint64_t *row_versions;

@@ -10,7 +10,7 @@
 enum { PARALLEL_ENTITIES_MIN = 4096 };
 
 /* With fewer, the chunks are in the cache already. */
-enum { PREFETCHING_ENTITIES_MIN = 1 << 16, PREFETCHED_BYTES_MAX = 2048, CACHE_LINE_BYTES = 64 };
+enum { PREFETCHING_ENTITIES_MIN = 1 << 16, CACHE_LINE_BYTES = 64 };
 
 typedef struct walk {
     ll_query *query;
@@ -70,25 +70,12 @@ static void prefetch(const void *start, size_t bytes) {
     __asm__ volatile(""); /* Or GCC finds that its callers have no effect, and drops them. */
 }
 
-/* A column is too short for the processor to get ahead of by itself. Only `all` terms are sure to
- * be wanted. */
-static void prefetch_columns(const ll_view *view) {
-    const ll__chunk *chunk = view->chunk;
-    for (uint32_t term = 0; term < view->query->all_count; term++) {
-        uint32_t member = ll__archetype_member(chunk->archetype, view->query->terms[term]);
-        size_t bytes = (size_t)chunk->count * chunk->archetype->members[member].stride;
-        prefetch(chunk->columns[member].data,
-                 bytes < PREFETCHED_BYTES_MAX ? bytes : PREFETCHED_BYTES_MAX);
-    }
-}
-
 static void visit_range(void *context, uint32_t first, uint32_t end) {
     const walk *walk = context;
     ll_view *views = walk->views.items;
     bool large = walk->entities >= PREFETCHING_ENTITIES_MIN;
     for (uint32_t i = first; i < end; i++) {
         if (large && i + 3 < end) prefetch(views[i + 3].chunk, 4 * CACHE_LINE_BYTES);
-        if (large && i + 1 < end) prefetch_columns(&views[i + 1]);
         walk->visit(&views[i], walk->context);
     }
 }
