@@ -96,6 +96,26 @@ static void distinct_shared_values_cost_a_row_each_and_not_a_full_chunk(void **s
     assert_int_equal(ll_world_get_stats(world).chunk_bytes, 0);
 }
 
+/* Enough chunks to lie in slabs, where each one's columns border on its neighbours'. */
+static void a_large_archetype_keeps_its_rows_as_chunks_come_and_go(void **state) {
+    enum { COUNT = 60000, STRETCH = 1000 };
+    ll_world *world = *state;
+    ll_entity *entities = ll_alloc(COUNT * sizeof *entities);
+    for (int32_t round = 0; round < 3; round++) {
+        for (int32_t i = 0; i < COUNT; i++)
+            if (i / STRETCH % 3 == round) ll_entity_destroy(world, entities[i]);
+        for (int32_t i = 0; i < COUNT; i++) {
+            ll_spawn_desc desc = {NULL, COMPONENTS(INT(A, i), INT(B, -i)), .count = 1};
+            if (!ll_entity_alive(world, entities[i])) ll_world_spawn(world, &desc, &entities[i]);
+        }
+    }
+    for (int32_t i = 0; i < COUNT; i++) {
+        assert_int_equal(ecs_int(world, entities[i], A), i);
+        assert_int_equal(ecs_int(world, entities[i], B), -i);
+    }
+    ll_free(entities);
+}
+
 static void the_spawned_count_covers_living_entities_made_at_run_time(void **state) {
     ll_world *world = *state;
     ll_entity authored = ecs_create(world, "a", COMPONENTS(TAGGED(A)));
@@ -232,6 +252,7 @@ int main(void) {
         ECS_TEST(a_row_larger_than_a_chunk_gets_one_of_its_own),
         ECS_TEST(shared_values_are_stored_once_and_freed_when_unused),
         ECS_TEST(distinct_shared_values_cost_a_row_each_and_not_a_full_chunk),
+        ECS_TEST(a_large_archetype_keeps_its_rows_as_chunks_come_and_go),
         ECS_TEST(the_spawned_count_covers_living_entities_made_at_run_time),
         ECS_TEST(an_overwritten_string_lasts_until_the_next_tick_ends),
         ECS_TEST(a_stopped_world_keeps_a_bounded_number_of_old_strings),

@@ -19,6 +19,7 @@ typedef struct ll__node {
     bool dirty;              /* It is in the dirty list, and not computed yet. */
     bool on_path;            /* It is among the ancestors being climbed. */
     bool in_cycle;           /* It is its own ancestor, and so counts as a root. */
+    bool computed;           /* A root that is dirty only for its children's sake. */
     uint64_t settled_in;     /* The last run in which it and its ancestors were found final. */
 } ll__node;
 
@@ -27,7 +28,8 @@ typedef struct ll__family {
     uint32_t head, first_child;
     uint32_t next;     /* In its bucket, or in the free list. */
     bool placed;       /* The children were computed against `matrix`; otherwise as roots. */
-    uint64_t moved_in; /* The last run in which either of those changed. */
+    bool shifted;      /* In run `moved_in`, only the position in `matrix` changed. */
+    uint64_t moved_in; /* The last run in which `placed` or `matrix` changed. */
     ll_mat4 matrix;
 } ll__family;
 
@@ -89,6 +91,8 @@ static inline bool ll__hierarchy_pass_on(ll__hierarchy *hierarchy, const ll__nod
     ll__family *children = &hierarchy->families[node->headed];
     if (matrix ? children->placed && ll__same_matrix(matrix, &children->matrix) : !children->placed)
         return false;
+    children->shifted = matrix && children->placed && ll__same_basis(matrix, &children->matrix) &&
+                        (children->shifted || children->moved_in != hierarchy->run);
     children->placed = matrix != NULL;
     children->moved_in = hierarchy->run;
     if (matrix) children->matrix = *matrix;

@@ -94,16 +94,18 @@ static void scan_moved_roots(transforms *state, ll_view *view) {
     bool translated = only_translated(view, state->since);
     ll_mat4 *matrices = ll_view_write(view, LL__MATRIX);
     uint32_t count = ll_view_count(view);
-    for (uint32_t row = 0; translated && row < count; row++)
-        __builtin_prefetch(&matrices[row].m[12], 1); /* Stores alone would wait in turn. */
-    for (uint32_t row = 0; translated && row < count; row++)
+    for (uint32_t row = 0; translated && row < count; row++) {
+        ll__prefetch_later_matrix(&matrices[row]);
         memcpy(&matrices[row].m[12], &columns.translations[row], sizeof(ll_translation));
+    }
     if (!translated) ll__matrices_from_poses(&columns, count, matrices, state->wide);
     if (hierarchy->family_count == 0) return;
     const ll_entity *entities = ll_view_entities(view);
     for (uint32_t row = 0; row < count; row++) {
         uint32_t id = ll__node_id(entities[row]);
-        if (is_linked(hierarchy, id)) ll__hierarchy_mark(hierarchy, id);
+        if (!is_linked(hierarchy, id)) continue;
+        ll__hierarchy_mark(hierarchy, id);
+        hierarchy->nodes[id].computed = true;
     }
 }
 
@@ -240,12 +242,14 @@ static void detach_orphans(transforms *state) {
 static bool place(transforms *state, uint32_t id) {
     ll__hierarchy *hierarchy = &state->hierarchy;
     ll__node *node = &hierarchy->nodes[id];
-    node->dirty = false;
+    bool computed = node->computed;
+    node->dirty = node->computed = false;
     node->settled_in = state->hierarchy.run;
 
     ll_entity entity = ll__node_entity(hierarchy, id);
     const ll_local_to_world *stored = component(state, entity, LL__MATRIX);
-    if (!stored) return ll__hierarchy_pass_on(hierarchy, node, NULL);
+    if (!stored || computed)
+        return ll__hierarchy_pass_on(hierarchy, node, stored ? &stored->value : NULL);
 
     ll_pose pose = pose_of(state, entity);
     ll_mat4 matrix = ll_mat4_from_pose(&pose);

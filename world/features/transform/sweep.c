@@ -14,6 +14,7 @@ typedef struct sweep {
 /* One chunk, with its own matrices worked out a batch at a time. */
 typedef struct rows {
     ll_view *view;
+    const ll_translation *translations;
     const ll_mat4 *stored; /* NULL if it has no LocalToWorld. */
     ll_mat4 *written;      /* NULL until one differs. */
     uint32_t count, first, end;
@@ -49,6 +50,26 @@ static void place_row(const sweep *pass, rows *chunk, uint32_t row, ll__node *no
     ll__hierarchy_pass_on(hierarchy, node, &matrix);
 }
 
+typedef float column __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
+
+/* For a row that has kept its pose under a parent that has not turned: the last column of
+ * ll_mat4_multiply, in the same order of operations. */
+static inline void shift_row(ll__hierarchy *hierarchy, rows *chunk, uint32_t row,
+                             const ll__node *node) {
+    const column *parent = (const column *)hierarchy->families[node->family].matrix.m;
+    ll_vec3 own = chunk->translations[row].value;
+    column position = parent[0] * own.x + parent[1] * own.y + parent[2] * own.z + parent[3];
+    position[3] = 1;
+    if (!chunk->written) chunk->written = ll_view_write(chunk->view, LL__MATRIX);
+    ll__prefetch_later_matrix(&chunk->written[row]);
+    memcpy(&chunk->written[row].m[12], &position, sizeof position);
+    if (!node->headed) return;
+    ll__family *children = &hierarchy->families[node->headed];
+    memcpy(&children->matrix.m[12], &position, sizeof position);
+    children->shifted = true;
+    children->moved_in = hierarchy->run;
+}
+
 static void sweep_chunk(ll_view *view, void *context) {
     sweep *pass = context;
     ll__hierarchy *hierarchy = pass->hierarchy;
@@ -56,6 +77,7 @@ static void sweep_chunk(ll_view *view, void *context) {
     rows chunk;
     chunk.view = view;
     chunk.stored = ll_view_read(view, LL__MATRIX);
+    chunk.translations = chunk.stored ? ll_view_read(view, LL__TRANSLATION) : NULL;
     chunk.written = NULL;
     chunk.count = ll_view_count(view);
     chunk.first = chunk.end = 0;
@@ -64,12 +86,17 @@ static void sweep_chunk(ll_view *view, void *context) {
         const ll__family *family = &hierarchy->families[node->family];
         if (node->settled_in == hierarchy->run || node->in_cycle || !family->head) continue;
         const ll__node *parent = &hierarchy->nodes[family->head];
-        if (parent->settled_in != hierarchy->run && !ll__node_is_root(hierarchy, parent)) {
+        bool moved = family->moved_in == hierarchy->run;
+        if (!moved && parent->settled_in != hierarchy->run &&
+            !ll__node_is_root(hierarchy, parent)) {
             pass->waiting++;
             continue;
         }
         node->settled_in = hierarchy->run;
-        if (node->dirty || family->moved_in == hierarchy->run) place_row(pass, &chunk, row, node);
+        if (moved && family->shifted && !node->dirty && chunk.translations)
+            shift_row(hierarchy, &chunk, row, node);
+        else if (moved || node->dirty)
+            place_row(pass, &chunk, row, node);
     }
 }
 
