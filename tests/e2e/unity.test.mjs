@@ -53,6 +53,7 @@ const TREE = file(
     active: 0,
   }),
   object(30, "007", { parent: 21 }),
+  object(40, '"cut \\uD83D"'),
 );
 
 test("names, poses and activity carry over, however the file was saved", async () => {
@@ -60,7 +61,7 @@ test("names, poses and activity carry over, however the file was saved", async (
   for (const text of variants) {
     const folder = unityProject({ "A.UNITY": text });
     const { objects, at, report } = await convert(join(folder, "Assets/A.UNITY"));
-    assert.deepEqual([objects.length, report], [3, ""]);
+    assert.deepEqual([objects.length, at("cut \uFFFD").active, report], [4, true, ""]);
     assertNear(at("車 😀").position, [1, 2, -3]);
     assertNear(at("車 😀/it's a long name").position, [3, 2, -3]);
     assert.deepEqual([at("車 😀").active, at("車 😀/it's a long name/007").active], [true, false]);
@@ -240,7 +241,7 @@ test("what cannot be converted leaves a placeholder, and a line in the report", 
   );
   const lost = (name) => at(name).components.Unconverted.what.join();
   assert.match(lost("door"), /^HingeJoint2D,Assets\/Door.fbx,the missing asset \w{32}$/);
-  assert.equal(at("door").components.RenderMesh.mesh, "cube");
+  for (const name of ["door", "Door"]) assert.equal(at(name).components.RenderMesh.mesh, "cube");
   assert.equal(lost("gate"), "HingeJoint2D,MonoBehaviour");
   assert.deepEqual([lost("Door"), at("Door").position], ["Assets/Door.fbx", [0, 0, -4]]);
   assert.match(lost("Lost"), /the prefab \w{32}/);

@@ -119,15 +119,22 @@ static void remark_on_object(ll__unity_writer *writer, const ll__unity_object *o
     if ((tag[0] && strcmp(tag, "Untagged") != 0) ||
         ll__unity_number(&object->item.body, "m_Layer", 0) != 0)
         ll__unity_remark(writer, "tags and layers are left out");
+}
+
+/* An instance of a model or a missing prefab is a cube, so that it can be seen and picked. */
+static void show_stand_in(ll__unity_writer *writer, const ll__unity_object *object, cJSON *components) {
     while (object->item.source)
         object = object->item.source->object;
-    if (object->stands_for) ll__unity_leave_placeholder(writer, object->stands_for);
+    if (!object->stands_for) return;
+    ll__unity_leave_placeholder(writer, object->stands_for);
+    cJSON_AddObjectToObject(components, "MeshRenderer");
 }
 
 cJSON *ll__unity_components(ll__unity_writer *writer, ll__unity_object *object) {
     assign_keys(object);
     remark_on_object(writer, object);
     cJSON *components = cJSON_CreateObject();
+    show_stand_in(writer, object, components);
     for (const ll__unity_item *each = object->first_component; each; each = each->next_component) {
         writer->item = each;
         cJSON *json = is_present(writer, each) ? convert(writer, each) : NULL;

@@ -42,9 +42,10 @@ static int32_t escaped_half(const char *at, int32_t first) {
     return unit >= first && unit < first + 0x400 ? unit - first : -1;
 }
 
-/* \uD83D\uDE00 becomes \U0001F600. */
+/* \uD83D\uDE00 becomes \U0001F600. Half a pair, as in a text that was cut, becomes \uFFFD. */
 static void join_surrogates(ll_text *text) {
     enum { HALF_BYTES = 6, JOINED_BYTES = 10 };
+    static const char REPLACEMENT[] = "\\uFFFD";
     if (!strstr(text->data, "\\uD") && !strstr(text->data, "\\ud")) return;
     char *out = text->data;
     for (const char *at = text->data, *end = at + text->size; at < end;) {
@@ -54,6 +55,12 @@ static void join_surrogates(ll_text *text) {
             snprintf(out, JOINED_BYTES + 1, "\\U%08X", 0x10000U + (unsigned)(high << 10 | low));
             out += JOINED_BYTES;
             at += 2 * HALF_BYTES;
+            continue;
+        }
+        if (high >= 0 || escaped_half(at, 0xDC00) >= 0) {
+            memcpy(out, REPLACEMENT, HALF_BYTES);
+            out += HALF_BYTES;
+            at += HALF_BYTES;
             continue;
         }
         if (at[0] == '\\' && at[1] == '\\') *out++ = *at++;
