@@ -57,7 +57,8 @@ static cpShape *add_shape(room *in, const layout *with, cpShape *shape) {
 }
 
 static void write_material(room *in, const layout *with) {
-    ll_text_printf(&in->scene, "\"material\": {\"custom\": true, \"friction\": %g, \"bounciness\": %d}",
+    ll_text_printf(&in->scene,
+                   "\"material\": {\"custom\": true, \"friction\": %g, \"bounciness\": %d}",
                    with->falls ? FRICTION : 0, !with->falls);
 }
 
@@ -79,21 +80,23 @@ static void add_body(room *in, const layout *with, uint32_t number, test_random 
                  (row + 0.5) * with->spacing};
     cpVect velocity = {test_float(random, -3, 3), test_float(random, -3, 3)};
     bool round = test_below(random, 2);
-    double moment = round ? cpMomentForCircle(1, 0, SIZE / 2, cpvzero) : cpMomentForBox(1, SIZE, SIZE);
+    double moment =
+        round ? cpMomentForCircle(1, 0, SIZE / 2, cpvzero) : cpMomentForBox(1, SIZE, SIZE);
     cpBody *body = in->bodies[number] = cpSpaceAddBody(in->space, cpBodyNew(1, moment));
     cpBodySetPosition(body, at);
     cpBodySetVelocity(body, velocity);
-    in->shapes[number] = add_shape(
-        in, with, round ? cpCircleShapeNew(body, SIZE / 2, cpvzero) : cpBoxShapeNew(body, SIZE, SIZE, 0));
+    in->shapes[number] = add_shape(in, with,
+                                   round ? cpCircleShapeNew(body, SIZE / 2, cpvzero)
+                                         : cpBoxShapeNew(body, SIZE, SIZE, 0));
 
-    ll_text_printf(&in->scene,
-                   ",{\"id\": \"b%u\", \"components\": {\"Transform\": {\"position\": [%g, %g, 0]}, "
-                   "\"Rigidbody2D\": {\"velocity\": [%g, %g], \"angularDrag\": 0, \"gravityScale\": %d, ",
-                   number, at.x, at.y, velocity.x, velocity.y, with->falls);
+    ll_text_printf(
+        &in->scene,
+        ",{\"id\": \"b%u\", \"components\": {\"Transform\": {\"position\": [%g, %g, 0]}, "
+        "\"Rigidbody2D\": {\"velocity\": [%g, %g], \"angularDrag\": 0, \"gravityScale\": %d, ",
+        number, at.x, at.y, velocity.x, velocity.y, with->falls);
     write_material(in, with);
-    ll_text_printf(&in->scene,
-                   round ? "}, \"CircleCollider2D\": {\"radius\": 0.25}}}"
-                         : "}, \"BoxCollider2D\": {\"size\": [0.5, 0.5]}}}");
+    ll_text_printf(&in->scene, round ? "}, \"CircleCollider2D\": {\"radius\": 0.25}}}"
+                                     : "}, \"BoxCollider2D\": {\"size\": [0.5, 0.5]}}}");
 }
 
 static void step(room *in, bench_side side, int ticks) {
@@ -167,9 +170,10 @@ static void close_rooms(void *fixture) {
 }
 
 static const bench_row ROWS[] = {
-    {"physics/pile", "A tick with 2,000 bodies in a pile", "`cpSpaceStep`", 1.25, ROUNDS, sample, PILE},
-    {"physics/flight", "The same, bouncing about a square room", "`cpSpaceStep`", 1.25, ROUNDS, sample,
-     FLIGHT},
+    {"physics/pile", "A tick with 2,000 bodies in a pile", "`cpSpaceStep`", 1.25, ROUNDS, sample,
+     PILE},
+    {"physics/flight", "The same, bouncing about a square room", "`cpSpaceStep`", 1.25, ROUNDS,
+     sample, FLIGHT},
     {"physics/tower", "The same, in a room 20 times as tall as wide", "`cpSpaceStep`", 1.25, ROUNDS,
      sample, TOWER},
     {0},

@@ -33,17 +33,19 @@ static void begin(ll_text *out, int class_id, const char *name, uint32_t id, uin
 
 static void write_renderer(ll_text *out, uint32_t id) {
     begin(out, 33, "MeshFilter", id + 2, id);
-    ll_text_add(out, "  m_Mesh: {fileID: 10202, guid: 0000000000000000e000000000000000, type: 0}\n");
+    ll_text_add(out,
+                "  m_Mesh: {fileID: 10202, guid: 0000000000000000e000000000000000, type: 0}\n");
     begin(out, 23, "MeshRenderer", id + 3, id);
-    ll_text_printf(out,
-                   "  m_Enabled: 1\n  m_CastShadows: 1\n  m_ReceiveShadows: 1\n  m_DynamicOccludee: 1\n"
-                   "  m_MotionVectors: 1\n  m_LightProbeUsage: 1\n  m_ReflectionProbeUsage: 1\n"
-                   "  m_RenderingLayerMask: 1\n  m_RendererPriority: 0\n  m_Materials:\n"
-                   "  - {fileID: 2100000, guid: %032u, type: 2}\n  m_StaticBatchInfo:\n"
-                   "    firstSubMesh: 0\n    subMeshCount: 0\n  m_StaticBatchRoot: {fileID: 0}\n"
-                   "  m_ProbeAnchor: {fileID: 0}\n  m_ScaleInLightmap: 1\n  m_ReceiveGI: 1\n"
-                   "  m_SortingLayerID: 0\n  m_SortingLayer: 0\n  m_SortingOrder: 0\n",
-                   FIRST_MATERIAL + id / IDS_AN_OBJECT % PREFABS);
+    ll_text_printf(
+        out,
+        "  m_Enabled: 1\n  m_CastShadows: 1\n  m_ReceiveShadows: 1\n  m_DynamicOccludee: 1\n"
+        "  m_MotionVectors: 1\n  m_LightProbeUsage: 1\n  m_ReflectionProbeUsage: 1\n"
+        "  m_RenderingLayerMask: 1\n  m_RendererPriority: 0\n  m_Materials:\n"
+        "  - {fileID: 2100000, guid: %032u, type: 2}\n  m_StaticBatchInfo:\n"
+        "    firstSubMesh: 0\n    subMeshCount: 0\n  m_StaticBatchRoot: {fileID: 0}\n"
+        "  m_ProbeAnchor: {fileID: 0}\n  m_ScaleInLightmap: 1\n  m_ReceiveGI: 1\n"
+        "  m_SortingLayerID: 0\n  m_SortingLayer: 0\n  m_SortingOrder: 0\n",
+        FIRST_MATERIAL + id / IDS_AN_OBJECT % PREFABS);
 }
 
 static void write_object(ll_text *out, uint32_t id, uint32_t parent) {
@@ -51,17 +53,19 @@ static void write_object(ll_text *out, uint32_t id, uint32_t parent) {
     ll_text_add(out, "  serializedVersion: 6\n  m_Component:\n");
     for (uint32_t i = 1; i <= 4; i++)
         ll_text_printf(out, "  - component: {fileID: %u}\n", id + i);
-    ll_text_printf(out,
-                   "  m_Layer: 0\n  m_Name: Prop %u\n  m_TagString: Untagged\n  m_Icon: {fileID: 0}\n"
-                   "  m_NavMeshLayer: 0\n  m_StaticEditorFlags: 0\n  m_IsActive: 1\n",
-                   id);
+    ll_text_printf(
+        out,
+        "  m_Layer: 0\n  m_Name: Prop %u\n  m_TagString: Untagged\n  m_Icon: {fileID: 0}\n"
+        "  m_NavMeshLayer: 0\n  m_StaticEditorFlags: 0\n  m_IsActive: 1\n",
+        id);
     begin(out, 4, "Transform", id + 1, id);
-    ll_text_printf(out,
-                   "  m_LocalRotation: {x: 0, y: 0.38268343, z: 0, w: 0.92387956}\n"
-                   "  m_LocalPosition: {x: %u.25, y: 1.5, z: -3}\n  m_LocalScale: {x: 1, y: 1, z: 1}\n"
-                   "  m_Children: []\n  m_Father: {fileID: %u}\n"
-                   "  m_LocalEulerAnglesHint: {x: 0, y: 45, z: 0}\n",
-                   id, parent);
+    ll_text_printf(
+        out,
+        "  m_LocalRotation: {x: 0, y: 0.38268343, z: 0, w: 0.92387956}\n"
+        "  m_LocalPosition: {x: %u.25, y: 1.5, z: -3}\n  m_LocalScale: {x: 1, y: 1, z: 1}\n"
+        "  m_Children: []\n  m_Father: {fileID: %u}\n"
+        "  m_LocalEulerAnglesHint: {x: 0, y: 45, z: 0}\n",
+        id, parent);
     write_renderer(out, id);
     begin(out, 114, "MonoBehaviour", id + 4, id);
     ll_text_printf(out,
@@ -76,16 +80,24 @@ static void write_instance(ll_text *out, uint32_t id, uint32_t prefab) {
     static const struct {
         uint32_t target;
         const char *path;
-    } CHANGES[] = {{10, "m_Name"},            {11, "m_LocalPosition.x"}, {11, "m_LocalPosition.y"},
-                   {11, "m_LocalPosition.z"}, {11, "m_LocalRotation.w"}, {11, "m_LocalRotation.x"},
-                   {11, "m_LocalRotation.y"}, {11, "m_LocalRotation.z"}, {24, "health"},
-                   {11, "m_LocalEulerAnglesHint.x"}, {11, "m_LocalEulerAnglesHint.y"},
+    } CHANGES[] = {{10, "m_Name"},
+                   {11, "m_LocalPosition.x"},
+                   {11, "m_LocalPosition.y"},
+                   {11, "m_LocalPosition.z"},
+                   {11, "m_LocalRotation.w"},
+                   {11, "m_LocalRotation.x"},
+                   {11, "m_LocalRotation.y"},
+                   {11, "m_LocalRotation.z"},
+                   {24, "health"},
+                   {11, "m_LocalEulerAnglesHint.x"},
+                   {11, "m_LocalEulerAnglesHint.y"},
                    {11, "m_LocalEulerAnglesHint.z"}};
-    ll_text_printf(out,
-                   "--- !u!1001 &%u\nPrefabInstance:\n  m_ObjectHideFlags: 0\n  serializedVersion: 2\n"
-                   "  m_Modification:\n    serializedVersion: 3\n    m_TransformParent: {fileID: 11}\n"
-                   "    m_Modifications:\n",
-                   id);
+    ll_text_printf(
+        out,
+        "--- !u!1001 &%u\nPrefabInstance:\n  m_ObjectHideFlags: 0\n  serializedVersion: 2\n"
+        "  m_Modification:\n    serializedVersion: 3\n    m_TransformParent: {fileID: 11}\n"
+        "    m_Modifications:\n",
+        id);
     for (size_t i = 0; i < LL_COUNT(CHANGES); i++)
         ll_text_printf(out,
                        "    - target: {fileID: %u, guid: %032u, type: 3}\n      propertyPath: %s\n"
@@ -108,7 +120,8 @@ static void write_asset(ll_text *out, uint32_t guid) {
     ll_text_add(out, "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n");
     if (guid < FIRST_PREFAB) {
         begin(out, 21, "Material", 2100000, 0);
-        ll_text_add(out, "  m_SavedProperties:\n    m_Colors:\n    - _Color: {r: 1, g: 0.5, b: 0, a: 1}\n");
+        ll_text_add(
+            out, "  m_SavedProperties:\n    m_Colors:\n    - _Color: {r: 1, g: 0.5, b: 0, a: 1}\n");
         return;
     }
     for (uint32_t i = 1; i <= (guid == SCENE ? SCENE_OBJECTS : PREFAB_OBJECTS); i++) {
@@ -198,8 +211,10 @@ static void import(const project *in) {
                            .cache = ll_import_cache_create(), .schema = ll_link_schema(in->empty)};
     ll_save save = {0};
     ll_error error;
-    if (!ll_import_unity_files(&desc, "out.scene.json", &save, &error)) bench_fail("%s", error.message);
-    if (warnings.list.count || save.files.count != 1 + PREFABS) bench_fail("the import is not whole");
+    if (!ll_import_unity_files(&desc, "out.scene.json", &save, &error))
+        bench_fail("%s", error.message);
+    if (warnings.list.count || save.files.count != 1 + PREFABS)
+        bench_fail("the import is not whole");
     ll_import_cache_destroy(desc.cache);
     LL_VEC_EACH (ll_save_file, file, &save.files)
         ll_text_free(&file->content);
@@ -226,8 +241,8 @@ static double sample(void *fixture, bench_side side, int opens) {
 static const bench_row ROWS[] = {
     {"unity/import", "Import a Unity scene of 3,000 objects and 3,000 prefab instances",
      "libyaml parses its files", 3, ROUNDS, sample, false},
-    {"unity/open", "Open it directly, and convert its 16,500 objects", "libyaml parses its files", 3,
-     ROUNDS, sample, true},
+    {"unity/open", "Open it directly, and convert its 16,500 objects", "libyaml parses its files",
+     3, ROUNDS, sample, true},
     {0},
 };
 

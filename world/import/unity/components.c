@@ -122,7 +122,8 @@ static void remark_on_object(ll__unity_writer *writer, const ll__unity_object *o
 }
 
 /* An instance of a model or a missing prefab is a cube, so that it can be seen and picked. */
-static void show_stand_in(ll__unity_writer *writer, const ll__unity_object *object, cJSON *components) {
+static void show_stand_in(ll__unity_writer *writer, const ll__unity_object *object,
+                          cJSON *components) {
     while (object->item.source)
         object = object->item.source->object;
     if (!object->stands_for) return;
