@@ -42,7 +42,7 @@ export LLHTTP_SOURCE_DIR ?= /usr/share/llhttp
 LLHTTP_INCLUDE_DIR ?= /usr/share/include/llhttp
 LLHTTP_LIBS = $(shell pkg-config --libs libllhttp 2>/dev/null)
 LLHTTP_OPTIONS = $(if $(LLHTTP_LIBS),$(shell pkg-config --cflags libllhttp),-isystem $(LLHTTP_INCLUDE_DIR))
-SERVER_LIBS = $(or $(LLHTTP_LIBS),$(BUILD)/llhttp/*.o) -luv -lwslay -lmbedcrypto $(LIBS)
+SERVER_LIBS = $(or $(LLHTTP_LIBS),$(BUILD)/llhttp/*.o) -luv -lwslay -lmbedtls -lmbedx509 -lmbedcrypto $(LIBS)
 
 find = $(sort $(foreach folder,$(wildcard $(1)),$(shell \
 	find $(folder) \( -name node_modules -o -name dist \) -prune -o -type f $(2) -print)))

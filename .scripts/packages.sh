@@ -20,6 +20,7 @@ module() { "${PYTHON:-python3}" -c "import importlib.util as u; exit(not u.find_
 look_for_clients() {
     program curl
     program openssl
+    has /usr/sbin/ip || program ip iproute2
     module websockets python3-websockets
     module pip python3-pip
     module setuptools python3-setuptools

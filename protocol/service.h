@@ -78,6 +78,7 @@ typedef enum ll_message_kind {
 typedef struct ll_session_desc {
     void *context;
     bool streams; /* It can carry notifications, so it may subscribe. */
+    bool read_only;
     void (*send)(void *context, ll_message_kind kind, const char *data, size_t size);
     /* Bytes sent but not yet taken by the peer. While there are many, updates are coalesced. */
     size_t (*backlog)(void *context);

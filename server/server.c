@@ -4,8 +4,6 @@
  */
 #include "server/server.h"
 
-#include <stdio.h>
-
 #include "server/journal/store.h"
 #include "server/modules/reloader.h"
 #include "server/net/connection.h"
@@ -27,6 +25,7 @@ typedef enum phase {
 
 struct ll_server {
     ll_site site;
+    ll_gate gate;
     ll_saver saver;
     ll_disk_store journals;
     ll_watcher *watcher;
@@ -39,7 +38,6 @@ struct ll_server {
     uv_idle_t awake; /* While active, the loop does not sleep. */
     uv_timer_t alarm;
     bool woken; /* In this pass of the loop. */
-    char url[sizeof "http://" LL_SERVER_ADDRESS ":65535/"];
 };
 
 static void stay_awake(uv_idle_t *awake) {
@@ -153,19 +151,26 @@ static bool on_files_changed(void *context, const char *const *paths, uint32_t c
 
 /* --- Life --- */
 
-static int start_listening(ll_server *server, uint16_t port) {
-    struct sockaddr_in address;
-    int size = sizeof address;
+static bool fail_to_listen(const ll_server_desc *options, int status, ll_error *error) {
+    const char *cause = uv_strerror(status);
+    if (status == UV_EADDRINUSE) cause = "the port is already in use; choose another";
+    if (status == UV_EADDRNOTAVAIL) cause = "that is not an address of this machine";
+    return ll_fail(error, LL_ERROR_FILE, "cannot listen on %s:%u: %s",
+                   options->host ? options->host : LL_HOST_DEFAULT, options->port, cause);
+}
+
+static bool start_listening(ll_server *server, const ll_server_desc *options, ll_error *error) {
+    if (!ll_gate_open(&server->gate, options, error)) return false;
+    struct sockaddr *address = &server->gate.address.any;
+    int size = sizeof server->gate.address;
     uv_tcp_init(&server->loop, &server->listener);
-    int status = uv_ip4_addr(LL_SERVER_ADDRESS, port, &address);
-    if (!status) status = uv_tcp_bind(&server->listener, (struct sockaddr *)&address, 0);
+    int status = uv_tcp_bind(&server->listener, address, 0);
     if (!status)
         status = uv_listen((uv_stream_t *)&server->listener, LISTEN_BACKLOG, on_connection);
-    if (!status) status = uv_tcp_getsockname(&server->listener, (struct sockaddr *)&address, &size);
-    server->site.port = ntohs(address.sin_port);
-    snprintf(server->url, sizeof server->url, "http://" LL_SERVER_ADDRESS ":%u/",
-             server->site.port);
-    return status;
+    if (!status) status = uv_tcp_getsockname(&server->listener, address, &size);
+    if (status) return fail_to_listen(options, status, error);
+    ll_gate_write_links(&server->gate);
+    return true;
 }
 
 static void start_handles(ll_server *server, const ll_server_setup *setup) {
@@ -185,18 +190,12 @@ static void start_handles(ll_server *server, const ll_server_setup *setup) {
     wake(server);
 }
 
-static void fail_to_listen(ll_error *error, uint16_t port, int status) {
-    ll_fail(error, LL_ERROR_FILE, "cannot listen on " LL_SERVER_ADDRESS ":%u: %s", port,
-            status == UV_EADDRINUSE ? "the port is already in use; choose another"
-                                    : uv_strerror(status));
-}
-
 static const ll_journal_store *open_journals(ll_server *server, const ll_server_setup *setup) {
     server->journals = (ll_disk_store){.disk = setup->disk,
                                        .eager = setup->options->sync_always,
                                        .notify = setup->options->notify,
                                        .context = setup->context};
-    ll_disk_store_init(&server->journals, &server->loop, server->url);
+    ll_disk_store_init(&server->journals, &server->loop, server->gate.url.data);
     return &server->journals.store;
 }
 
@@ -221,7 +220,7 @@ ll_server *ll_server_create(const ll_server_setup *setup, ll_diagnostics *proble
     ll_server *server = ll_alloc(sizeof *server);
     int status = uv_loop_init(&server->loop);
     if (status) {
-        fail_to_listen(error, setup->options->port, status);
+        fail_to_listen(setup->options, status, error);
         ll_free(server);
         return NULL;
     }
@@ -231,15 +230,14 @@ ll_server *ll_server_create(const ll_server_setup *setup, ll_diagnostics *proble
         setup->options->idle_seconds ? setup->options->idle_seconds : LL_IDLE_SECONDS_DEFAULT;
     server->site = (ll_site){.loop = &server->loop,
                              .disk = setup->disk,
+                             .gate = &server->gate,
                              .idle_ms = idle_seconds * 1000,
                              .wake = wake,
                              .context = server};
 
     /* The port first: a large scene takes a while to open. */
-    status = start_listening(server, setup->options->port);
-    if (status)
-        fail_to_listen(error, setup->options->port, status);
-    else if (!(server->site.service = create_service(server, setup, problems)))
+    if (start_listening(server, setup->options, error) &&
+        !(server->site.service = create_service(server, setup, problems)))
         ll_fail(error, LL_ERROR_INVALID, "cannot open %s", setup->link.path);
     if (!server->site.service) {
         ll_server_destroy(server);
@@ -276,11 +274,12 @@ void ll_server_destroy(ll_server *server) {
     if (server->journals.disk) ll_disk_store_free(&server->journals);
     ll_watcher_destroy(server->watcher);
     ll_vec_free(&server->site.connections);
+    ll_gate_close(&server->gate);
     ll_free(server);
 }
 
-const char *ll_server_url(const ll_server *server) {
-    return server->url;
+const ll_gate *ll_server_gate(const ll_server *server) {
+    return &server->gate;
 }
 
 uv_loop_t *ll_server_loop(ll_server *server) {

@@ -9,8 +9,7 @@
 #include "protocol/service.h"
 #include "server/disk.h"
 #include "server/modules/modules.h"
-
-#define LL_SERVER_ADDRESS "127.0.0.1"
+#include "server/net/gate.h"
 
 enum { LL_IDLE_SECONDS_DEFAULT = 60 };
 
@@ -32,7 +31,7 @@ ll_server *ll_server_create(const ll_server_setup *setup, ll_diagnostics *proble
 /* Stops the server first, if it is still running. */
 void ll_server_destroy(ll_server *server);
 
-const char *ll_server_url(const ll_server *server);
+const ll_gate *ll_server_gate(const ll_server *server);
 uv_loop_t *ll_server_loop(ll_server *server); /* Stopping closes every handle on it. */
 ll_service *ll_server_service(const ll_server *server);
 ll_link *ll_server_link(const ll_server *server);

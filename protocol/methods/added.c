@@ -77,6 +77,7 @@ static void write_method(const ll_schema *schema, const ll_method_desc *method, 
     ll_write_string(ll_write_key(out, "name"), method->name);
     ll_write_string(ll_write_key(out, "summary"), method->description ? method->description : "");
     ll_write_string(ll_write_key(out, "paramStructure"), "by-name");
+    ll_write_bool(ll_write_key(out, "x-read-only"), method->read_only);
     ll_write_begin_array(ll_write_key(out, "params"));
     const ll_field *params = ll_method_field(schema, method->params);
     for (uint32_t i = 0; i < params->count; i++)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "protocol/methods/added.h"
+#include "protocol/rpc/reading.h"
 #include "protocol/state.h"
 #include "world/base/error.h"
 
@@ -102,6 +103,7 @@ static void write_method(const ll_method *method, ll_text *out) {
     ll_write_string(ll_write_key(out, "name"), method->name);
     ll_write_string(ll_write_key(out, "summary"), method->summary);
     ll_write_string(ll_write_key(out, "paramStructure"), "by-name");
+    ll_write_bool(ll_write_key(out, "x-read-only"), ll__method_only_reads(method->name));
     ll_write_begin_array(ll_write_key(out, "params"));
     for (const ll_shape *param = method->params; param && param->name; param++)
         ll__shape_write_param(param, out);

@@ -9,6 +9,7 @@
 #include "protocol/durability.h"
 #include "protocol/methods/added.h"
 #include "protocol/methods/table.h"
+#include "protocol/rpc/reading.h"
 #include "protocol/state.h"
 #include "protocol/streams/subscription.h"
 #include "world/base/error.h"
@@ -23,6 +24,7 @@ typedef enum rpc_code {
     RPC_CONFLICT = -32002,
     RPC_LIMIT = -32003,
     RPC_FILE = -32004,
+    RPC_READ_ONLY = -32005,
 } rpc_code;
 
 static const ll_span NULL_ID = {"null", 4};
@@ -184,6 +186,15 @@ static bool run_method(ll_exchange *exchange, const ll_method *method, const ll_
            ll__call_run(call, method->run);
 }
 
+static bool may_call(const ll_session *session, const ll_method *method,
+                     const ll_method_desc *added, ll_error *error) {
+    return !session->desc.read_only ||
+           (added ? added->read_only : ll__method_only_reads(method->name)) ||
+           ll_fail(error, LL_ERROR_CONFLICT,
+                   "this token is read-only, and %s needs the one for editing",
+                   added ? added->name : method->name);
+}
+
 static void begin_call(ll_session *session, ll_span request) {
     ll_exchange *exchange = &session->exchange;
     ll_call *call = &exchange->call;
@@ -201,10 +212,12 @@ static void begin_call(ll_session *session, ll_span request) {
     const ll_method *method =
         added ? NULL : ll__method_require(registry, name->valuestring, &call->error);
     cJSON_Delete(name);
-    if (method || added) {
-        conclude(exchange, run_method(exchange, method, added, parts.params));
-    } else {
+    if (!method && !added) {
         respond_with_error(exchange, RPC_NO_METHOD);
+    } else if (!may_call(session, method, added, &call->error)) {
+        respond_with_error(exchange, RPC_READ_ONLY);
+    } else {
+        conclude(exchange, run_method(exchange, method, added, parts.params));
     }
 }
 

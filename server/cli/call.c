@@ -30,8 +30,8 @@ static bool print_reply(ll_span text) {
 static ll_exit run(const ll_arguments *arguments) {
     ll_endpoint endpoint;
     ll_error error;
-    if (!ll_rpc_endpoint(arguments, &endpoint, &error))
-        return ll_command_misused(arguments->command, &error);
+    ll_exit status = ll_endpoint_open(&endpoint, arguments);
+    if (status != LL_EXIT_SUCCESS) return status;
 
     ll_text request = {0}, reply = {0};
     cJSON *params = ll_rpc_read_params(arguments->operands[1]);
@@ -43,6 +43,7 @@ static ll_exit run(const ll_arguments *arguments) {
     done = done && print_reply((ll_span){ll_text_string(&reply), reply.size});
     ll_text_free(&request);
     ll_text_free(&reply);
+    ll_endpoint_close(&endpoint);
     return done ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;
 }
 
@@ -53,6 +54,6 @@ const ll_command ll_call_command = {
                "The method rpc.discover describes all the others.\n\n"
                "  livelink call world.get '{\"entity\": \"ship\"}'",
     .operands = {"METHOD", "[PARAMS]"},
-    .flags = {LL_URL_FLAG},
+    .flags = {LL_ENDPOINT_FLAGS},
     .run = run,
 };

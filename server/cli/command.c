@@ -66,9 +66,10 @@ static bool check_number(const ll_flag *flag, const char *text, ll_error *error)
 
 static bool add_repeat(ll_arguments *arguments, const ll_flag *flag, const char *value,
                        ll_error *error) {
+    const char **values = arguments->repeats[flag - arguments->command->flags];
     for (size_t i = 0; i < LL_COMMAND_REPEATS_MAX; i++) {
-        if (arguments->repeated[i]) continue;
-        arguments->repeated[i] = value;
+        if (values[i]) continue;
+        values[i] = value;
         return true;
     }
     return ll_fail(error, LL_ERROR_LIMIT, "%s may be given at most %d times", flag->name,
@@ -128,10 +129,18 @@ ll_exit ll_command_run(const ll_command *command, char *const *words) {
     return command->run(&arguments);
 }
 
-const char *ll_argument(const ll_arguments *arguments, const char *flag) {
+static size_t place_of(const ll_arguments *arguments, const char *flag) {
     const ll_flag *found = find_flag(arguments->command, flag);
     assert(found);
-    return arguments->values[found - arguments->command->flags];
+    return (size_t)(found - arguments->command->flags);
+}
+
+const char *ll_argument(const ll_arguments *arguments, const char *flag) {
+    return arguments->values[place_of(arguments, flag)];
+}
+
+const char *const *ll_argument_list(const ll_arguments *arguments, const char *flag) {
+    return arguments->repeats[place_of(arguments, flag)];
 }
 
 uint64_t ll_argument_number(const ll_arguments *arguments, const char *flag, uint64_t otherwise) {

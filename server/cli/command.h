@@ -6,7 +6,7 @@
 
 typedef enum ll_exit { LL_EXIT_SUCCESS, LL_EXIT_FAILURE, LL_EXIT_USAGE } ll_exit;
 
-enum { LL_COMMAND_FLAGS_MAX = 16, LL_COMMAND_OPERANDS_MAX = 3, LL_COMMAND_REPEATS_MAX = 64 };
+enum { LL_COMMAND_FLAGS_MAX = 24, LL_COMMAND_OPERANDS_MAX = 3, LL_COMMAND_REPEATS_MAX = 64 };
 
 typedef struct ll_flag {
     const char *name;  /* "--port" */
@@ -14,7 +14,7 @@ typedef struct ll_flag {
     const char *value; /* What the help calls its value; NULL for a switch. */
     const char *help;
     uint64_t min, max; /* If `max` is set, the value is a whole number in this range. */
-    bool repeats;      /* Each value counts, not just the last. One flag of a command at most. */
+    bool repeats;      /* Each value counts, not just the last. */
 } ll_flag;
 
 typedef struct ll_arguments ll_arguments;
@@ -31,9 +31,9 @@ typedef struct ll_command {
 
 struct ll_arguments {
     const ll_command *command;
-    const char *operands[LL_COMMAND_OPERANDS_MAX];    /* NULL where left out. */
-    const char *values[LL_COMMAND_FLAGS_MAX];         /* In the order of the command's flags. */
-    const char *repeated[LL_COMMAND_REPEATS_MAX + 1]; /* Of the flag that repeats; ended by NULL. */
+    const char *operands[LL_COMMAND_OPERANDS_MAX]; /* NULL where left out. */
+    const char *values[LL_COMMAND_FLAGS_MAX];      /* In the order of the command's flags. */
+    const char *repeats[LL_COMMAND_FLAGS_MAX][LL_COMMAND_REPEATS_MAX + 1];
 };
 
 extern const ll_command ll_serve_command, ll_convert_command, ll_check_command, ll_call_command,
@@ -48,6 +48,8 @@ ll_exit ll_command_misused(const ll_command *command, const ll_error *error);
 
 /* NULL if the flag was not given; "" for a switch that was. */
 const char *ll_argument(const ll_arguments *arguments, const char *flag);
+/* All the values of a flag that repeats, ended by NULL. */
+const char *const *ll_argument_list(const ll_arguments *arguments, const char *flag);
 uint64_t ll_argument_number(const ll_arguments *arguments, const char *flag, uint64_t otherwise);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 #include <wslay/wslay.h>
 
@@ -12,7 +11,7 @@
 enum { SILENCE_MS = 30 * 1000 };
 
 typedef struct listener {
-    int peer;
+    ll_peer *peer;
     ll_heard_fn *heard;
     void *context;
     bool done;
@@ -22,9 +21,9 @@ static ssize_t on_receive(wslay_event_context_ptr wslay, uint8_t *buffer, size_t
                           int flags, void *context) {
     (void)flags;
     const listener *self = context;
-    ssize_t count = self->done ? 0 : recv(self->peer, buffer, capacity, MSG_DONTWAIT);
+    ssize_t count = self->done ? LL_READ_ENDED : ll_peer_read(self->peer, buffer, capacity);
     if (count > 0) return count;
-    bool is_drained = count < 0 && (errno == EAGAIN || errno == EINTR);
+    bool is_drained = count == LL_READ_LATER;
     wslay_event_set_error(wslay, is_drained ? WSLAY_ERR_WOULDBLOCK : WSLAY_ERR_CALLBACK_FAILURE);
     return -1;
 }
@@ -33,7 +32,7 @@ static ssize_t on_send(wslay_event_context_ptr wslay, const uint8_t *data, size_
                        void *context) {
     (void)flags;
     const listener *self = context;
-    if (ll_send_all(self->peer, data, size)) return (ssize_t)size;
+    if (ll_peer_write(self->peer, data, size)) return (ssize_t)size;
     wslay_event_set_error(wslay, WSLAY_ERR_CALLBACK_FAILURE);
     return -1;
 }
@@ -60,8 +59,10 @@ bool ll_output_closed(int ms) {
 static void converse(const listener *self, wslay_event_context_ptr wslay) {
     bool pinged = false;
     while (wslay_event_send(wslay) == 0 && wslay_event_want_read(wslay) && !self->done) {
-        struct pollfd watched[] = {{.fd = self->peer, .events = POLLIN}, {.fd = STDOUT_FILENO}};
-        int ready = poll(watched, 2, SILENCE_MS);
+        struct pollfd watched[] = {{.fd = self->peer->socket, .events = POLLIN},
+                                   {.fd = STDOUT_FILENO}};
+        bool is_held = self->peer->channel && ll_channel_holds_input(self->peer->channel);
+        int ready = is_held ? 1 : poll(watched, 2, SILENCE_MS);
         if (ready < 0 && errno == EINTR) continue;
         if (ready < 0 || watched[1].revents || (!ready && pinged)) return;
         pinged = !ready;
@@ -72,12 +73,13 @@ static void converse(const listener *self, wslay_event_context_ptr wslay) {
     }
 }
 
-void ll_listen(int peer, const ll_text *request, ll_heard_fn *heard, void *context) {
+void ll_listen(ll_peer *peer, const ll_text *request, ll_heard_fn *heard, void *context) {
     static const struct wslay_event_callbacks CALLBACKS = {.recv_callback = on_receive,
                                                            .send_callback = on_send,
                                                            .genmask_callback = make_mask,
                                                            .on_msg_recv_callback = on_message};
     listener self = {.peer = peer, .heard = heard, .context = context};
+    peer->hurried = true;
     wslay_event_context_ptr wslay;
     if (wslay_event_context_client_init(&wslay, &CALLBACKS, &self) == 0) {
         wslay_event_config_set_max_recv_msg_length(wslay, LL_REPLY_BYTES_MAX);
@@ -86,5 +88,5 @@ void ll_listen(int peer, const ll_text *request, ll_heard_fn *heard, void *conte
         if (wslay_event_queue_msg(wslay, &message) == 0) converse(&self, wslay);
         wslay_event_context_free(wslay);
     }
-    close(peer);
+    ll_peer_close(peer);
 }

@@ -47,7 +47,7 @@ ll_link *ll_project_load(const ll_project *project, const ll_module_build *build
 
 ll_modules *ll_project_modules(const ll_arguments *arguments) {
     ll_error error;
-    ll_modules *modules = ll_modules_open(arguments->repeated, &error);
+    ll_modules *modules = ll_modules_open(ll_argument_list(arguments, "--module"), &error);
     if (!modules) ll_complain("%s", error.message);
     return modules;
 }

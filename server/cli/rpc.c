@@ -6,11 +6,6 @@
 #include "server/cli/terminal.h"
 #include "world/base/json_write.h"
 
-bool ll_rpc_endpoint(const ll_arguments *arguments, ll_endpoint *endpoint, ll_error *error) {
-    const char *url = ll_argument(arguments, "--url");
-    return ll_endpoint_parse(endpoint, url ? url : LL_URL_DEFAULT, error);
-}
-
 static bool read_standard_input(ll_text *text) {
     char buffer[64 * 1024];
     for (size_t count; (count = fread(buffer, 1, sizeof buffer, stdin));) {

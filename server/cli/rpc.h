@@ -6,11 +6,6 @@
 #include "server/cli/command.h"
 #include "world/base/json.h"
 
-#define LL_URL_DEFAULT "http://127.0.0.1:7420/"
-#define LL_URL_FLAG \
-    { .name = "--url", .value = "URL", .help = "The server (default: " LL_URL_DEFAULT ")" }
-
-bool ll_rpc_endpoint(const ll_arguments *arguments, ll_endpoint *endpoint, ll_error *error);
 /* Reads PARAMS: a JSON object, "-" for one on stdin, or NULL for none. On failure it complains, and
  * returns NULL. */
 cJSON *ll_rpc_read_params(const char *operand);

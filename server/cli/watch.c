@@ -100,7 +100,7 @@ static bool heard(void *context, ll_span text, bool is_binary) {
     return goes_on;
 }
 
-static void follow(watch *self, int peer) {
+static void follow(watch *self, ll_peer *peer) {
     ll_text request = {0};
     ll_rpc_write_request(&request, self->method.data, self->params);
     self->subscribed = false;
@@ -110,14 +110,17 @@ static void follow(watch *self, int peer) {
 
 static bool follow_until_ended(watch *self, const ll_endpoint *endpoint, bool reconnects) {
     ll_error error;
-    int peer = ll_endpoint_upgrade(endpoint, &error);
-    if (peer < 0) return ll_complain("%s", error.message);
+    ll_peer *peer = ll_endpoint_upgrade(endpoint, &error);
+    if (!peer) return ll_complain("%s", error.message);
     for (int wait_ms = RETRY_MS_MIN;; peer = ll_endpoint_upgrade(endpoint, &error)) {
-        if (peer >= 0) follow(self, peer);
+        bool connected = peer != NULL;
+        if (!connected && error.code == LL_ERROR_CONFLICT) return ll_complain("%s", error.message);
+        if (connected) follow(self, peer);
         if (self->ended || ll_output_closed(0)) return !self->failed;
-        if (!reconnects) return ll_complain("the connection to %s has ended", endpoint->authority);
-        if (peer >= 0 && self->subscribed) {
-            ll_complain("lost %s; reconnecting", endpoint->authority);
+        if (!reconnects)
+            return ll_complain("the connection to %s has ended", endpoint->authority.data);
+        if (connected && self->subscribed) {
+            ll_complain("lost %s; reconnecting", endpoint->authority.data);
             wait_ms = RETRY_MS_MIN;
         }
         if (ll_output_closed(wait_ms)) return true;
@@ -128,20 +131,23 @@ static bool follow_until_ended(watch *self, const ll_endpoint *endpoint, bool re
 static ll_exit run(const ll_arguments *arguments) {
     const char *stream = arguments->operands[0] ? arguments->operands[0] : "scene";
     ll_endpoint endpoint;
-    ll_error error;
-    bool valid = stream[0] != '{' ||
-                 ll_fail(&error, LL_ERROR_INVALID, "name a stream before PARAMS, such as world");
-    if (!valid || !ll_rpc_endpoint(arguments, &endpoint, &error))
+    if (stream[0] == '{') {
+        ll_error error;
+        ll_fail(&error, LL_ERROR_INVALID, "name a stream before PARAMS, such as world");
         return ll_command_misused(arguments->command, &error);
+    }
+    ll_exit status = ll_endpoint_open(&endpoint, arguments);
+    if (status != LL_EXIT_SUCCESS) return status;
 
     watch self = {.params = ll_rpc_read_params(arguments->operands[1]),
                   .is_scene = strcmp(stream, "scene") == 0};
-    if (!self.params) return LL_EXIT_FAILURE;
     ll_text_printf(&self.method, "%s.subscribe", stream);
     (void)signal(SIGPIPE, SIG_IGN);
-    bool done = follow_until_ended(&self, &endpoint, !ll_argument(arguments, "--no-reconnect"));
+    bool done = self.params &&
+                follow_until_ended(&self, &endpoint, !ll_argument(arguments, "--no-reconnect"));
     cJSON_Delete(self.params);
     ll_text_free(&self.method);
+    ll_endpoint_close(&endpoint);
     return done ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;
 }
 
@@ -154,7 +160,7 @@ const ll_command ll_watch_command = {
         "standard input. It goes on until it is interrupted, or its output is closed.\n\n"
         "  livelink watch world '{\"all\": [\"Spin\"], \"rate\": 2}'",
     .operands = {"[STREAM]", "[PARAMS]"},
-    .flags = {LL_URL_FLAG,
+    .flags = {LL_ENDPOINT_FLAGS,
               {.name = "--no-reconnect", .help = "Exit with 1 when the connection ends"}},
     .run = run,
 };

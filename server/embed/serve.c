@@ -76,6 +76,19 @@ ll_server *ll_game_server(const ll_game *game) {
     return game->self;
 }
 
+static const ll_gate *gate_of(const ll_game *game) {
+    static const ll_gate none = {0};
+    return game->driver == &by_a_server ? ll_server_gate(game->self) : &none;
+}
+
+const char *ll_game_link(const ll_game *game, bool read_only) {
+    return read_only ? gate_of(game)->read_link.data : gate_of(game)->edit_link.data;
+}
+
+const char *ll_game_fingerprint(const ll_game *game) {
+    return gate_of(game)->fingerprint.data;
+}
+
 /* --- Starting --- */
 
 static bool names_a_recording(const ll_project *project) {
@@ -141,7 +154,7 @@ static void start(ll_game *game, const ll_server_desc *desc, ll_diagnostics *pro
     }
     game->driver = &by_a_server;
     game->self = server;
-    game->url = ll_server_url(server);
+    game->url = ll_server_gate(server)->url.data;
 }
 
 static bool check_desc(const ll_server_desc *desc, ll_error *error) {

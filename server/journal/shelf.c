@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "server/user_files.h"
 #include "world/base/hash.h"
 #include "world/import/import.h"
 
@@ -26,21 +27,15 @@ static void follow_links(const ll_disk *disk, const char *scene, ll_path *real) 
     ll_copy_text(real->text, sizeof real->text, exists ? file.target.text : "");
 }
 
-/* By the XDG Base Directory Specification, with a folder for each folder of scenes. */
+/* With a folder for each folder of scenes. */
 static void find_state_folder(ll_shelf *shelf) {
-    const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
-    bool has_state = state && state[0] == '/';
-    if (!has_state && !(home && home[0] == '/')) return;
-
     ll_path folder;
     ll_text text = {0};
     ll_path_folder(&folder, shelf->scene.text);
     ll_text_printf(&text, "%s%s", shelf->disk->root, folder.text);
     uint64_t key = ll_hash_bytes(text.data, text.size - (text.data[text.size - 1] == '/'));
     ll_text_truncate(&text, 0);
-    ll_text_printf(&text, "%s%s/livelink/%016" PRIx64, has_state ? state : home,
-                   has_state ? "" : "/.local/state", key);
+    if (ll_user_state_folder(&text)) ll_text_printf(&text, "/%016" PRIx64, key);
     if (!ll_copy_text(shelf->away.text, sizeof shelf->away.text, text.data))
         shelf->away.text[0] = '\0';
     ll_text_free(&text);
@@ -144,16 +139,8 @@ static void hide_from_git(const ll_shelf *shelf) {
 }
 
 static int open_state_folder(ll_shelf *shelf) {
-    ll_path path = shelf->away;
-    /* A folder that cannot be made shows when the last is opened. */
-    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path.text, 0700);
-        *slash = '/';
-    }
-    if (mkdir(path.text, 0700) != 0 && errno != EEXIST) return errno;
-    shelf->folder = open(path.text, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    return shelf->folder < 0 ? errno : check_writable(shelf->folder);
+    int cause = ll_user_folder_open(shelf->away.text, &shelf->folder);
+    return cause ? cause : check_writable(shelf->folder);
 }
 
 static int open_folder(ll_shelf *shelf) {

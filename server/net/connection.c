@@ -24,10 +24,16 @@ static void close_session(ll_connection *connection) {
     connection->session = NULL;
 }
 
+void ll_connection_grant(ll_connection *connection, ll_rights rights) {
+    if (rights != connection->rights) close_session(connection);
+    connection->rights = rights;
+}
+
 void ll_connection_receive(ll_connection *connection, const ll_text *request) {
     if (!connection->session) {
         ll_session_desc desc = {.context = connection,
                                 .streams = connection->handler->streams,
+                                .read_only = connection->rights != LL_MAY_EDIT,
                                 .send = session_send,
                                 .backlog = session_backlog};
         connection->session = ll_session_open(connection->site->service, &desc);
@@ -49,7 +55,7 @@ void ll_connection_wake(ll_connection *connection) {
 static bool step(ll_connection *connection) {
     return ll_stream_is_open(connection->stream) &&
            ll_stream_backlog(connection->stream) < LL_BACKLOG_PAUSE_BYTES &&
-           connection->handler->step(connection->state);
+           (connection->handler->step(connection->state) || ll_stream_decrypt(connection->stream));
 }
 
 void ll_connection_take_turn(ll_connection *connection) {
@@ -116,9 +122,12 @@ static void on_stream_closed(void *context) {
 
 ll_connection *ll_connection_accept(ll_site *site, uv_stream_t *listener) {
     ll_connection *connection = ll_alloc(sizeof *connection);
-    ll_stream_desc desc = {
-        .context = connection, .changed = on_stream_changed, .closed = on_stream_closed};
+    ll_stream_desc desc = {.tls = site->gate->tls,
+                           .context = connection,
+                           .changed = on_stream_changed,
+                           .closed = on_stream_closed};
     connection->site = site;
+    connection->opened_ns = uv_hrtime();
     connection->stream = ll_stream_accept(listener, &desc);
     uv_timer_init(site->loop, &connection->deadline);
     connection->deadline.data = connection;
@@ -126,6 +135,19 @@ ll_connection *ll_connection_accept(ll_site *site, uv_stream_t *listener) {
     if (site->connections.count > LL_CONNECTIONS_MAX + LL_CONNECTIONS_REFUSING_MAX)
         ll_stream_close(connection->stream);
     return connection;
+}
+
+bool ll_connection_find_room(ll_connection *connection) {
+    const ll_site *site = connection->site;
+    if (site->connections.count <= LL_CONNECTIONS_MAX) return true;
+    if (!site->gate->edit_token.exists || !ll_stream_is_open(connection->stream)) return false;
+    const ll_connection *oldest = connection;
+    LL_VEC_EACH (ll_connection *const, other, &site->connections)
+        if ((*other)->rights == LL_MAY_NOTHING && ll_stream_is_open((*other)->stream) &&
+            (*other)->opened_ns < oldest->opened_ns)
+            oldest = *other;
+    if (oldest != connection) ll_stream_close(oldest->stream);
+    return oldest != connection;
 }
 
 void ll_connection_set_handler(ll_connection *connection, const ll_handler *handler, void *state) {

@@ -6,6 +6,7 @@
 
 #include "protocol/service.h"
 #include "server/disk.h"
+#include "server/net/access.h"
 #include "server/net/stream.h"
 
 typedef struct ll_connection ll_connection;
@@ -15,7 +16,7 @@ typedef struct ll_site {
     uv_loop_t *loop;
     ll_service *service;
     const ll_disk *disk;
-    uint16_t port;
+    const ll_gate *gate;
     uint64_t idle_ms;
     LL_VEC(ll_connection *) connections;
     void (*wake)(void *context); /* Asks for the ready connections to be given turns. */
@@ -39,6 +40,8 @@ struct ll_connection {
     ll_session *session; /* NULL until the first request. */
     const ll_handler *handler;
     void *state;
+    ll_rights rights; /* Of its latest request. */
+    uint64_t opened_ns;
     bool ready, dismissed;
     uv_timer_t deadline;
     uint64_t sent_at_deadline_start, sent_at_last_turn;
@@ -46,12 +49,17 @@ struct ll_connection {
 
 /* Give it a handler before the loop goes on. */
 ll_connection *ll_connection_accept(ll_site *site, uv_stream_t *listener);
+/* Whether a new connection may stay. If the server is full, the oldest that has shown no token
+ * makes way, so that strangers cannot keep the team out just by waiting. */
+bool ll_connection_find_room(ll_connection *connection);
 /* Destroys the handler before it, and that one's session. */
 void ll_connection_set_handler(ll_connection *connection, const ll_handler *handler, void *state);
 
 void ll_connection_wake(ll_connection *connection);
 void ll_connection_take_turn(ll_connection *connection);
 
+/* For the requests from now on. Those on one HTTP connection may each bring another token. */
+void ll_connection_grant(ll_connection *connection, ll_rights rights);
 /* Passes a JSON-RPC request to the session, which must not be busy. */
 void ll_connection_receive(ll_connection *connection, const ll_text *request);
 bool ll_connection_busy(const ll_connection *connection);

@@ -17,14 +17,20 @@ struct ll_http {
     ll_connection *connection;
     stage stage;
     ll_request request;
+    ll_visitor visitor;
     const ll_route *route;
     ll_refusal refusal; /* Of the head. */
     ll_producer producer;
-    bool last; /* Close after this response. */
+    bool last;    /* Close after this response. */
+    bool crowded; /* There was no room for this connection. */
 };
 
 ll_connection *ll_http_connection(const ll_http *http) {
     return http->connection;
+}
+
+const ll_visitor *ll_http_visitor(const ll_http *http) {
+    return &http->visitor;
 }
 
 /* --- Responses --- */
@@ -34,6 +40,7 @@ static const char *status_text(int status) {
     case 200: return "OK";
     case 204: return "No Content";
     case 400: return "Bad Request";
+    case 401: return "Unauthorized";
     case 403: return "Forbidden";
     case 404: return "Not Found";
     case 405: return "Method Not Allowed";
@@ -57,6 +64,9 @@ bool ll_http_begin(ll_http *http, const ll_response *response) {
         ll_text_printf(&head, "Content-Type: %s\r\nContent-Length: %" PRIu64 "\r\n", response->type,
                        response->size);
     if (response->headers) ll_text_add(&head, response->headers);
+    if (http->visitor.guest_origin)
+        ll_text_printf(&head, "Access-Control-Allow-Origin: %s\r\nVary: Origin\r\n",
+                       http->visitor.guest_origin);
     if (http->last)
         ll_text_add(&head, "Connection: close\r\n");
     else if (http->request.is_http_1_0)
@@ -110,6 +120,10 @@ static void refuse_and_close(ll_http *http, ll_refusal refusal) {
 
 /* --- Requests --- */
 
+static const ll_refusal no_room = {503, "too many connections", "Retry-After: 1\r\n"};
+static const ll_refusal not_encrypted = {.status = 400,
+                                         .reason = "this port speaks TLS: use https://"};
+
 static void expect_head(ll_connection *connection) {
     uint64_t idle_ms = connection->site->idle_ms;
     ll_connection_set_deadline(connection, idle_ms < LL_HEAD_MS_MAX ? idle_ms : LL_HEAD_MS_MAX);
@@ -119,8 +133,13 @@ static void on_head(ll_http *http) {
     ll_connection *connection = http->connection;
     const ll_request *request = &http->request;
     bool wants_go_ahead = ll_request_has_token(request, "Expect", "100-continue");
+    if (http->crowded || (connection->site->gate->tls && !ll_stream_is_tls(connection->stream))) {
+        refuse_and_close(http, http->crowded ? no_room : not_encrypted);
+        return;
+    }
     http->last = !request->keep_alive;
-    http->refusal = ll_route_request(connection->site, request, &http->route);
+    http->refusal = ll_route_request(connection->site, request, &http->visitor, &http->route);
+    ll_connection_grant(connection, http->visitor.rights);
     if (!http->refusal.status && !wants_go_ahead && ll_request_header(request, "Expect", NULL))
         http->refusal = (ll_refusal){.status = 417, .reason = "only 100-continue can be expected"};
     if (!request->has_body) return;
@@ -175,6 +194,7 @@ static bool step(void *state) {
     }
     if (http->stage == ANSWERED) {
         ll_request_reset(&http->request);
+        http->visitor = (ll_visitor){0};
         http->stage = WAITING;
     }
     return read_request(http);
@@ -209,6 +229,7 @@ void ll_http_start(ll_connection *connection) {
     ll_request_reset(&http->request);
     ll_connection_set_handler(connection, &handler, http);
     expect_head(connection);
-    if (connection->site->connections.count > LL_CONNECTIONS_MAX)
-        refuse_and_close(http, (ll_refusal){503, "too many connections", "Retry-After: 1\r\n"});
+    http->crowded = !ll_connection_find_room(connection);
+    /* Over TLS nothing can be said before the handshake, so that waits for a request. */
+    if (http->crowded && !connection->site->gate->tls) refuse_and_close(http, no_room);
 }

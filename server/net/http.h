@@ -10,6 +10,7 @@ typedef struct ll_http ll_http;
 
 /* One kind of resource. */
 typedef struct ll_route {
+    bool is_public; /* It needs no token. */
     /* Judges the head, before any body is read. May be NULL. */
     ll_refusal (*screen)(const ll_request *request);
     /* Answers, now or later. The request lasts until then. */
@@ -32,6 +33,7 @@ typedef struct ll_producer {
 
 void ll_http_start(ll_connection *connection);
 ll_connection *ll_http_connection(const ll_http *http);
+const ll_visitor *ll_http_visitor(const ll_http *http); /* Of the request in hand. */
 
 void ll_http_respond(ll_http *http, const ll_response *response, const char *body);
 void ll_http_refuse(ll_http *http, ll_refusal refusal);

@@ -38,6 +38,18 @@ bool ll_request_has_token(const ll_request *request, const char *name, const cha
     return false;
 }
 
+ll_span ll_request_find_item(const ll_request *request, const char *name, const char *start) {
+    size_t skipped = strlen(start);
+    for (const char *value = NULL; (value = ll_request_header(request, name, value));) {
+        for (const char *at = value; *at; at += strspn(at, ",; \t")) {
+            size_t length = strcspn(at, ",; \t");
+            if (strncmp(at, start, skipped) == 0) return (ll_span){at + skipped, length - skipped};
+            at += length;
+        }
+    }
+    return (ll_span){0};
+}
+
 /* --- llhttp's callbacks. Data may come in any number of pieces. --- */
 
 static int refuse(ll_request *request, int status, const char *reason) {
@@ -75,8 +87,10 @@ static void split_target(ll_request *request, const char *host) {
     ll_text_truncate(&request->target, strcspn(ll_text_string(&request->target), "?#"));
     request->path = ll_text_string(&request->target);
     request->host = (ll_span){host, strlen(host)};
-    if (strncasecmp(request->path, "http://", strlen("http://")) != 0) return;
-    host = request->path + strlen("http://");
+    if (strncasecmp(request->path, "http://", strlen("http://")) != 0 &&
+        strncasecmp(request->path, "https://", strlen("https://")) != 0)
+        return;
+    host = strchr(request->path, '/') + 2;
     request->host = (ll_span){host, strcspn(host, "/")};
     request->path = host[request->host.size] ? host + request->host.size : "/";
 }

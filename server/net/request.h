@@ -48,5 +48,8 @@ ll_request_progress ll_request_feed(ll_request *request, ll_span input, size_t *
 const char *ll_request_header(const ll_request *request, const char *name, const char *after);
 /* Whether a header of that name has `token` in its comma-separated list. */
 bool ll_request_has_token(const ll_request *request, const char *name, const char *token);
+/* What follows `start` in the first item that has it, of a list with commas or semicolons. Its data
+ * is NULL if there is none. */
+ll_span ll_request_find_item(const ll_request *request, const char *name, const char *start);
 
 #endif

@@ -1,13 +1,13 @@
-/* The table of routes, and the two small ones: calls, and the inspector's files. */
+/* The table of routes, and the small ones: calls, preflights and the inspector's files. */
 #include "server/net/routes.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "server/inspector.h"
-#include "server/net/access.h"
 #include "server/net/assets.h"
 #include "server/net/media.h"
+#include "server/net/sign_in.h"
 #include "server/net/websocket.h"
 
 /* --- POST /rpc --- */
@@ -27,7 +27,22 @@ static void serve_call(ll_http *http, const ll_request *request) {
     ll_connection_receive(ll_http_connection(http), &request->body);
 }
 
-static const ll_route call_route = {screen_call, serve_call};
+static const ll_route call_route = {.screen = screen_call, .serve = serve_call};
+
+/* --- OPTIONS, from an allowed origin --- */
+
+static void serve_preflight(ll_http *http, const ll_request *request) {
+    (void)request;
+    ll_response response = {.status = 204,
+                            .headers =
+                                "Access-Control-Allow-Methods: GET, HEAD, POST\r\n"
+                                "Access-Control-Allow-Headers: Authorization, Content-Type\r\n"
+                                "Access-Control-Allow-Private-Network: true\r\n"
+                                "Access-Control-Max-Age: 600\r\n"};
+    ll_http_respond(http, &response, NULL);
+}
+
+static const ll_route preflight_route = {.is_public = true, .serve = serve_preflight};
 
 /* --- The inspector --- */
 
@@ -55,13 +70,15 @@ static void serve_inspector(ll_http *http, const ll_request *request) {
     ll_http_respond(http, &response, file->data);
 }
 
-static const ll_route inspector_route = {.serve = serve_inspector};
+/* The page holds nothing of the project, and is where a browser signs in. */
+static const ll_route inspector_route = {.is_public = true, .serve = serve_inspector};
 
 /* --- The table --- */
 
 static const ll_route *find_route(const char *path) {
     if (strcmp(path, "/rpc") == 0) return &call_route;
     if (strcmp(path, "/ws") == 0) return &ll_websocket_route;
+    if (strcmp(path, "/session") == 0) return &ll_sign_in_route;
     if (strncmp(path, LL_ASSETS_PREFIX, strlen(LL_ASSETS_PREFIX)) == 0) return &ll_asset_route;
     return path[0] == '/' && find_inspector_file(path) ? &inspector_route : NULL;
 }
@@ -71,18 +88,26 @@ static ll_refusal check_method(const ll_route *route, llhttp_method_t method) {
         if (method != HTTP_POST) return (ll_refusal){405, "use POST", "Allow: POST\r\n"};
     } else if (route == &ll_websocket_route) {
         if (method != HTTP_GET) return (ll_refusal){405, "use GET", "Allow: GET\r\n"};
-    } else if (method != HTTP_GET && method != HTTP_HEAD) {
+    } else if (route == &ll_sign_in_route) {
+        if (method != HTTP_GET && method != HTTP_POST && method != HTTP_DELETE)
+            return (ll_refusal){405, "use GET, POST or DELETE", "Allow: GET, POST, DELETE\r\n"};
+    } else if (route != &preflight_route && method != HTTP_GET && method != HTTP_HEAD) {
         return (ll_refusal){405, "use GET; calls go to POST /rpc", "Allow: GET, HEAD\r\n"};
     }
     return (ll_refusal){0};
 }
 
-ll_refusal ll_route_request(const ll_site *site, const ll_request *request,
+ll_refusal ll_route_request(const ll_site *site, const ll_request *request, ll_visitor *visitor,
                             const ll_route **route) {
-    ll_refusal refusal = ll_access_check(site, request);
+    ll_refusal refusal = ll_access_check(site->gate, request, visitor);
     if (refusal.status) return refusal;
-    *route = find_route(request->path);
+    bool is_preflight = request->method == HTTP_OPTIONS && visitor->guest_origin;
+    *route = is_preflight ? &preflight_route : find_route(request->path);
     if (!*route) return (ll_refusal){.status = 404, .reason = "not found"};
     refusal = check_method(*route, request->method);
-    return refusal.status || !(*route)->screen ? refusal : (*route)->screen(request);
+    if (refusal.status) return refusal;
+    /* Even a public route takes no body from a stranger, who could fill memory with them. */
+    if (visitor->rights == LL_MAY_NOTHING && (!(*route)->is_public || request->has_body))
+        return ll_access_demand_token(request);
+    return (*route)->screen ? (*route)->screen(request) : refusal;
 }

@@ -4,7 +4,8 @@
 
 #include "server/net/http.h"
 
-/* Judges a request by its head. Unless it is refused, sets *route. */
-ll_refusal ll_route_request(const ll_site *site, const ll_request *request, const ll_route **route);
+/* Judges a request by its head, and sets *visitor. Unless it is refused, sets *route. */
+ll_refusal ll_route_request(const ll_site *site, const ll_request *request, ll_visitor *visitor,
+                            const ll_route **route);
 
 #endif

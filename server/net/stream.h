@@ -5,12 +5,13 @@
 
 #include <uv.h>
 
-#include "world/base/json.h"
+#include "server/net/tls.h"
 
 typedef struct ll_stream ll_stream;
 
-/* Both are called from the loop, never from within a function below. */
+/* The callbacks are called from the loop, never from within a function below. */
 typedef struct ll_stream_desc {
+    ll_tls *tls; /* NULL for plain text. */
     void *context;
     void (*changed)(void *context); /* Input came or ended, or the backlog shrank. */
     void (*closed)(void *context);  /* The stream is freed when this returns. */
@@ -18,7 +19,12 @@ typedef struct ll_stream_desc {
 
 /* If accepting fails, the stream just closes. */
 ll_stream *ll_stream_accept(uv_stream_t *listener, const ll_stream_desc *desc);
+/* False, even if TLS was asked for, once the peer has begun in plain text: it can then be told. */
+bool ll_stream_is_tls(const ll_stream *stream);
 
+/* Over TLS, input appears only through this, so that handshakes and decrypting take their turns
+ * like other work. Returns false once it has nothing to do. */
+bool ll_stream_decrypt(ll_stream *stream);
 /* What has arrived and not been consumed. Reading pauses while that fills the buffer. */
 ll_span ll_stream_input(const ll_stream *stream);
 void ll_stream_consume(ll_stream *stream, size_t size);

@@ -6,6 +6,10 @@
 
 extern const ll_route ll_websocket_route;
 
+enum { LL_ACCEPT_BYTES = 29 /* With a NUL. */ };
+
+/* The Sec-WebSocket-Accept that answers a key. */
+bool ll_websocket_accept(const char *key, char accept[LL_ACCEPT_BYTES]);
 /* Takes over a connection whose handshake has been answered. */
 void ll_websocket_start(ll_connection *connection);
 

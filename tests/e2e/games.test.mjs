@@ -281,6 +281,26 @@ test("frames go on while a name is looked up, or a server says nothing", async (
   await game.logged(/refused: HTTP\/1.1 401 Unauthorized a token is needed/);
 });
 
+test("a game needs the token for editing, which its link has", async (t) => {
+  const server = await serve(t, { objects: [{ id: "ship" }], args: ["--require-token"] });
+  for (const [options, pattern] of [
+    [{ url: server.url }, /401 Unauthorized this server needs a token/],
+    [{ url: server.url, token: "wrong" }, /401 Unauthorized this is not the server's token/],
+    [{ url: server.printed("read-only") }, /this token is read-only/],
+  ]) {
+    const game = await startProbe(t, { types, ...options });
+    await game.logged(pattern);
+    await game.stop();
+  }
+  for (const options of [
+    { url: server.printed("to edit") },
+    { url: server.url, token: server.token },
+  ]) {
+    const game = await startProbe(t, { types, ...options });
+    await until(() => game.held.ship);
+  }
+});
+
 test("mistakes are named, and change nothing", async (t) => {
   const server = await serve(t, { objects: [{ id: "ship" }] });
   const { url } = server;

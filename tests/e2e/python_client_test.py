@@ -129,14 +129,17 @@ async def test_after_a_lost_connection_or_a_restart_there_are_no_ghosts_and_no_e
 
 
 async def test_over_tls_it_sends_its_token_and_trusts_only_whom_it_is_told_to():
-    context, certificate = rig.make_certificate()
-    async with rig.serve(spinners("a")) as url, rig.Gateway(url, context, "secret") as gateway:
-        async with Client(gateway.url, token="secret", ca=certificate) as client:
-            assert (await client.call("play.status"))["state"] == "stopped"
+    async with rig.serve(spinners("a"), "--tls", "--require-token", lines=5) as printed:
+        url, link, read_link, _, ca = printed
+        async with Client(link, ca=ca) as client:
+            assert (await client.call("play.step"))["tick"] == 1
+        async with Client(url, token=read_link.split("=")[1], ca=ca) as client:
+            with raises(livelink.RpcError, "read-only"):
+                await client.call("play.step")
         with raises(livelink.Disconnected, "401"):
-            await Client(gateway.url, token="wrong", ca=certificate).connect()
+            await Client(url, token="wrong", ca=ca).connect()
         with raises(livelink.Disconnected, "self.signed"):
-            await Client(gateway.url, token="secret").connect()
+            await Client(link).connect()
 
 
 rig.run_tests(globals())

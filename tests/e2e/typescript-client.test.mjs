@@ -1,10 +1,11 @@
 // The TypeScript client's package, in Node, against the real server.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test, { after } from "node:test";
-import { makeCertificate, openGateway } from "./support/gateway.mjs";
+import { READ_TOKEN, TOKEN, TOKENS } from "./support/credentials.mjs";
+import { openGateway } from "./support/gateway.mjs";
 import { serve, startServer } from "./support/livelink.mjs";
 import { installClient } from "./support/package.mjs";
 import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
@@ -198,11 +199,13 @@ test("a component that is misspelled in the file costs no object, and is flagged
 });
 
 test("over TLS it sends its token, and trusts only whom it is told to", async (t) => {
-  const certificate = makeCertificate();
-  const { url } = await openGateway(t, server, { certificate, token: "secret" });
-  const client = await connect(t, url, { ca: certificate.cert, token: "secret" });
-  assert.equal((await client.call("play.status")).state, "stopped");
-  await assert.rejects(Client.connect(url, { ca: certificate.cert, token: "wrong" }), /401/);
-  await assert.rejects(Client.connect(url, { token: "secret" }), /self.signed/);
-  await assert.rejects(Client.connect("ftp://127.0.0.1/"), /expected a URL/);
+  const { url, printed } = await serve(t, { args: ["--tls"], env: TOKENS });
+  const ca = readFileSync(printed("certificate"));
+  const client = await connect(t, `${url}#token=${encodeURIComponent(TOKEN)}`, { ca });
+  assert.equal((await client.call("play.step")).tick, 1);
+  const reader = await connect(t, url, { ca, token: READ_TOKEN });
+  await assert.rejects(reader.call("play.step"), { code: -32005 });
+  await assert.rejects(Client.connect(url, { ca, token: "wrong" }), /401/);
+  await assert.rejects(Client.connect(url, { token: TOKEN }), /self.signed/);
+  await assert.rejects(Client.connect("ftp://127.0.0.1/#token=secret"), /got "ftp:[^#]*"/);
 });

@@ -90,14 +90,14 @@ test("it reconnects, prints what it missed once, and says when that is not known
 });
 
 test("what cannot be watched is refused, with the cause", async (t) => {
-  const guarded = await openGateway(t, server, { token: "secret" });
+  const guarded = await serve(t, { args: ["--require-token"] });
   const cases = [
     [server.url, ["world", '{"all": ["Spinn"]}'], 1, /\/all\/0.*did you mean "Spin"/],
     [server.url, ["wrold"], 1, /did you mean "world.subscribe"/],
     [server.url, ["world", "{all}"], 1, /PARAMS is not JSON/],
     [server.url, ["viewport"], 1, /binary frames/],
     [server.url, ["{}"], 2, /name a stream/],
-    [guarded.url, [], 1, /answered 401/],
+    [guarded.url, [], 1, /needs a token/],
   ];
   for (const [url, args, expected, cause] of cases) {
     const { status, stderr } = await watch(url, ...args).ended();

@@ -864,7 +864,14 @@ static bool read_url(ll_client *client, const char *url) {
         memcpy(client->authority, authority, size);
         if (split_authority(client->authority, &client->endpoint)) return true;
     }
-    return say(client, "expected a url such as " DEFAULT_URL ", got \"%s\"", url);
+    return say(client, "expected a url such as " DEFAULT_URL ", got \"%.*s\"",
+               (int)strcspn(url, "#"), url);
+}
+
+/* A generated token needs no decoding. */
+static const char *token_in(const char *link) {
+    const char *fragment = link ? strstr(link, "#token=") : NULL;
+    return fragment ? fragment + strlen("#token=") : NULL;
 }
 
 static bool read_token(ll_client *client, const char *token) {
@@ -916,7 +923,8 @@ ll_client *ll_client_attach(const ll_client_desc *desc) {
     bool made =
         (make_params(client, desc) && table_reserve(&client->entities)) || out_of_memory(client);
     if (made && read_url(client, desc->url ? desc->url : DEFAULT_URL) &&
-        read_token(client, desc->token) && read_types(client, desc->types))
+        read_token(client, desc->token ? desc->token : token_in(desc->url)) &&
+        read_types(client, desc->types))
         return client;
     ll_client_detach(client);
     return NULL;

@@ -42,7 +42,7 @@ typedef const char *ll_client_change_fn(void *context, const ll_client_change *c
 typedef struct ll_client_desc {
     const char *name;  /* Shown in the inspector. */
     const char *url;   /* As the server prints it; "http://127.0.0.1:7420/" by default. */
-    const char *token; /* Sent as `Authorization: Bearer`. */
+    const char *token; /* The one for editing. By default the one in `url`, if that is a link. */
     const char *types; /* The game's component types: JSON, as the `types` of a scene file. */
     /* Hear only of entities that have one of these types. Ended by NULL; by default, all. */
     const char *const *any;

@@ -2,6 +2,7 @@
 // the server's OpenRPC document as they pass.
 import { once } from "node:events";
 import http from "node:http";
+import https from "node:https";
 import WebSocket from "ws";
 import { checkCall, checkNotification } from "./openrpc.mjs";
 import { until, within } from "./wait.mjs";
@@ -106,7 +107,11 @@ export class Client {
 
 /** One HTTP request, with `path` sent as written. Gives `{status, headers, body, text}`. */
 export async function request(url, path, { body, ...options } = {}) {
-  const outgoing = http.request(url, { path, agent: false, ...options });
+  const outgoing = (url.startsWith("https:") ? https : http).request(url, {
+    path,
+    agent: false,
+    ...options,
+  });
   outgoing.end(body);
   const [response] = await within(once(outgoing, "response"), `the response to ${path}`);
   const bytes = Buffer.concat(await within(response.toArray(), `the body of ${path}`));
@@ -114,8 +119,9 @@ export async function request(url, path, { body, ...options } = {}) {
 }
 
 /** POST /rpc with text as it is, and anything else as JSON. Adds `json` to what `request` gives. */
-export async function post(url, message, headers = {}) {
+export async function post(url, message, { headers, ...options } = {}) {
   const response = await request(url, "/rpc", {
+    ...options,
     method: "POST",
     headers: { "Content-Type": "application/json", ...headers },
     body:
@@ -125,15 +131,19 @@ export async function post(url, message, headers = {}) {
 }
 
 /** As `call`, unchecked. */
-export async function exchange(url, method, params) {
-  const { status, json, text } = await post(url, { jsonrpc: "2.0", id: 1, method, params });
+export async function exchange(url, method, params, options) {
+  const { status, json, text } = await post(
+    url,
+    { jsonrpc: "2.0", id: 1, method, params },
+    options,
+  );
   if (status !== 200) throw new Error(`${method}: HTTP ${status}: ${text}`);
   return resultOf(json);
 }
 
 /** One call by POST /rpc: resolves to the result, or rejects with an RpcError. */
-export async function call(url, method, params) {
-  const result = await exchange(url, method, params);
-  await checkCall(method, params, result, () => exchange(url, "rpc.discover"));
+export async function call(url, method, params, options) {
+  const result = await exchange(url, method, params, options);
+  await checkCall(method, params, result, () => exchange(url, "rpc.discover", undefined, options));
   return result;
 }

@@ -6,8 +6,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Client, call, exchange, post, request } from "./client.mjs";
+import { bearer } from "./credentials.mjs";
 import { learnProtocol } from "./openrpc.mjs";
 import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./project.mjs";
 import { until, within } from "./wait.mjs";
@@ -16,6 +18,9 @@ export const BINARY = resolve(process.env.LIVELINK_BINARY ?? join(REPOSITORY, "b
 
 const SANITIZER_REPORT = /\w+Sanitizer|runtime error:/;
 
+// The user's own tokens and certificates stay out of the tests.
+const OWN_ENV = { LIVELINK_TOKEN: "", LIVELINK_READ_TOKEN: "", XDG_STATE_HOME: makeProject() };
+
 const running = new Set();
 process.on("exit", () => {
   for (const child of running) child.kill("SIGKILL");
@@ -23,7 +28,7 @@ process.on("exit", () => {
 
 /** `output` fills as the process prints; `ended` resolves to it, with the exit status added. */
 export function launch(args, { cwd, input, env } = {}) {
-  const child = spawn(BINARY, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(BINARY, args, { cwd, env: { ...process.env, ...OWN_ENV, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -56,9 +61,22 @@ export function run(args, options) {
  * Starts `livelink serve` on a free port; call `stop` when done. All options may be left out:
  * - `objects` and `types` make main.scene.json, and `files` adds to it or replaces it;
  * - `folder` is a project that exists, in place of those;
- * - `path` is the scene to serve, `args` are further arguments, and `env` adds variables.
+ * - `path` is the scene to serve, `args` are further arguments, and `env` adds variables;
+ * - `token` and `ca` (a file) are for the test's own calls, if they are not printed or in `env`.
+ *
+ * Its methods show the token for editing, unless they are given other headers.
  */
-export async function startServer({ objects, types, files, folder, path, args = [], env } = {}) {
+export async function startServer({
+  objects,
+  types,
+  files,
+  folder,
+  path,
+  args = [],
+  env,
+  token,
+  ca,
+} = {}) {
   folder ??= makeProject({ [MAIN_SCENE]: scene(objects, { types }), ...files });
   const launched = launch(["serve", path ?? MAIN_SCENE, "--port", "0", ...args], {
     cwd: folder,
@@ -69,7 +87,11 @@ export async function startServer({ objects, types, files, folder, path, args = 
     assert.ok(running.has(child), `livelink did not start:\n${output.stderr}`);
     return /^listening on (\S+)\n/.exec(output.stdout)?.[1];
   }, "livelink to listen");
-  await learnProtocol(() => exchange(url, "rpc.discover"));
+  const printed = (label) => new RegExp(`^${label}: +(.+)$`, "m").exec(output.stdout)?.[1];
+  token ??= env?.LIVELINK_TOKEN ?? printed("to edit")?.split("#token=")[1];
+  ca ??= printed("certificate");
+  const own = { headers: token ? bearer(token) : {}, ca: ca && readFileSync(ca) };
+  await learnProtocol(() => exchange(url, "rpc.discover", undefined, own));
 
   let stopped;
   const stop = async (signal) => {
@@ -84,10 +106,13 @@ export async function startServer({ objects, types, files, folder, path, args = 
     pid: child.pid,
     folder,
     output,
-    connect: (options) => Client.connect(url, options),
-    call: (method, params) => call(url, method, params),
-    post: (message, headers) => post(url, message, headers),
-    request: (target, options) => request(url, target, options),
+    /** What follows "LABEL:" in its output. */
+    printed,
+    token,
+    connect: (options) => Client.connect(url, { ...own, ...options }),
+    call: (method, params) => call(url, method, params, own),
+    post: (message, headers = own.headers) => post(url, message, { ...own, headers }),
+    request: (target, options) => request(url, target, { ...own, ...options }),
     /** Ends it as a crash would. */
     kill: () => {
       child.kill("SIGKILL");

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import ssl
 import subprocess
 import sys
 import tempfile
@@ -43,42 +42,31 @@ def make_project(objects, types=None):
 
 
 @asynccontextmanager
-async def serve(folder):
-    """Gives the URL of a server on a free port, and expects a clean exit."""
+async def serve(folder, *flags, lines=1):
+    """Gives the last word of each of a server's first lines, and expects a clean exit."""
+    own = {"LIVELINK_TOKEN": "", "LIVELINK_READ_TOKEN": "", "XDG_STATE_HOME": _scratch.name}
+    command = [BINARY, "serve", "main.scene.json", "--port", "0", *flags]
     server = await asyncio.create_subprocess_exec(
-        BINARY, "serve", "main.scene.json", "--port", "0", cwd=folder, stdout=subprocess.PIPE
+        *command, cwd=folder, env=os.environ | own, stdout=subprocess.PIPE
     )
     try:
-        yield (await server.stdout.readline()).decode().split()[-1]
+        words = [(await server.stdout.readline()).decode().split()[-1] for _ in range(lines)]
+        yield words if lines > 1 else words[0]
     finally:
         server.terminate()
         assert await server.wait() == 0
 
 
-def make_certificate():
-    """A server's TLS context, and the file of its self-signed certificate."""
-    folder = new_folder()
-    command = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key "
-        "-out cert -subj /CN=livelink -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(folder / "cert", folder / "key")
-    return context, folder / "cert"
-
-
 class Gateway:
-    """Forwards to the server at `target`, or to none. It can speak TLS, and ask for a token."""
+    """Forwards to the server at `target`, or to none."""
 
-    def __init__(self, target, tls=None, token=None):
-        self.target, self._tls, self._token = target, tls, token
+    def __init__(self, target):
+        self.target = target
         self._writers = []
 
     async def __aenter__(self):
-        self._listener = await asyncio.start_server(self._forward, "127.0.0.1", 0, ssl=self._tls)
-        port = self._listener.sockets[0].getsockname()[1]
-        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{port}/"
+        self._listener = await asyncio.start_server(self._forward, "127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}/"
         return self
 
     async def __aexit__(self, *_):
@@ -95,9 +83,7 @@ class Gateway:
     async def _forward(self, reader, writer):
         with suppress(OSError, EOFError, asyncio.CancelledError):
             head = (await reader.readuntil(b"\r\n\r\n")).decode()
-            if self._token and f"\r\nAuthorization: Bearer {self._token}\r\n" not in head:
-                writer.write(b"HTTP/1.1 401 Unauthorized\r\nContent-Length: 0\r\n\r\n")
-            elif self.target:
+            if self.target:
                 host = self.target.split("/")[2]
                 far_reader, far_writer = await asyncio.open_connection(*host.split(":"))
                 self._writers += [writer, far_writer]

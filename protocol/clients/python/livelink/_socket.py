@@ -5,7 +5,7 @@ import re
 import ssl
 from collections.abc import Callable
 from typing import Any, Protocol
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 import websockets
 from websockets.exceptions import WebSocketException
@@ -42,7 +42,10 @@ def _trusting(ca: Certificates) -> ssl.SSLContext:
 
 class Dialer:
     def __init__(self, url: str, token: str | None, ca: Certificates | None) -> None:
-        self._url = _socket_url(url)
+        address, _, fragment = url.partition("#")
+        self._url = _socket_url(address)
+        if not token and fragment.startswith("token="):
+            token = unquote(fragment.removeprefix("token=").partition("&")[0])
         # The package hides this name from type checkers in some releases.
         self._connect: Callable[..., Any] = getattr(websockets, "connect")
         self._options: dict[str, Any] = {

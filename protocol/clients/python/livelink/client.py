@@ -21,9 +21,9 @@ BACKLOG_DEFAULT = 10_000
 class Client(Calls):
     """Use it with `async with`, or call `connect` and `close`.
 
-    `url` is the one that `livelink serve` printed, or its /ws. `token` is sent as
-    `Authorization: Bearer`. For wss://, `ca` is a PEM file of the authority to trust, or of the
-    server's own certificate.
+    `url` is the one that `livelink serve` printed, or its /ws. `token` is by default the
+    one in the URL, if that is a link. For TLS, `ca` is a PEM file of the authority to trust, or of
+    the server's own certificate.
     """
 
     def __init__(

@@ -11,6 +11,7 @@ class ErrorCode(IntEnum):
     CONFLICT = -32002
     OVER_LIMIT = -32003
     FILE = -32004
+    READ_ONLY = -32005
 
 
 class RpcError(Exception):

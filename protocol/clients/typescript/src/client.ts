@@ -4,7 +4,7 @@ import type { DescribedMethods } from "./described.js";
 import { ErrorCode, type ErrorData, RpcError } from "./errors.js";
 import { decodeFrame } from "./frames.js";
 import { parseExactly, stringifyExactly } from "./json.js";
-import { type ClientOptions, socketOpener } from "./socket.js";
+import { type ClientOptions, socketOpener, withoutFragment } from "./socket.js";
 import { Transaction, type TransactionOptions } from "./transaction.js";
 import type { Json, Methods, Subscriptions } from "./types.js";
 
@@ -79,7 +79,12 @@ export class Client {
         if (connected) return resolve(client);
         client.close();
         const cause = client.#failure ?? "is 'livelink serve' running?";
-        reject(new RpcError(ErrorCode.disconnected, `cannot connect to ${url}: ${cause}`));
+        reject(
+          new RpcError(
+            ErrorCode.disconnected,
+            `cannot connect to ${withoutFragment(url)}: ${cause}`,
+          ),
+        );
       });
     });
   }

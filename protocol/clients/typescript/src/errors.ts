@@ -6,6 +6,7 @@ export const ErrorCode = {
   conflict: -32002,
   overLimit: -32003,
   file: -32004,
+  readOnly: -32005,
   /** The client's own: no answer will come, so the call may or may not have been applied. */
   disconnected: -1,
 } as const;
