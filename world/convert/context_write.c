@@ -108,6 +108,18 @@ static bool may_change_groups(ll_convert *context) {
                            "a group is declared too late: they are final in the export phase");
 }
 
+/* One that an earlier phase made becomes this run's too, as if it had asked for it by its key. */
+static bool may_write_to(ll_convert *context, ll_guid entity) {
+    ll_guid self = ll_convert_self(context);
+    if (entity.owner != self.owner) return false;
+    if (entity.member == self.member || has_written(context, entity.member, 0)) return true;
+    if (!ll__made_earlier(context, entity) ||
+        !ll__add_item(context, (ll__item){entity.member, .kind = LL__ENTITY}, 0))
+        return false;
+    ll_guid_retain(context->bake->pool, entity);
+    return true;
+}
+
 static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, const void *value,
                       bool carried) {
     char id[LL_GUID_BYTES_MAX];
@@ -116,8 +128,7 @@ static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, 
     if (key && ll_guid_equal(entity, self) && !context->job->converter->keeps_to_primary)
         entity = add_entity(context, key + 1, LL__CHILD_ENTITY);
 
-    if (!ll_guid_equal(entity, self) &&
-        (entity.owner != self.owner || !has_written(context, entity.member, 0))) {
+    if (!may_write_to(context, entity)) {
         ll_convert_fail(context, "cannot add %s to \"%s\", which is not one of its own entities",
                         type->name, ll_guid_spell(context->bake->pool, entity, id));
     } else if (has_written(context, entity.member, type->id)) {

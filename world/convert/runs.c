@@ -102,11 +102,15 @@ static ll__run *share(ll_bake *bake, ll__run *run) {
     return *slot;
 }
 
+uint64_t ll__input_of(const ll_authored *component) {
+    return ll_value_hash(&component->type->value, component->value, component->enabled);
+}
+
 static void update_run(update *work, const ll_authored *component,
                        const ll_converter_desc *converter) {
     if (ll__stage_of(converter) != work->stage) return;
     ll__run *run = find_old(work, component, converter);
-    uint64_t input = ll_value_hash(&component->type->value, component->value, component->enabled);
+    uint64_t input = ll__input_of(component);
     ll_text cause = {0};
     if (find_cause(work, run, component, input, &cause)) {
         const ll__run *previous = run ? run : find_in_history(work, component, converter);
@@ -146,6 +150,9 @@ static void update_component(update *work, const ll_authored *component) {
     bool in_use = component->enabled;
     LL_VEC_EACH (const ll_converter_desc, converter, &work->bake->registry->converters) {
         if (converter->type != type->name) continue; /* The registry keeps the schema's own. */
+        work->bake->stages_met |= 1U << ll__stage_of(converter);
+        work->bake->met_on_descendants |= converter->on_descendants;
+        if (converter->on_descendants) continue;
         has_converter |= converter->phase == LL_PHASE_CONVERT;
         if (!component->enabled && !converter->when_switched_off) continue;
         in_use = true;
@@ -160,6 +167,15 @@ static void update_component(update *work, const ll_authored *component) {
         update_run(work, component, &ll__carry_over);
 }
 
+static void update_as_descendant(update *work, const ll_object *object) {
+    LL_VEC_EACH (const ll_converter_desc, converter, &work->bake->registry->converters) {
+        if (!converter->on_descendants || ll__stage_of(converter) != work->stage) continue;
+        const ll_authored *above =
+            ll__find_at_or_above(work->bake, ll_object_parent(object), converter->type);
+        if (above) update_run(work, above, converter);
+    }
+}
+
 static void update_components(update *work) {
     const ll_baked *baked = work->baked;
     if (!baked->is_asset) {
@@ -169,6 +185,7 @@ static void update_components(update *work) {
         work->injects = ll_object_mode(object) == LL_MODE_INJECT;
         for (uint32_t i = 0; i < count; i++)
             update_component(work, components[i]);
+        if (work->bake->met_on_descendants) update_as_descendant(work, object);
         return;
     }
     /* A declared asset converts like an object with the one component `Asset`. */

@@ -146,6 +146,11 @@ struct ll_bake {
     /* During that update only: runs by their input, for objects that convert alike to share. */
     ll__run *recent_runs[LL__RECENT_RUNS];
 
+    /* Of the converters whose type any object has had: a bit for the stage of each, and whether one
+     * runs on descendants. A scene pays for neither until then. */
+    uint8_t stages_met;
+    bool met_on_descendants;
+
     const ll_object *in_hand; /* The one being converted, which most reads are of; or NULL. */
     struct ll_convert *context;
     /* Scratch. */
@@ -242,6 +247,15 @@ extern const ll_converter_desc ll__carry_over, ll__declare_prefabs;
 
 /* Runs the object's converters of that stage whose inputs changed. Returns whether any run did. */
 bool ll__update_runs(ll_bake *bake, ll_baked *baked, ll__stage stage);
+uint64_t ll__input_of(const ll_authored *component);
+
+/* --- descendants.c --- */
+
+/* The nearest component of that type that is switched on; or NULL. `object` may be NULL. */
+const ll_authored *ll__find_at_or_above(const ll_bake *bake, const ll_object *object,
+                                        const char *type);
+/* Draws in the objects below the changed ones for which such a component is now another. */
+void ll__stage_descendants(ll_bake *bake);
 
 /* --- declarations.c --- */
 

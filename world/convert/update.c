@@ -81,15 +81,11 @@ static void run_declare_stage(ll_bake *bake) {
 }
 
 static bool stage_is_used(const ll_bake *bake, ll__stage stage) {
-    LL_VEC_EACH (const ll_converter_desc, converter, &bake->registry->converters) {
-        if (ll__stage_of(converter) == stage) return true;
-    }
-    return stage == LL__CONVERT;
+    return stage == LL__CONVERT || bake->stages_met >> stage & 1;
 }
 
 static void run_stage(ll_bake *bake, ll__stage stage) {
-    /* A migrated object may still have runs of a stage that has lost its last converter. */
-    if (!stage_is_used(bake, stage) && bake->originals.count == 0) return;
+    if (!stage_is_used(bake, stage)) return;
     for (uint32_t i = 0; i < bake->changes.count; i++) {
         ll_baked *baked = bake->changes.items[i].after;
         if (baked && ll__update_runs(bake, baked, stage)) tell_output_readers(bake, baked->guid);
@@ -98,6 +94,7 @@ static void run_stage(ll_bake *bake, ll__stage stage) {
 
 static ll_bake_update run_stages(ll_bake *bake, const ll_scene_changes *changes) {
     run_declare_stage(bake);
+    ll__stage_descendants(bake);
     run_stage(bake, LL__BEFORE);
     run_stage(bake, LL__CONVERT);
     run_stage(bake, LL__AFTER);

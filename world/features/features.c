@@ -1,6 +1,8 @@
 #include "world/features/features.h"
 
 #include "world/features/extras/extras.h"
+#include "world/features/light_pool/light_pool.h"
+#include "world/features/lod/lod.h"
 #include "world/features/motion/motion.h"
 #include "world/features/particles/particles.h"
 #include "world/features/physics2d/physics2d.h"
@@ -12,6 +14,7 @@
 #include "world/features/sprites/sprites.h"
 #include "world/features/traffic/traffic.h"
 #include "world/features/transform/transform.h"
+#include "world/features/triggers/triggers.h"
 #include "world/features/viewer/viewer.h"
 
 void ll_features_module(ll_module *module) {
@@ -27,5 +30,8 @@ void ll_features_module(ll_module *module) {
     ll_extras_module(module);
     ll_schedule_module(module);
     ll_viewer_module(module);
+    ll_lod_module(module);
+    ll_light_pool_module(module);
+    ll_triggers_module(module);
     ll_sound_module(module);
 }

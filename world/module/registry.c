@@ -29,6 +29,10 @@ static bool check_converter(const ll_schema *schema, const ll_converter_desc *de
     if (desc->phase > LL_PHASE_EXPORT)
         return ll_fail(error, LL_ERROR_INVALID, "the converter of %s has no valid phase",
                        desc->type);
+    if (desc->on_descendants && desc->phase == LL_PHASE_DECLARE)
+        return ll_fail(error, LL_ERROR_INVALID,
+                       "the converter of %s cannot run on descendants in the declare phase",
+                       desc->type);
     if (ll_schema_find(schema, desc->type) == ll_schema_type(schema, LL_TYPE_ASSET)) return true;
     const ll_type *type = ll_schema_require(schema, desc->type, LL_SIDE_AUTHORING, error);
     if (!type) return ll_error_prepend(error, "cannot add a converter: ");

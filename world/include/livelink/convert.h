@@ -41,6 +41,9 @@ typedef struct ll_converter_desc {
     const ll_counterpart *counterparts; /* NULL, or ended by a zeroed one; not copied. */
     /* A further component "Type#key" writes to the primary entity too, and gets no child. */
     bool keeps_to_primary;
+    /* It runs not on the object that has the type, but on each one below that, with the value of
+     * the nearest above. Not in LL_PHASE_DECLARE. */
+    bool on_descendants;
     LL_RESERVED(8);
 } ll_converter_desc;
 
@@ -88,9 +91,10 @@ void ll_convert_companion(ll_convert *context, const char *type);
 
 /* The object's additional entity "id#key", made if this is its first mention. */
 ll_guid ll_convert_entity(ll_convert *context, const char *key);
-/* Copies a value (NULL: the default) to the primary entity or one from ll_convert_entity. Another
- * entity, or a type that the entity has been given already, fails the conversion. For a
- * further component "Type#key", the child entity "id#key" stands in for the primary one. */
+/* Copies a value (NULL: the default) to the primary entity or one from ll_convert_entity or an
+ * earlier phase. Another object's entity, or a type that the entity has been given already, fails
+ * the conversion. For a further component "Type#key", the child entity "id#key" stands in for the
+ * primary one. */
 void ll_convert_add(ll_convert *context, ll_guid entity, const char *type, const void *value);
 /* For use in a value; the context releases it. */
 const ll_blob *ll_convert_blob(ll_convert *context, const void *data, size_t size);

@@ -1,0 +1,25 @@
+/* The triggers' boxes in world space, in a grid that finds those around a point. */
+#ifndef LL_FEATURES_TRIGGERS_BOXES_H
+#define LL_FEATURES_TRIGGERS_BOXES_H
+
+#include "world/features/tracking/tracking.h"
+
+enum { LL__GRID_LEVELS = 16 };
+
+typedef struct ll__boxes {
+    ll_roster roster;
+    ll_tally cells; /* A cell's key -> its first link, plus one. */
+    ll_list links;
+    uint32_t spare_link;                /* Plus one. */
+    uint32_t at_level[LL__GRID_LEVELS]; /* How many boxes. */
+} ll__boxes;
+
+bool ll__boxes_init(ll__boxes *boxes, ll_world *world, ll_error *error);
+void ll__boxes_free(ll__boxes *boxes);
+
+/* Appends, as ll_guid and in no particular order, the boxes that the point is inside. */
+void ll__boxes_around(const ll__boxes *boxes, ll_vec3 point, ll_list *found);
+/* Whether the entity is a box that holds the point, once widened by `margin` metres. */
+bool ll__box_holds(const ll__boxes *boxes, ll_entity entity, ll_vec3 point, float margin);
+
+#endif
