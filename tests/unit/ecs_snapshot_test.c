@@ -134,12 +134,55 @@ static void a_missing_type_is_named(void **state) {
     ll_text_free(&bytes);
 }
 
+static ll_world *world_with(const char *fields) {
+    ll_schema *schema = ll_schema_create(ll_pool_create());
+    cJSON *json = cJSON_Parse(fields);
+    ll_error error;
+    assert_non_null(ll_schema_declare(schema, "Hull", json, "", &error));
+    cJSON_Delete(json);
+    return ll_world_create(&(ll_world_desc){.schema = schema}, &error);
+}
+
+static void close_world(ll_world *world) {
+    ll_schema *schema = (ll_schema *)ll_world_schema(world);
+    ecs_validate(world);
+    ll_world_destroy(world);
+    ecs_schema_free(schema);
+}
+
+/* The new rows are larger, so what filled one chunk needs several. */
+static void values_are_migrated_to_a_type_that_has_other_fields_now(void **state) {
+    (void)state;
+    enum { COUNT = 2000 };
+    ll_world *old =
+        world_with("{\"hp\": \"i32\", \"gone\": {\"type\": \"list\", \"of\": \"string\"}}");
+    ll_world *new =
+        world_with("{\"pose\": \"mat4\", \"armour\": {\"type\": \"f32\", \"default\": 3},"
+                   " \"health\": {\"type\": \"f64\", \"was\": \"hp\"}}");
+    ll_type_id hull = ll_world_type(old, "Hull");
+    ecs_spawn(old, COUNT, COMPONENTS(TAGGED(hull)));
+    for (uint32_t i = 0; i < COUNT; i++)
+        *(uint32_t *)ll_entity_write(old, ll_world_entity_at(old, i), hull) = i;
+    ll_text bytes = snapshot_of(old);
+    ll_error error;
+    assert_true(ll_snapshot_load(new, span_of(&bytes), &error));
+    for (uint32_t i = 0; i < COUNT; i++) {
+        ll_entity entity = ll_world_entity_at(new, i);
+        assert_true(*(const double *)ll_entity_field(new, entity, "Hull", "health", LL_F64) == i);
+        assert_true(*(const float *)ll_entity_field(new, entity, "Hull", "armour", LL_F32) == 3);
+    }
+    ll_text_free(&bytes);
+    close_world(old);
+    close_world(new);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ECS_TEST(a_restored_world_goes_on_like_the_original),
         ECS_TEST(damage_leaves_the_world_alone),
         ECS_TEST(wrong_bytes_under_a_right_checksum_leave_a_sound_world),
         ECS_TEST(a_missing_type_is_named),
+        ECS_TEST(values_are_migrated_to_a_type_that_has_other_fields_now),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

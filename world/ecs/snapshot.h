@@ -1,7 +1,7 @@
 /* A world as bytes. A snapshot keeps all that decides the future: the order of archetypes, chunks
  * and rows, the free indexes, serials, origins, keys, tick and seed. So a restored world ticks on
  * exactly as the original does. Types are named, not numbered, and equal worlds give equal bytes.
- */
+ * Values of a type that has other fields by the time they are loaded are migrated. */
 #ifndef LL_ECS_SNAPSHOT_H
 #define LL_ECS_SNAPSHOT_H
 

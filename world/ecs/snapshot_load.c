@@ -5,12 +5,14 @@
 #include "world/base/error.h"
 #include "world/ecs/snapshot_systems.h"
 #include "world/ecs/storage.h"
-#include "world/schema/value.h"
+#include "world/schema/layout.h"
+#include "world/schema/migrate.h"
 
 /* Type numbers may differ from the writer's, and with them the order of an archetype's members. */
 typedef struct stored_archetype {
     ll__archetype *archetype;
     uint16_t members[LL_ENTITY_COMPONENTS_MAX]; /* In the snapshot's order. */
+    bool migrates; /* So its chunks may hold fewer rows than they did. */
 } stored_archetype;
 
 typedef struct stored_chunk {
@@ -23,7 +25,8 @@ typedef struct loader {
     ll__word_reader reader;
     LL_VEC(stored_archetype) archetypes;
     LL_VEC(stored_chunk) chunks;
-    const ll_string *faulty_type;
+    ll_map layouts; /* Of the types that have other fields now, by their numbers. */
+    const char *faulty_type;
 } loader;
 
 static bool expect(loader *load, bool holds, const char *fault) {
@@ -54,15 +57,41 @@ static void make_slots(loader *load, uint32_t limit) {
     world->index_limit = limit;
 }
 
-static const ll_type *take_type(loader *load) {
-    const ll_string *name = ll__take_blob(&load->reader);
+static const ll_type *take_type(loader *load, bool *changed) {
+    const char *name = ll_string_text(ll__take_blob(&load->reader));
     uint64_t signature = ll__take_wide(&load->reader);
     if (load->reader.fault) return NULL;
-    const ll_type *type = ll_schema_find(load->world->schema, ll_string_text(name));
-    if (type && ll__field_signature(&type->value) == signature) return type;
-    expect(load, false, type ? "a type has other fields now" : "a type is unknown");
-    load->faulty_type = name;
-    return NULL;
+    const ll_type *type = ll_schema_find(load->world->schema, name);
+    if (!expect(load, type != NULL, "a type is unknown")) load->faulty_type = name;
+    *changed = type && ll__field_signature(&type->value) != signature;
+    return type;
+}
+
+static void take_layout(loader *load, const ll_type *type, bool changed) {
+    bool given = load->reader.taken < load->reader.words.count;
+    const char *text = ll_string_text(given ? ll__take_blob(&load->reader) : NULL);
+    if (!changed || load->reader.fault || ll_map_find(&load->layouts, type->id)) return;
+    ll_error ignored;
+    ll_layout *layout = ll_layout_read(load->world->pool, (ll_span){text, strlen(text)}, &ignored);
+    if (expect(load, layout != NULL, "a type has other fields now"))
+        ll_map_put(&load->layouts, type->id, layout);
+    else
+        load->faulty_type = type->name;
+}
+
+static void take_component(loader *load, const ll_type *type, void *value) {
+    const ll_layout *stored = ll_map_get(&load->layouts, type->id);
+    if (!stored) {
+        ll__take_value(&load->reader, &type->value, value);
+        return;
+    }
+    ll_value_buffer old;
+    ll__take_value(&load->reader, &stored->value, old.bytes);
+    if (load->reader.fault)
+        ll_value_copy(&type->value, value, NULL);
+    else
+        ll_value_migrate(load->world->pool, &type->value, value, &stored->value, old.bytes);
+    ll_value_free(&stored->value, old.bytes);
 }
 
 static void take_archetype(loader *load) {
@@ -71,8 +100,9 @@ static void take_archetype(loader *load) {
     if (!expect(load, count <= LL_ENTITY_COMPONENTS_MAX, "an entity has too many types")) return;
     ll__recipe recipe = {0};
     ll_type_id types[LL_ENTITY_COMPONENTS_MAX];
+    bool changed[LL_ENTITY_COMPONENTS_MAX];
     for (uint32_t i = 0; i < count; i++) {
-        const ll_type *type = take_type(load);
+        const ll_type *type = take_type(load, &changed[i]);
         if (!type) return;
         types[i] = type->id;
         ll__recipe_set(&recipe, load->world->schema, (ll_component){type->id, NULL});
@@ -81,8 +111,11 @@ static void take_archetype(loader *load) {
                                    ll__archetype_get(load->world, recipe.types, recipe.count)};
     if (!expect(load, recipe.count == count && !stored.archetype->listed, "a type comes twice"))
         return;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         stored.members[i] = (uint16_t)ll__archetype_member(stored.archetype, types[i]);
+        stored.migrates |= changed[i];
+        take_layout(load, ll_schema_type(load->world->schema, types[i]), changed[i]);
+    }
     ll__archetype_list(load->world, stored.archetype);
     ll_vec_push(&load->archetypes, stored);
 }
@@ -122,8 +155,7 @@ static ll__chunk *take_row(loader *load, const stored_archetype *stored, const l
         uint32_t m = stored->members[i];
         const ll__member *member = &stored->archetype->members[m];
         if (member->stride)
-            ll__take_value(&load->reader, &member->type->value,
-                           ll__chunk_value(rows.chunk, m, rows.first));
+            take_component(load, member->type, ll__chunk_value(rows.chunk, m, rows.first));
     }
     return rows.chunk;
 }
@@ -132,7 +164,8 @@ static void take_chunk(loader *load, const stored_archetype *stored, const ll__r
     ll__next_record(&load->reader);
     stored_chunk taken = {NULL, ll__take_word(&load->reader)};
     uint32_t count = ll__take_word(&load->reader);
-    expect(load, count > 0 && count <= stored->archetype->rows_max, "a chunk's size is wrong");
+    expect(load, count > 0 && (stored->migrates || count <= stored->archetype->rows_max),
+           "a chunk's size is wrong");
     for (uint32_t row = 0; row < count && !load->reader.fault; row++)
         taken.chunk = take_row(load, stored, recipe, taken.chunk);
     if (taken.chunk) ll_vec_push(&load->chunks, taken);
@@ -156,7 +189,7 @@ static void take_family(loader *load) {
         recipe.types[m] = archetype->types[m];
         if (!archetype->members[m].shared) continue;
         recipe.values[m] = shared[m] = ll_alloc(field->size);
-        ll__take_value(&load->reader, field, shared[m]);
+        take_component(load, archetype->members[m].type, shared[m]);
     }
     for (uint32_t i = 0; i < chunks && !load->reader.fault; i++)
         take_chunk(load, stored, &recipe);
@@ -232,7 +265,7 @@ static void announce(ll_world *world) {
 
 static void abandon(const loader *load, ll_error *error) {
     ll_fail(error, LL_ERROR_INVALID, "the snapshot cannot be loaded: %s", load->reader.fault);
-    if (load->faulty_type) ll_error_append(error, ": %s", ll_string_text(load->faulty_type));
+    if (load->faulty_type) ll_error_append(error, ": %s", load->faulty_type);
     for (uint32_t index = 0; index < load->world->index_limit; index++) {
         ll_entity entity = ll_world_entity_at(load->world, index);
         if (entity.generation) ll__entity_erase(load->world, entity);
@@ -254,6 +287,9 @@ bool ll_snapshot_load(ll_world *world, ll_span bytes, ll_error *error) {
     else
         abandon(&load, error);
     ll__words_close(&load.reader);
+    LL_MAP_EACH (entry, &load.layouts)
+        ll_layout_free(entry->pointer);
+    ll_map_free(&load.layouts);
     ll_vec_free(&load.archetypes);
     ll_vec_free(&load.chunks);
     return sound;

@@ -1,7 +1,8 @@
 /* Writing a snapshot. Its records are:
  *
  *   world       seed, tick, next serial, index limit, archetype and family counts, two sets of keys
- *   archetype   how many types, then each one's name and signature; in the order that queries see
+ *   archetype   how many types, then each one's name and signature, then perhaps each one's
+ *               layout; in the order that queries see
  *   family      its archetype, origin, chunk count and shared values; followed by its chunks
  *   chunk       its position in the archetype, and its row count; followed by its rows
  *   row         index, serial, the GUID's two strings, name and values
@@ -15,6 +16,7 @@
 #include "world/base/pool.h"
 #include "world/ecs/snapshot_systems.h"
 #include "world/ecs/storage.h"
+#include "world/schema/layout.h"
 
 static void put_name(ll__word_writer *writer, const ll_world *world, const char *text) {
     const ll_string *name = ll_string_make(world->pool, text);
@@ -50,6 +52,12 @@ static void put_archetype(ll__word_writer *writer, const ll_world *world,
         const ll_type *type = archetype->members[m].type;
         put_name(writer, world, type->name);
         ll__put_wide(writer, ll__field_signature(&type->value));
+    }
+    for (uint32_t m = 0; m < archetype->count; m++) {
+        ll_text layout = {0};
+        ll_layout_write(archetype->members[m].type, &layout);
+        put_name(writer, world, layout.data);
+        ll_text_free(&layout);
     }
     ll__end_record(writer);
 }
