@@ -92,10 +92,10 @@ static void hear_chunk(ll_view *view, void *context) {
     fields *self = context;
     const ll_sound_emitter *emitter = ll_view_read(view, EMITTER);
     const ll_mat4 *matrices = ll_view_read(view, MATRIX);
+    if (!matrices || !emitter->clips.count) return;
     float reach_squared = 4 * emitter->far * emitter->far;
-    if (!matrices || !emitter->clips.count || ll__extents_gap_squared(&self->extents, view, MATRIX,
-                                                         self->listener.position) >= reach_squared)
-        return;
+    ll_vec3 ears = self->listener.position;
+    if (ll__extents_gap_squared(&self->extents, view, MATRIX, ears) >= reach_squared) return;
     const ll_guid *guids = ll_view_guids(view);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         ll_vec3 offset = ll__offset_from(&self->listener, &matrices[row]);

@@ -88,7 +88,7 @@ static bool read_format(ll__wav *wav, chunk format, ll_error *error) {
     if (!read_encoding(format, &wav->is_float, error)) return false;
     wav->channels = (uint32_t)get(format.data + 2, 2);
     wav->rate = (uint32_t)get(format.data + 4, 4);
-    uint32_t frame_bytes = (uint32_t)get(format.data + 12, 2);
+    wav->frame_bytes = (uint32_t)get(format.data + 12, 2);
     uint32_t bits = (uint32_t)get(format.data + 14, 2);
     wav->sample_bytes = (bits + 7) / 8;
     if (wav->channels == 0 || wav->channels > LL__WAV_CHANNELS_MAX)
@@ -98,10 +98,10 @@ static bool read_format(ll__wav *wav, chunk format, ll_error *error) {
     if (wav->is_float ? bits != 32 && bits != 64 : bits == 0 || bits > 32)
         return ll_fail(error, LL_ERROR_SYNTAX, "its samples have %u bits; %s", bits,
                        wav->is_float ? "floats have 32 or 64" : "PCM has from 1 to 32");
-    if (frame_bytes != wav->channels * wav->sample_bytes)
+    if (wav->frame_bytes != wav->channels * wav->sample_bytes)
         return ll_fail(error, LL_ERROR_SYNTAX,
-                       "its frames have %u bytes, but %u channels of %u bits take %u", frame_bytes,
-                       wav->channels, bits, wav->channels * wav->sample_bytes);
+                       "its frames have %u bytes, but %u channels of %u bits take %u",
+                       wav->frame_bytes, wav->channels, bits, wav->channels * wav->sample_bytes);
     return true;
 }
 
@@ -116,7 +116,7 @@ static double float_at(const uint8_t *bytes, uint32_t count) {
 }
 
 static bool read_samples(ll__wav *wav, chunk samples, ll_error *error) {
-    uint32_t frame_bytes = wav->channels * wav->sample_bytes;
+    uint32_t frame_bytes = wav->frame_bytes;
     wav->samples = samples.data;
     wav->frames = (uint32_t)(samples.size / frame_bytes);
     if (samples.size % frame_bytes && !samples.open_ended)
@@ -140,7 +140,7 @@ bool ll__wav_open(ll__wav *wav, const void *file, size_t size, ll_error *error) 
 
 float ll__wav_sample(const ll__wav *wav, uint32_t frame, uint32_t channel) {
     uint32_t count = wav->sample_bytes;
-    const uint8_t *bytes = wav->samples + ((size_t)frame * wav->channels + channel) * count;
+    const uint8_t *bytes = wav->samples + (size_t)frame * wav->frame_bytes + channel * count;
     if (wav->is_float) return (float)float_at(bytes, count);
     /* A single byte counts from the lowest value; more are two's complement. */
     int64_t half = (int64_t)1 << (8 * count - 1), value = (int64_t)get(bytes, count);

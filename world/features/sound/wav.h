@@ -8,7 +8,7 @@ enum { LL__WAV_BYTES_MAX = 256 << 20, LL__WAV_CHANNELS_MAX = 32 };
 
 typedef struct ll__wav {
     const uint8_t *samples; /* Inside the file. */
-    uint32_t rate, channels, frames, sample_bytes;
+    uint32_t rate, channels, frames, frame_bytes, sample_bytes;
     bool is_float;
 } ll__wav;
 
