@@ -61,9 +61,10 @@ float ll__steer(const ll__flow *flow, ll__driver *driver);
 void ll__departures_admit(ll__flow *flow); /* Vehicles that name a road, and are not on one. */
 void ll__departures_spawn(ll__flow *flow);
 
-/* --- system.c and actions.c --- */
+/* --- system.c, actions.c and overlay.c --- */
 
 void ll__traffic_system_module(ll_module *module);
 void ll__traffic_actions_module(ll_module *module);
+void ll__traffic_overlay_module(ll_module *module);
 
 #endif

@@ -39,7 +39,7 @@ static bool trace(ll_convert *context, ll_road_path *path) {
     bool active = ll_convert_active(context, self);
     const ll_guid *children;
     uint32_t count = ll_convert_children(context, self, &children);
-    ll_vec3 position, last = {0};
+    ll_vec3 position = {0}, last = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (!ll_convert_read(context, children[i], "RoadWaypoint")) continue;
         if (active && !ll_convert_active(context, children[i])) continue;

@@ -185,4 +185,5 @@ void ll_traffic_module(ll_module *module) {
                             &(ll_converter_desc){.type = "Road", .convert = ll__convert_road});
     ll__traffic_system_module(module);
     ll__traffic_actions_module(module);
+    ll__traffic_overlay_module(module);
 }
