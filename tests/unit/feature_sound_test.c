@@ -252,10 +252,49 @@ static void the_nearest_get_the_clips_and_play_them_out(void **state) {
 
 /* --- Music --- */
 
+static void expect_layers(const feature_scene *s, double a, double b, double c) {
+    assert_near(voice_of(s, LL_VOICE_MUSIC, 0).gain.x, a);
+    assert_near(voice_of(s, LL_VOICE_MUSIC, 1).gain.y, b);
+    assert_near(voice_of(s, LL_VOICE_MUSIC, 2).gain.x, c);
+}
+
 static void add_music(feature_scene *s) {
     create(s, "band", (ll_vec3){0},
            "'MusicSettings':{'volume':1,'fade':1,'layers':"
            "[{'clip':'a.wav'},{'clip':'b.wav','volume':0.5},{'clip':'c.wav'}]}");
+    create(s, "one", (ll_vec3){10, 0, 0}, "'BoxTrigger':{},'MusicTrigger':{'layer':1}");
+    create(s, "two", (ll_vec3){20, 0, 0}, "'BoxTrigger':{},'MusicTrigger':{'layer':2}");
+    create(s, "none", (ll_vec3){30, 0, 0}, "'BoxTrigger':{},'MusicTrigger':{'layer':3}");
+}
+
+static void a_trigger_crossfades_the_music(void **state) {
+    feature_scene *s = open_scene(state, 1);
+    add_music(s);
+    create(s, "stranger", (ll_vec3){20, 0, 0}, "'TriggerVisitor':{}");
+    feature_scene_tick(s, 90);
+    expect_layers(s, 1, 0, 0);
+    place(s, "ears", (ll_vec3){10, 0, 0});
+    feature_scene_tick(s, 29);
+    expect_layers(s, M_SQRT1_2, 0.5 * M_SQRT1_2, 0);
+
+    /* Both wait for this fade, and the later one counts. */
+    place(s, "ears", (ll_vec3){30, 0, 0});
+    place(s, "ears", (ll_vec3){20, 0, 0});
+    feature_scene_tick(s, 28);
+    expect_layers(s, 0, 0.5, 0);
+    feature_scene_tick(s, 60);
+    expect_layers(s, 0, 0, 1);
+    assert_true(voice_of(s, LL_VOICE_MUSIC, 0).time == voice_of(s, LL_VOICE_MUSIC, 2).time);
+
+    place(s, "ears", (ll_vec3){20, 9, 0});
+    place(s, "ears", (ll_vec3){20, 0, 0});
+    expect_layers(s, 0, 0, 1);
+    place(s, "ears", (ll_vec3){30, 0, 0});
+    feature_scene_tick(s, 59);
+    expect_layers(s, 0, 0, 0);
+    feature_scene_set(s, "band", "/components/MusicSettings/layer", "1");
+    feature_scene_tick(s, 60);
+    expect_layers(s, 0, 0.5, 0);
 }
 
 /* --- All together --- */
@@ -299,6 +338,8 @@ static void mistakes_are_pointed_out(void **state) {
     feature_scene_set(s, "e", "/components/SoundEmitter", "{'clips':['gone.wav']}");
     feature_scene_expect_problem(s, LL_WARNING, "gone.wav");
     feature_scene_set(s, "e", "/components/SoundEmitter", "{}");
+    feature_scene_set(s, "e", "/components/MusicTrigger", "{}");
+    feature_scene_expect_problem(s, LL_WARNING, "without a BoxTrigger");
 }
 
 int main(void) {
@@ -313,6 +354,7 @@ int main(void) {
         feature_scene_test(the_hum_rises_at_once_and_dies_slowly),
         feature_scene_test(a_fly_by_goes_by_closing_speed),
         feature_scene_test(the_nearest_get_the_clips_and_play_them_out),
+        feature_scene_test(a_trigger_crossfades_the_music),
         feature_scene_test(keyframes_and_threads_change_nothing),
         feature_scene_test(mistakes_are_pointed_out),
     };

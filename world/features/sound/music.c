@@ -2,6 +2,7 @@
  * request waits for the fade that is running, and of several the latest counts. */
 #include "world/features/sound/clips.h"
 #include "world/features/sound/desk.h"
+#include "world/features/triggers/triggers.h"
 
 /* A layer that the settings do not have is silence. */
 typedef struct music_state {
@@ -15,8 +16,17 @@ typedef struct music {
 } music;
 
 static void take_requests(const ll_tick *tick, music_state *state) {
+    const music *self = tick->state;
     const ll_music_settings *settings = tick->settings;
     if (state->authored != settings->layer) state->wanted = state->authored = settings->layer;
+    uint32_t count;
+    const ll_trigger_event *entries = ll_world_events(tick->world, self->enter_type, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!entries[i].viewer) continue;
+        ll_entity box = ll_world_find(tick->world, entries[i].trigger);
+        const ll_music_trigger *trigger = ll_entity_get(tick->world, box, self->trigger_type);
+        if (trigger) state->wanted = trigger->layer;
+    }
 }
 
 static void advance_fade(const ll_tick *tick, music_state *state) {
@@ -83,6 +93,14 @@ static bool declare_layers(ll_convert *context, const void *value) {
     return ll__declare_clips(context, &settings->layers, sizeof(ll_music_layer));
 }
 
+static bool check_trigger(ll_convert *context, const void *value) {
+    (void)value;
+    const void *const *boxes;
+    if (!ll_convert_read_all(context, ll_convert_self(context), "BoxTrigger", &boxes))
+        ll_convert_warn(context, "a MusicTrigger does nothing without a BoxTrigger beside it");
+    return true;
+}
+
 static const ll_field_desc layer_fields[] = {
     {LL_FIELD(ll_music_layer, clip, LL_ASSET), .description = "A WAV file, which loops."},
     {LL_FIELD(ll_music_layer, volume, LL_F32), .initial = "1", .min = "0", .max = "10",
@@ -126,6 +144,10 @@ static const ll_type_desc types[] = {
      .size = sizeof(ll_music_settings),
      .fields = settings_fields,
      .description = "The layers of the music."},
+    {.name = "MusicTrigger",
+     .size = sizeof(ll_music_trigger),
+     .fields = request_fields,
+     .description = "Crossfades the music when the viewer enters the object's BoxTrigger."},
     {.name = "MusicRequest",
      .size = sizeof(ll_music_trigger),
      .fields = request_fields,
@@ -140,6 +162,7 @@ static const ll_type_desc types[] = {
 
 static const ll_converter_desc converters[] = {
     {.type = "MusicSettings", .phase = LL_PHASE_DECLARE, .convert = declare_layers},
+    {.type = "MusicTrigger", .phase = LL_PHASE_BEFORE, .convert = check_trigger},
 };
 
 void ll__music_module(ll_module *module) {
@@ -150,7 +173,7 @@ void ll__music_module(ll_module *module) {
     ll_module_add_system(module, &(ll_system_desc){.name = "Music",
                                                    .description = "Crossfades the music's layers.",
                                                    .group = LL_GROUP_END,
-                                                   .after = {"Sound"},
+                                                   .after = {"Sound", "Triggers"},
                                                    .settings = "MusicSettings",
                                                    .run = mix_music,
                                                    .create = create,
