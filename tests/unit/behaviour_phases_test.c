@@ -258,34 +258,34 @@ static void assets_module(ll_module *module) {
 static studio *open_sounds(void **state) {
     studio *s = *state;
     s->module = assets_module;
-    memory_host_put(s->host, "hum.wav", "low");
-    studio_open(s, "{'id': 'a', 'components': {'Sound': {'file': 'hum.wav'}}},"
-                   "{'id': 'b', 'components': {'Sound': {'file': 'hum.wav#left'}}}");
+    memory_host_put(s->host, "hum.ogg", "low");
+    studio_open(s, "{'id': 'a', 'components': {'Sound': {'file': 'hum.ogg'}}},"
+                   "{'id': 'b', 'components': {'Sound': {'file': 'hum.ogg#left'}}}");
     return s;
 }
 
 static void a_declared_asset_has_one_entity_while_anything_declares_it(void **state) {
     studio *s = open_sounds(state);
-    assert_ran(s, "Asset@hum.wav:");
-    assert_live(s, "hum.wav:", "/name", "'hum.wav'");
-    assert_live(s, "hum.wav:", "Asset/path", "'hum.wav'");
-    assert_lacks(s, "hum.wav:", "Prefab");
-    assert_live(s, "a", "Uses/value", "'hum.wav:'");
-    assert_live(s, "b", "Uses/value", "'hum.wav:'");
+    assert_ran(s, "Asset@hum.ogg:");
+    assert_live(s, "hum.ogg:", "/name", "'hum.ogg'");
+    assert_live(s, "hum.ogg:", "Asset/path", "'hum.ogg'");
+    assert_lacks(s, "hum.ogg:", "Prefab");
+    assert_live(s, "a", "Uses/value", "'hum.ogg:'");
+    assert_live(s, "b", "Uses/value", "'hum.ogg:'");
     author_delete(s, "a");
-    assert_alive(s, "hum.wav:");
+    assert_alive(s, "hum.ogg:");
     author_dry_run(s, SET("b", "Sound/file", "'other.wav'"));
     author_set(s, "b", "Sound/file", "'other.wav'");
-    assert_gone(s, "hum.wav:");
-    assert_gone(s, "hum.wav:#low");
+    assert_gone(s, "hum.ogg:");
+    assert_gone(s, "hum.ogg:#low");
     assert_live(s, "b", "Uses/value", "'other.wav:'");
 }
 
 static void an_assets_entities_follow_its_file(void **state) {
     studio *s = open_sounds(state);
-    author_write_asset(s, "hum.wav", "high");
-    assert_ran(s, "Asset@hum.wav:");
-    assert_group(s, "hum.wav:", "['hum.wav:', 'hum.wav:#high']");
+    author_write_asset(s, "hum.ogg", "high");
+    assert_ran(s, "Asset@hum.ogg:");
+    assert_group(s, "hum.ogg:", "['hum.ogg:', 'hum.ogg:#high']");
 }
 
 static void a_failing_converter_keeps_what_it_declared(void **state) {
@@ -293,7 +293,7 @@ static void a_failing_converter_keeps_what_it_declared(void **state) {
     author_delete(s, "b");
     author_set(s, "a", "Sound/file", "'notes.txt'");
     assert_json(studio_stale(s), "['a']");
-    assert_alive(s, "hum.wav:");
+    assert_alive(s, "hum.ogg:");
     assert_gone(s, "notes.txt:");
 }
 
