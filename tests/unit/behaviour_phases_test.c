@@ -223,7 +223,7 @@ static void a_further_component_of_a_type_goes_to_a_child_entity(void **state) {
 static bool declare_file(ll_convert *context, const void *value) {
     const ll_string *file = *(const ll_string *const *)value;
     ll_convert_declare_asset(context, file);
-    return strstr(ll_string_text(file), ".wav") || ll_convert_fail(context, "that is no sound");
+    return strstr(ll_string_text(file), ".ogg") || ll_convert_fail(context, "that is no sound");
 }
 
 static bool refer_to_file(ll_convert *context, const void *value) {
@@ -274,11 +274,11 @@ static void a_declared_asset_has_one_entity_while_anything_declares_it(void **st
     assert_live(s, "b", "Uses/value", "'hum.ogg:'");
     author_delete(s, "a");
     assert_alive(s, "hum.ogg:");
-    author_dry_run(s, SET("b", "Sound/file", "'other.wav'"));
-    author_set(s, "b", "Sound/file", "'other.wav'");
+    author_dry_run(s, SET("b", "Sound/file", "'other.ogg'"));
+    author_set(s, "b", "Sound/file", "'other.ogg'");
     assert_gone(s, "hum.ogg:");
     assert_gone(s, "hum.ogg:#low");
-    assert_live(s, "b", "Uses/value", "'other.wav:'");
+    assert_live(s, "b", "Uses/value", "'other.ogg:'");
 }
 
 static void an_assets_entities_follow_its_file(void **state) {
@@ -299,11 +299,11 @@ static void a_failing_converter_keeps_what_it_declared(void **state) {
 
 static void declaring_an_asset_after_the_first_phase_says_it_is_too_late(void **state) {
     studio *s = open_sounds(state);
-    author_set(s, "a", "LateSound", "{'file': 'late.wav'}");
+    author_set(s, "a", "LateSound", "{'file': 'late.ogg'}");
     assert_string_equal(studio_problems(s),
-                        "error on a: cannot convert LateSound: \"late.wav\" is declared too late: "
+                        "error on a: cannot convert LateSound: \"late.ogg\" is declared too late: "
                         "assets can only be declared in the declare phase, which is the first\n");
-    assert_gone(s, "late.wav:");
+    assert_gone(s, "late.ogg:");
 }
 
 /* --- Companions --- */
