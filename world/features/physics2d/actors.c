@@ -59,6 +59,7 @@ ll__actor *ll__cast_enter(ll__cast *cast, ll_entity entity, ll_guid guid, bool m
         actor->shapes == shapes)
         return actor;
     cast->statics_changed |= !actor->moving || !moving;
+    cast->parts_changed = true;
     actor->entity = entity;
     actor->guid = guid;
     actor->moving = moving;
@@ -74,6 +75,7 @@ void ll__cast_prune(ll__cast *cast, const ll_query *moving, const ll_query *stil
         ll__actor *actor = actors[i];
         if (ll_query_matches(actor->moving ? moving : still, actor->entity)) continue;
         cast->statics_changed |= !actor->moving;
+        cast->parts_changed = true;
         *place_of(cast, actor->entity) = NULL;
         actors[i] = actors[--cast->all.count];
         drop_shapes(actor);
@@ -89,7 +91,7 @@ void ll__cast_free(ll__cast *cast) {
     }
     ll_list_free(&cast->all);
     ll_list_free(&cast->by_index);
-    cast->statics_changed = true;
+    cast->statics_changed = cast->parts_changed = true;
 }
 
 void ll__actor_place(ll__cast *cast, ll__actor *actor, const ll_mat4 *matrix) {
@@ -97,7 +99,9 @@ void ll__actor_place(ll__cast *cast, ll__actor *actor, const ll_mat4 *matrix) {
     cpVect heading = ll__heading(matrix->m[0], matrix->m[1]);
     if (actor->present && cpveql(origin, actor->origin) && cpveql(heading, actor->heading)) return;
     cast->statics_changed |= !actor->moving;
-    actor->present = fabs(origin.x) <= LL__DISTANCE_MAX && fabs(origin.y) <= LL__DISTANCE_MAX;
+    bool present = fabs(origin.x) <= LL__DISTANCE_MAX && fabs(origin.y) <= LL__DISTANCE_MAX;
+    cast->parts_changed |= present != actor->present;
+    actor->present = present;
     if (!actor->present) return;
     actor->origin = origin;
     actor->heading = heading;

@@ -58,6 +58,7 @@ typedef struct ll__cast {
     ll_list all;      /* Of ll__actor *, in no order. */
     ll_list by_index; /* Likewise, or NULL, by the entity's index. */
     bool statics_changed;
+    bool parts_changed; /* Any has come or gone. */
 } ll__cast;
 
 /* Finds or makes the entity's actor, with those shapes. */
@@ -88,6 +89,7 @@ typedef struct ll__pair {
 /* Zeroed is empty. */
 typedef struct ll__broadphase {
     ll_list moving, still; /* Bounding boxes, from left to right. */
+    ll_list bands;         /* Lists of the moving ones, by their height above the ground. */
     ll_list pairs;         /* Of ll__pair, by key. */
     uint32_t tests;
 } ll__broadphase;
