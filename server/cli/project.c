@@ -7,18 +7,20 @@ bool ll_locate(const char *typed, char absolute[PATH_MAX]) {
     return ll_path_absolute(typed, absolute, &error) || ll_complain("%s", error.message);
 }
 
+static void print_line(void *stream, const char *line) {
+    ll_print_line(stream, line);
+}
+
 bool ll_project_open(ll_project *project, const char *scene, const char *root) {
     ll_error error;
-    return ll_project_find(project, scene, root, &error) || ll_complain("%s", error.message);
+    if (!ll_project_find(project, scene, root, &error)) return ll_complain("%s", error.message);
+    ll_project_show_progress(project, print_line, stderr);
+    return true;
 }
 
 bool ll_project_place(const ll_project *project, const char *typed, ll_path *path) {
     ll_error error;
     return ll_project_resolve(project, typed, path, &error) || ll_complain("%s", error.message);
-}
-
-static void print_line(void *stream, const char *line) {
-    ll_print_line(stream, line);
 }
 
 bool ll_project_report(const ll_project *project, ll_diagnostics *problems, FILE *stream) {

@@ -135,6 +135,29 @@ test("lights and cameras", async (t) => {
   assert.deepEqual(Camera, { projection: "orthographic", size: 3, far: 20 });
 });
 
+test("a LOD group names its renderers' objects", async () => {
+  const level = (height, renderer) => [
+    `- screenRelativeHeight: ${height}`,
+    "  renderers:",
+    `  - renderer: ${ref(renderer)}`,
+    `  - renderer: ${ref(0)}`,
+  ];
+  const group = ["LODGroup", "m_Size: 3", "m_LocalReferencePoint: {x: 0, y: 0, z: 1}", "m_LODs:"];
+  const { at, report } = await open(
+    file(
+      object(10, "tree", { components: [[...group, ...level(0.5, 23), ...level(0.25, 33)]] }),
+      object(20, "fine", { parent: 11, components: mesh(builtIn(10207)) }),
+      object(30, "coarse", { parent: 11, components: mesh(builtIn(10210)) }),
+    ),
+  );
+  const meshes = ["fine", "coarse"].map((name, index) => ({
+    entity: at(`tree/${name}`).guid,
+    levels: 1 << index,
+  }));
+  const expected = { size: 3, center: [0, 0, -1], heights: [0.5, 0.25], meshes };
+  assert.deepEqual([at("tree").components.LodLevels, report], [expected, ""]);
+});
+
 test("2D components, as Unity 6 and older versions spell them", async (t) => {
   const files = {
     "Ice.physicsMaterial2D": file(

@@ -31,10 +31,12 @@ static void bodies_fall_by_their_settings(void **state) {
     studio *s = *state;
     studio_open(
         s,
-        OBJECT("free", "'Rigidbody2D': {'mass': 9}") OBJECT("light",
-                                                            "'Rigidbody2D': {'gravityScale': -0.5}")
-            OBJECT("slow", "'Rigidbody2D': {'linearDrag': 20, 'angularDrag': 60, "
-                           "'angularVelocity': 900}") OBJECT(
+        OBJECT("free", "'Rigidbody2D': {'mass': 9}") OBJECT(
+            "light",
+            "'Rigidbody2D': {'gravityScale': -0.5}") OBJECT("slow", "'Rigidbody2D': {'linearDrag': "
+                                                                    "20, 'angularDrag': 60, "
+                                                                    "'angularVelocity': 900}")
+            OBJECT(
                 "driven",
                 "'Rigidbody2D': {'bodyType': 'kinematic', 'velocity': [2, 0], 'angularVelocity': "
                 "90}") "{'id': 's', 'components': {'Physics2DSettings': {'gravity': [0, -10]}}}");
@@ -174,6 +176,46 @@ static void two_bodies_raise_one_event_however_many_parts_touch(void **state) {
     assert_string_equal(events_of(s, 10), "end, ");
 }
 
+/* Triggers of very different sizes drift through each other, far enough apart to share bands. */
+static void every_overlap_is_found_once(void **state) {
+    enum { COUNT = 150, TICKS = 40 };
+    studio *s = *state;
+    test_random random = {7};
+    float radii[COUNT];
+    char ids[COUNT][8];
+    ll_text objects = {0};
+    for (int i = 0; i < COUNT; i++) {
+        radii[i] = i == 0 ? 400 : test_float(&random, 0.1F, i % 10 ? 2 : 30);
+        snprintf(ids[i], sizeof ids[i], "b%d", i);
+        float x = test_float(&random, -5, 5), y = test_float(&random, -1000, 1000);
+        float speed = test_float(&random, -200, 200);
+        ll_text_printf(&objects,
+                       "%s{'id': '%s', 'components': {'Transform': {'position': [%g, %g, 0]}, "
+                       "'Rigidbody2D': {'bodyType': 'kinematic', 'velocity': [%g, %g]}, "
+                       "'CircleCollider2D': {'isTrigger': true, 'radius': %.9g}}}",
+                       i ? "," : "", ids[i], x, y, -3 * x, speed, radii[i]);
+    }
+    studio_open(s, objects.data);
+    ll_text_free(&objects);
+    for (int tick = 0, touching = 0; tick < TICKS; tick++) {
+        cpVect at[COUNT];
+        int overlaps = 0;
+        for (int i = 0; i < COUNT; i++) {
+            at[i] = cpv(matrix_of(s, ids[i])[12], matrix_of(s, ids[i])[13]);
+            for (int k = 0; k < i; k++)
+                overlaps += cpvnear(at[i], at[k], (double)radii[i] + radii[k]);
+        }
+        game_tick(s, 1);
+        uint32_t count = 0;
+        const ll_trigger2d *events =
+            ll_world_events(s->world, ll_world_type(s->world, "Trigger2D"), &count);
+        for (uint32_t i = 0; i < count; i++)
+            touching += events[i].phase == LL_TOUCH_BEGIN ? 1 : -1;
+        assert_true(overlaps > COUNT / 2);
+        assert_int_equal(touching, overlaps);
+    }
+}
+
 static void open_pile(studio *s, int count) {
     static const char *const FORMS[] = {"Box", "Circle", "Capsule", "Polygon"};
     ll_text objects = {0};
@@ -311,6 +353,7 @@ int main(void) {
         studio_test(a_body_moves_in_the_worlds_space_whatever_its_parent_does),
         studio_test(edits_in_mid_flight_keep_the_motion),
         studio_test(two_bodies_raise_one_event_however_many_parts_touch),
+        studio_test(every_overlap_is_found_once),
         studio_test(a_pile_goes_on_exactly_from_a_snapshot_of_any_tick),
         studio_test(no_value_ends_the_process_or_spreads_to_a_bystander),
     };

@@ -77,14 +77,29 @@ static void add_capsule(ll__geometry *geometry, float apart) {
     }
 }
 
+static void add_sheet(ll__geometry *geometry, ll_vec3 normal) {
+    add_square(geometry, normal, 0);
+    add_square(geometry, (ll_vec3){-normal.x, -normal.y, -normal.z}, 0);
+}
+
+/* Along its own axes, which leaves a cylinder's or a plane's normals as they are. */
+static void stretch(ll__geometry *geometry, ll_vec3 by) {
+    ll__vertex *vertices = geometry->vertices.items;
+    for (uint32_t i = 0; i < geometry->vertices.count; i++) {
+        ll_vec3 at = vertices[i].position;
+        vertices[i].position = (ll_vec3){at.x * by.x, at.y * by.y, at.z * by.z};
+    }
+}
+
 bool ll__shape_geometry(const char *name, ll__geometry *geometry) {
     if (strcmp(name, "cube") == 0) add_cube(geometry);
     if (strcmp(name, "sphere") == 0) add_capsule(geometry, 0);
     if (strcmp(name, "capsule") == 0) add_capsule(geometry, 1);
-    if (strcmp(name, "cylinder") == 0) add_cylinder(geometry);
-    if (strcmp(name, "plane") == 0) {
-        add_square(geometry, (ll_vec3){0, 1, 0}, 0);
-        add_square(geometry, (ll_vec3){0, -1, 0}, 0);
-    }
+    if (strcmp(name, "quad") == 0) add_sheet(geometry, (ll_vec3){0, 0, 1});
+    bool is_tall = strcmp(name, "cylinder2m") == 0, is_wide = strcmp(name, "plane10m") == 0;
+    if (is_tall || strcmp(name, "cylinder") == 0) add_cylinder(geometry);
+    if (is_wide || strcmp(name, "plane") == 0) add_sheet(geometry, (ll_vec3){0, 1, 0});
+    if (is_tall) stretch(geometry, (ll_vec3){1, 2, 1});
+    if (is_wide) stretch(geometry, (ll_vec3){10, 1, 10});
     return geometry->vertices.count > 0;
 }
