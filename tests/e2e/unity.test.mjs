@@ -1,6 +1,6 @@
 // Unity's files through the real binary: objects, components and scripts, and what goes wrong.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { run, serve } from "./support/livelink.mjs";
@@ -196,6 +196,18 @@ test("2D components, as Unity 6 and older versions spell them", async (t) => {
   ]);
   assert.deepEqual(older.Rigidbody2D, six.Rigidbody2D);
   assert.deepEqual(older.CircleCollider2D, { radius: 2, usedByComposite: true });
+});
+
+test("a sheet whose sprites share a name, or are empty, still opens", async () => {
+  const sprite = (id, width) =>
+    `    - {name: tile, internalID: ${id}, rect: {x: 0, y: 0, width: ${width}, height: 1}}\n`;
+  const components = [["SpriteRenderer", `m_Sprite: ${asset("tiles.png", 3)}`]];
+  const folder = project(file(object(10, "A", { components })), { "tiles.png": null });
+  const sprites = sprite(1, 1) + sprite(2, 0) + sprite(3, 1);
+  const importer = `TextureImporter:\n  spriteMode: 2\n  spriteSheet:\n    sprites:\n${sprites}`;
+  appendFileSync(join(folder, "Assets/tiles.png.meta"), importer);
+  const { at } = await convert(join(folder, SCENE));
+  assert.equal(at("A").components.RenderSprite.sprite, "../tiles.png:#sprite-1");
 });
 
 const TURRET = {

@@ -185,7 +185,7 @@ static void every_overlap_is_found_once(void **state) {
     char ids[COUNT][8];
     ll_text objects = {0};
     for (int i = 0; i < COUNT; i++) {
-        radii[i] = i == 0 ? 400 : test_float(&random, 0.1F, i % 10 ? 2 : 30);
+        radii[i] = i == 0 ? 1500 : test_float(&random, 0.1F, i % 10 ? 2 : 30);
         snprintf(ids[i], sizeof ids[i], "b%d", i);
         float x = test_float(&random, -5, 5), y = test_float(&random, -1000, 1000);
         float speed = test_float(&random, -200, 200);

@@ -2,6 +2,7 @@
 #include <cjson/cJSON.h>
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -84,6 +85,17 @@ static int64_t find_id(yaml_document_t *meta, const yaml_node_t *importer,
     return id;
 }
 
+/* Unity lets a sprite be empty, and lets its name be long or repeated. One such must not keep a
+ * whole scene from opening, and renderers know it by its id. */
+static bool add_slice(ll__sheet *sheet, const char *name, const ll__slice *slice, ll_error *error) {
+    ll_error ignored;
+    if (slice->size.x <= 0 || slice->size.y <= 0 || ll__sheet_add(sheet, name, slice, &ignored))
+        return true;
+    char numbered[LL__SPRITE_NAME_BYTES_MAX];
+    snprintf(numbered, sizeof numbered, "sprite-%u", sheet->slices.count);
+    return ll__sheet_add(sheet, numbered, slice, error);
+}
+
 static bool read_importer(ll__sheet *sheet, yaml_document_t *meta, ll_error *error) {
     const yaml_node_t *importer =
         member(meta, yaml_document_get_root_node(meta), "TextureImporter");
@@ -105,7 +117,7 @@ static bool read_importer(ll__sheet *sheet, yaml_document_t *meta, ll_error *err
             .size = {number(meta, rect, "width", 0), number(meta, rect, "height", 0)},
             .pivot = read_pivot(meta, sprite, "pivot"),
         };
-        if (!ll__sheet_add(sheet, name, &slice, error)) return false;
+        if (!add_slice(sheet, name, &slice, error)) return false;
     }
     return true;
 }

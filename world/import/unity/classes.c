@@ -122,9 +122,12 @@ static bool finish_sprite(ll__unity_writer *writer, const ll__yaml *body, const 
 
 /* --- Levels of detail and subscenes --- */
 
-static cJSON *convert_level(ll__unity_writer *writer, const ll_field *type, const ll__yaml *level) {
+/* *height is the last level's. An override can put this one above it, and then it never shows. */
+static cJSON *convert_level(ll__unity_writer *writer, const ll_field *type, const ll__yaml *level,
+                            double *height) {
     cJSON *json = cJSON_CreateObject();
-    ll__unity_put(writer, type, "height", ll__yaml_get(level, "screenRelativeHeight"), json);
+    *height = fmin(*height, ll__unity_number(level, "screenRelativeHeight", 0));
+    ll__unity_put_number(writer, type, "height", *height, json);
     const ll__yaml *renderers = ll__yaml_get(level, "renderers");
     LL_VEC(ll__yaml) links = {0};
     LL__YAML_EACH(each, renderers)
@@ -140,8 +143,10 @@ static bool finish_lod_group(ll__unity_writer *writer, const ll__yaml *body, con
     negate(ll_json_member(json, "center"), 2);
     cJSON *levels = cJSON_AddArrayToObject(json, "levels");
     const ll__yaml *given = ll__yaml_get(body, "m_LODs");
+    double height = INFINITY;
     LL__YAML_EACH(level, given)
-    cJSON_AddItemToArray(levels, convert_level(writer, ll_field_find(type, "levels")->item, level));
+    cJSON_AddItemToArray(
+        levels, convert_level(writer, ll_field_find(type, "levels")->item, level, &height));
     return true;
 }
 
