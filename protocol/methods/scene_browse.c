@@ -16,6 +16,7 @@ enum {
     PAGE_ROWS_MAX = 10000,
     PAGE_BYTES_MAX = 8 << 20,
     SEARCH_OBJECTS_MAX = 50000, /* Looked at in one call. */
+    SEARCH_STRETCH = 2048,      /* Looked at between two looks at the clock. */
 };
 
 static const ll_object *require_object(ll_call *call, const char *param) {
@@ -128,6 +129,12 @@ static const ll_object *resume_search(const ll_scene *scene, const ll_object *to
     return object;
 }
 
+/* A page ends early sooner than make a tick late. */
+static bool gives_way(ll_service *service, uint32_t looked_at, uint64_t until) {
+    return looked_at > 0 && looked_at % SEARCH_STRETCH == 0 &&
+           ll__service_next_tick(service) != LL_NEVER && ll__service_now(service) >= until;
+}
+
 static bool scene_search(ll_call *call) {
     const ll_link *link = call->service->link;
     const ll_object *top = NULL;
@@ -143,9 +150,12 @@ static bool scene_search(ll_call *call) {
     ll_text *out = &call->result;
     begin_page(call);
     uint64_t room = ll__param_count(call, "limit", PAGE_ROWS_DEFAULT);
-    uint32_t end = cursor.position + SEARCH_OBJECTS_MAX;
-    for (; object && room > 0 && cursor.position < end && out->size < PAGE_BYTES_MAX;
+    uint32_t start = cursor.position;
+    uint64_t until = ll__service_slice_end(call->service, ll__service_now(call->service));
+    for (; object && room > 0 && out->size < PAGE_BYTES_MAX;
          object = ll_object_walk(object, top), cursor.position++) {
+        uint32_t looked_at = cursor.position - start;
+        if (looked_at == SEARCH_OBJECTS_MAX || gives_way(call->service, looked_at, until)) break;
         if (!is_match(link, object, &wanted)) continue;
         ll__row_begin(link, object, out);
         ll__write_lineage(link, ll_object_parent(object), ll_write_key(out, "ancestors"));

@@ -124,6 +124,19 @@ static void a_long_page_lets_ticks_pass(void **state) {
     rig_destroy(rig);
 }
 
+static void a_search_ends_its_page_for_a_tick(void **state) {
+    (void)state;
+    rig *rig = rig_create_many(5000, "'Spin': {}");
+    peer *reader = peer_open(rig, false);
+    rig->reading_ns = 20 * MILLISECOND;
+    const char *search = "{'text': 'no such name'}";
+    assert_true(cJSON_IsNull(ll_json_member(peer_call(reader, "scene.search", search), "cursor")));
+    peer_call(reader, "play.start", "{}");
+    assert_true(
+        cJSON_IsString(ll_json_member(peer_call(reader, "scene.search", search), "cursor")));
+    rig_destroy(rig);
+}
+
 static void stopping_or_opening_ends_a_step(void **state) {
     peer *client = *state;
     peer *other = peer_open(client->rig, false);
@@ -230,6 +243,7 @@ int main(void) {
         TEST(speed_sets_the_pace),
         TEST(a_long_step_lets_others_in),
         TEST(a_long_page_lets_ticks_pass),
+        TEST(a_search_ends_its_page_for_a_tick),
         TEST(stopping_or_opening_ends_a_step),
         TEST(a_step_ends_with_its_session),
         TEST(a_batch_waits_for_its_step_and_its_save),

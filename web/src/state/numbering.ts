@@ -22,6 +22,8 @@ function nextName(name: string, taken: string[]): string {
 
 async function namesBeside({ name, parent }: Row, fresh: readonly string[]): Promise<string[]> {
   const found = await findObjects(split(name).stem.trim(), NAMESAKES_MAX, parent);
+  if (found.length === NAMESAKES_MAX)
+    found.push(...(await findObjects(name, NAMESAKES_MAX, parent)));
   return found
     .filter((row) => row.parent === parent && !fresh.includes(row.id))
     .map((row) => row.name);
