@@ -128,12 +128,16 @@ static void a_search_ends_its_page_for_a_tick(void **state) {
     (void)state;
     rig *rig = rig_create_many(5000, "'Spin': {}");
     peer *reader = peer_open(rig, false);
-    rig->reading_ns = 20 * MILLISECOND;
-    const char *search = "{'text': 'no such name'}";
-    assert_true(cJSON_IsNull(ll_json_member(peer_call(reader, "scene.search", search), "cursor")));
-    peer_call(reader, "play.start", "{}");
-    assert_true(
-        cJSON_IsString(ll_json_member(peer_call(reader, "scene.search", search), "cursor")));
+    const char *commands[] = {"play.pause", "play.start"};
+    for (int playing = 0; playing < 2; playing++) {
+        rig->reading_ns = 0;
+        peer_call(reader, commands[playing], "{}");
+        rig->reading_ns = 20 * MILLISECOND;
+        peer_request(reader, "scene.search", "{'text': 'no such name'}");
+        const cJSON *result = ll_json_member(reader->reply_json, "result");
+        assert_non_null(result);
+        assert_int_equal(cJSON_IsNull(ll_json_member(result, "cursor")), !playing);
+    }
     rig_destroy(rig);
 }
 

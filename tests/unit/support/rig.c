@@ -163,8 +163,10 @@ peer *peer_open(rig *rig, bool streams) {
     peer *peer = ll_alloc(sizeof *peer);
     peer->rig = rig;
     peer->notifications = cJSON_CreateArray();
-    peer->session =
-        ll_session_open(rig->service, &(ll_session_desc){peer, streams, receive, backlog});
+    peer->session = ll_session_open(rig->service, &(ll_session_desc){.context = peer,
+                                                                     .streams = streams,
+                                                                     .send = receive,
+                                                                     .backlog = backlog});
     ll_vec_push(&rig->peers, peer);
     return peer;
 }
