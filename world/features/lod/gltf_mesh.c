@@ -54,6 +54,8 @@ static bool read_primitive(ll__gltf_file *file, const cJSON *json, primitive *it
         !read_material(file, ll__member(json, "material"), it) ||
         (indices && !ll__gltf_file_read(file, indices, &it->indices)))
         return false;
+    if (it->indices.width > 1)
+        return ll_fail(file->error, LL_ERROR_INVALID, "its indices are not scalars");
     for (uint32_t i = 0; i < it->indices.count; i++)
         if (it->indices.numbers[i] < 0 || it->indices.numbers[i] >= it->positions.count)
             return ll_fail(file->error, LL_ERROR_INVALID, "it has an index out of range");
