@@ -31,10 +31,10 @@ typedef struct bench_suite {
     bool on_request;       /* It is slow, so its rows run only when they are named. */
 } bench_suite;
 
-extern const bench_suite bench_physics, bench_unity, bench_link_edits, bench_socket_edits,
-    bench_instantiate, bench_prefab_edits, bench_growth, bench_journal, bench_seek, bench_sound,
-    bench_undo, bench_opening, bench_ticks, bench_latency, bench_pipelined, bench_crowd,
-    bench_attached, bench_frames;
+extern const bench_suite bench_city_systems, bench_physics, bench_unity, bench_link_edits,
+    bench_socket_edits, bench_instantiate, bench_prefab_edits, bench_growth, bench_journal,
+    bench_seek, bench_sound, bench_undo, bench_opening, bench_ticks, bench_latency, bench_pipelined,
+    bench_crowd, bench_attached, bench_frames;
 
 /* This thread's processor time: for work that never waits, and so that other programs' turns on
  * the processor do not count. */

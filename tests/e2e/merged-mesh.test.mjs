@@ -26,13 +26,26 @@ function square(uri) {
     bufferViews: [{ buffer: 0, byteLength: SQUARE.length }],
     accessors: [
       { bufferView: 0, componentType: 5126, type: "VEC3", count: 4 },
-      { bufferView: 0, byteOffset: 48, componentType: 5121, normalized: true, type: "VEC4", count: 4 },
+      {
+        bufferView: 0,
+        byteOffset: 48,
+        componentType: 5121,
+        normalized: true,
+        type: "VEC4",
+        count: 4,
+      },
       { bufferView: 0, byteOffset: 64, componentType: 5123, type: "SCALAR", count: 6 },
     ],
     materials: [{ pbrMetallicRoughness: { baseColorFactor: [0.5, 1, 1, 1] } }],
     meshes: [
       { primitives: [{ attributes, indices: 2, material: 0 }] },
-      { name: "Strip", primitives: [{ attributes, mode: 5 }, { attributes, mode: 1 }] },
+      {
+        name: "Strip",
+        primitives: [
+          { attributes, mode: 5 },
+          { attributes, mode: 1 },
+        ],
+      },
     ],
   };
 }
@@ -50,13 +63,17 @@ async function open(t, files = {}) {
     { id: "block", components: { Hlod: { levels: [{ root: "part" }] } } },
     { id: "part", parent: "block", components: { MeshRenderer: {} } },
   ];
-  const server = await serve(t, { files: { "main.scene.json": { livelink: 1, objects }, ...files } });
+  const server = await serve(t, {
+    files: { "main.scene.json": { livelink: 1, objects }, ...files },
+  });
   const client = await server.connect();
   const merged = async () => {
     const { MergedMesh } = (await client.call("world.get", { entity: "block#merged" })).components;
     const rows = (name, width, Type = Float32Array) => {
       const all = [...new Type(Uint8Array.from(Buffer.from(MergedMesh[name], "base64")).buffer)];
-      return Array.from({ length: all.length / width }, (_, at) => all.slice(at * width, (at + 1) * width));
+      return Array.from({ length: all.length / width }, (_, at) =>
+        all.slice(at * width, (at + 1) * width),
+      );
     };
     return {
       ...MergedMesh,
@@ -69,7 +86,9 @@ async function open(t, files = {}) {
   };
   const merge = async (renderer, transform = {}) => {
     const set = (type, value) => ({ op: "set", id: "part", path: `/components/${type}`, value });
-    await client.call("scene.edit", { ops: [set("MeshRenderer", renderer), set("Transform", transform)] });
+    await client.call("scene.edit", {
+      ops: [set("MeshRenderer", renderer), set("Transform", transform)],
+    });
     return merged();
   };
   return { server, client, merge, merged };
@@ -91,12 +110,19 @@ test("shapes keep their size, place, colour and outside, even when mirrored", as
   const { merge } = await open(t);
   const volumes = { cube: 1, sphere: 0.524, cylinder: 0.785, capsule: 1.309, plane: 0 };
   for (const [mesh, volume] of Object.entries(volumes)) {
-    const share = volumeOf(await merge({ mesh }, { scale: [-2, 1, 1], rotation: [10, 20, 30] })) / 2;
+    const share =
+      volumeOf(await merge({ mesh }, { scale: [-2, 1, 1], rotation: [10, 20, 30] })) / 2;
     assert.ok(Math.abs(share - volume) <= 0.12 * volume + 1e-6, `${mesh}: ${share}`);
   }
   const look = { color: [1, 0.5, 0, 1], emission: 2 };
   const cube = await merge(look, { position: [10, 0, 0], scale: [2, 4, 6], rotation: [0, 90, 0] });
-  assert.deepEqual([rounded(cube.min), rounded(cube.max)], [[7, -2, -1], [13, 2, 1]]);
+  assert.deepEqual(
+    [rounded(cube.min), rounded(cube.max)],
+    [
+      [7, -2, -1],
+      [13, 2, 1],
+    ],
+  );
   assert.deepEqual(cube.colors, Array(24).fill(look.color));
   assert.deepEqual(cube.emissions, Array(24).fill([2]));
 });
@@ -110,7 +136,13 @@ test("glTF meshes are merged from any container, with their colours", async (t) 
   });
   for (const mesh of ["models/a.glb", "models/c.gltf#0", "models/b.gltf"]) {
     const result = await merge({ mesh, color: [1, 0.5, 1, 1] }, { position: [0, 0, 3] });
-    assert.deepEqual([result.min, result.max], [[0, 0, 3], [1, 1, 3]]);
+    assert.deepEqual(
+      [result.min, result.max],
+      [
+        [0, 0, 3],
+        [1, 1, 3],
+      ],
+    );
     assert.equal(volumeOf(result), 1);
     assert.deepEqual(rounded(result.colors[0]), [0.5, 0.5, 0.2, 1]);
   }
@@ -150,10 +182,16 @@ test("a mesh that cannot be read is left out, with the cause", async (t) => {
     [changed("accessors", { count: 3 }), /COLOR_0 has the wrong type or count/],
     [changed("accessors", { bufferView: 7 }), /"bufferViews" leads nowhere/],
     [changed("accessors", { bufferView: undefined }), /it is compressed/],
-    [changed("meshes", { primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }), /not scalars/],
-[changed("accessors", { byteOffset: 48 }, 2), /an index out of range/],
+    [
+      changed("meshes", { primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }),
+      /not scalars/,
+    ],
+    [changed("accessors", { byteOffset: 48 }, 2), /an index out of range/],
   ];
-  const { client, merge } = await open(t, Object.fromEntries(cases.map(([file], at) => [`${at}.glb`, file])));
+  const { client, merge } = await open(
+    t,
+    Object.fromEntries(cases.map(([file], at) => [`${at}.glb`, file])),
+  );
   for (const [at, [, cause]] of cases.entries()) {
     assert.deepEqual((await merge({ mesh: `${at}.glb` })).triangles, []);
     const { problems } = await client.call("scene.problems");

@@ -4,7 +4,10 @@ import test from "node:test";
 import { run, serve } from "./support/livelink.mjs";
 
 const at = (position, components) => ({ Transform: { position }, ...components });
-const lamp = (id, z) => ({ id, components: at([0, 0, z], { Light: { range: 1 }, PooledLight: {} }) });
+const lamp = (id, z) => ({
+  id,
+  components: at([0, 0, z], { Light: { range: 1 }, PooledLight: {} }),
+});
 const GATE = { id: "gate", components: at([0, 0, -20], { BoxTrigger: { size: [10, 10, 10] } }) };
 const TREE = {
   id: "tree",
@@ -46,7 +49,10 @@ test("a tool's camera is the viewer unless the scene's outranks it, and has a ve
 
 test("a trigger tells once of each entry and exit, with a margin for leaving", async (t) => {
   const { client, get, fly } = await open(t, [GATE]);
-  const tags = async () => Object.keys(await get("gate")).filter((type) => /^Trigger/.test(type)).sort();
+  const tags = async () =>
+    Object.keys(await get("gate"))
+      .filter((type) => /^Trigger/.test(type))
+      .sort();
   await client.call("events.subscribe", { types: ["TriggerEnter", "TriggerExit"] });
   await client.call("systems.edit", { system: "Triggers", settings: { margin: 2 } });
   await fly(-14, 1);
@@ -70,7 +76,12 @@ test("a trigger tells once of each entry and exit, with a margin for leaving", a
 
 test("lights keep their slots, and a new one waits for another to fade out", async (t) => {
   const pool = { id: "pool", components: { LightPoolSettings: { lights: 2 } } };
-  const { client, get, fly } = await open(t, [pool, lamp("a", -10), lamp("b", -20), lamp("c", -30)]);
+  const { client, get, fly } = await open(t, [
+    pool,
+    lamp("a", -10),
+    lamp("b", -20),
+    lamp("c", -30),
+  ]);
   const lit = async () => {
     const all = await Promise.all(["a", "b", "c"].map(get));
     return all.map(({ LitLight: it }) => (it ? `${it.slot} ${it.brightness.toFixed(2)}` : "off"));
