@@ -26,8 +26,8 @@ static cells cells_swept(const ll__body *body, float seconds, float margin) {
 }
 
 static uint32_t bucket_of(const ll__buckets *airspace, int32_t x, int32_t z) {
-    uint32_t hash = (uint32_t)x * 0x9e3779b1U + (uint32_t)z * 0x85ebca77U;
-    return (hash ^ hash >> 15) & (airspace->bucket_count - 1);
+    uint32_t hash = ((uint32_t)x * 0x9e3779b1U >> 12) + (uint32_t)z; /* Neighbours lie together. */
+    return hash & (airspace->bucket_count - 1);
 }
 
 void ll__airspace_reset(ll__buckets *airspace, uint32_t bodies) {

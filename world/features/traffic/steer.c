@@ -10,17 +10,25 @@ static const float CATCH_UP = 4;     /* The part of its lead that the place make
 static const float AIM_RADII = 0.6F; /* It aims this many of its turning circles' radii ahead. */
 static const float BANK_EASING = 4;  /* A second. */
 
+/* Of up to 45 degrees, to within a millionth: a Pade approximant. */
+static float tangent_of(float degrees) {
+    float x = degrees * 0.017453292F, square = x * x;
+    return x * (945 + square * (square - 105)) / (945 + square * (15 * square - 420));
+}
+
+/* Yaw, pitch and roll are each a pair in the ratio of their half angle's sine and cosine, such as
+ * (sin a, 1 + cos a). Only their product need be normalised. */
 ll_quat ll_flight_rotation(ll_vec3 heading, float bank) {
-    /* The quaternion (sin a, 1 + cos a), once normalised, turns by a. */
     float level = sqrtf(heading.x * heading.x + heading.z * heading.z);
-    ll_quat yaw = {0, -heading.x, 0, level - heading.z};
-    if (heading.z > 0) yaw = (ll_quat){0, level + heading.z, 0, -heading.x};
-    if (level < 1e-6F) yaw = (ll_quat){0, 0, 0, 1};
-    double sine, cosine;
-    ll_sincos_degrees(bank / 2, &sine, &cosine);
-    ll_quat tilt = ll_quat_multiply((ll_quat){heading.y, 0, 0, 1 + level},
-                                    (ll_quat){0, 0, (float)-sine, (float)cosine});
-    return ll_quat_normalize(ll_quat_multiply(yaw, tilt));
+    ll_vec2 yaw = {-heading.x, level - heading.z};
+    if (heading.z > 0) yaw = (ll_vec2){level + heading.z, -heading.x};
+    if (level < 1e-6F) yaw = (ll_vec2){0, 1};
+    float roll = -tangent_of(within(bank, -90, 90) / 2);
+    ll_quat tilt = {heading.y, -heading.y * roll, (1 + level) * roll, 1 + level};
+    ll_quat q = {yaw.y * tilt.x + yaw.x * tilt.z, yaw.y * tilt.y + yaw.x * tilt.w,
+                 yaw.y * tilt.z - yaw.x * tilt.x, yaw.y * tilt.w - yaw.x * tilt.y};
+    float scale = 1 / sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return (ll_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
 ll__body ll__steer_body(const ll__driver *driver) {

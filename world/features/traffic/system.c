@@ -6,6 +6,7 @@
 
 enum { VEHICLE, STATE, TRANSLATION, ROTATION };
 enum { OBSTACLE, OBSTACLE_MATRIX };
+enum { CACHE_LINE_BYTES = 64 };
 
 static const ll_query_desc driving = {
     .all = {"Vehicle", "VehicleState", "Translation", "Rotation"}};
@@ -34,9 +35,25 @@ typedef struct columns {
     const ll_translation *translations;
 } columns;
 
-static columns columns_of(const ll_view *view) {
-    return (columns){ll_view_guids(view), ll_view_entities(view), ll_view_read(view, VEHICLE),
-                     ll_view_read(view, STATE), ll_view_read(view, TRANSLATION)};
+static void prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)memory + at);
+}
+
+/* Vehicles lie in no order along the roads, so each would otherwise wait for its own segment. */
+static columns fetch_columns(const ll__flow *flow, const ll_view *view) {
+    columns in = {ll_view_guids(view), ll_view_entities(view), ll_view_read(view, VEHICLE),
+                  ll_view_read(view, STATE), ll_view_read(view, TRANSLATION)};
+    uint32_t count = ll_view_count(view);
+    prefetch(in.states, count * sizeof *in.states);
+    prefetch(in.vehicles, count * sizeof *in.vehicles);
+    prefetch(in.translations, count * sizeof *in.translations);
+    for (const ll_vehicle_state *state = in.states; state < in.states + count; state++) {
+        const ll__road *road = ll__network_find(&flow->network, state->road);
+        if (road && state->segment < road->segment_count)
+            prefetch(&road->segments[state->segment], sizeof(ll__segment) + CACHE_LINE_BYTES / 2);
+    }
+    return in;
 }
 
 /* False if its road is gone. */
@@ -59,7 +76,7 @@ static bool read_driver(const ll__flow *flow, const columns *in, uint32_t row, l
 
 static void note_vehicles(ll_view *view, void *context) {
     ll__flow *flow = context;
-    columns in = columns_of(view);
+    columns in = fetch_columns(flow, view);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         ll__driver driver;
         if (!read_driver(flow, &in, row, &driver)) continue;
@@ -102,7 +119,7 @@ static void drive(ll_view *view, void *context) {
     ll_vehicle_state *states = ll_view_write(view, STATE);
     ll_translation *translations = ll_view_write(view, TRANSLATION);
     ll_local_rotation *rotations = ll_view_write(view, ROTATION);
-    columns in = columns_of(view);
+    columns in = fetch_columns(flow, view);
     for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
         ll__driver driver;
         if (!read_driver(flow, &in, row, &driver)) {

@@ -73,7 +73,7 @@ typedef struct ll_traffic_settings {
     float agility, leash, avoid_time, bank;
 } ll_traffic_settings;
 
-/* Points -Z along the unit vector `heading`, with the right wing `bank` degrees down. */
+/* Points -Z along the unit vector `heading`, with the right wing up to 90 degrees down. */
 ll_quat ll_flight_rotation(ll_vec3 heading, float bank);
 
 /* Needs ll_transform_module and ll_render_module. */
