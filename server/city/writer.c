@@ -104,11 +104,18 @@ void ll__city_add_with(ll__city *city, ll__part part, const char *format, ...) {
     add_object(city, &part, more);
 }
 
-void ll__city_put(ll__city *city, const char *path) {
-    ll_text *file = &city->file;
-    ll_text_add(file, "\n  ]\n}\n");
-    for (char *quote = file->data; (quote = strchr(quote, '\''));)
+void ll__city_put_bytes(ll__city *city, const char *path, ll_text *content) {
+    if (!city->failed) city->failed = !city->plan->put(city->plan->context, path, content);
+    ll_text_truncate(content, 0);
+}
+
+void ll__city_put_json(ll__city *city, const char *path, ll_text *json) {
+    for (char *quote = json->data; (quote = strchr(quote, '\''));)
         *quote = '"';
-    if (!city->failed) city->failed = !city->plan->put(city->plan->context, path, file);
-    ll_text_truncate(file, 0);
+    ll__city_put_bytes(city, path, json);
+}
+
+void ll__city_put(ll__city *city, const char *path) {
+    ll_text_add(&city->file, "\n  ]\n}\n");
+    ll__city_put_json(city, path, &city->file);
 }

@@ -47,6 +47,9 @@ void ll__city_add(ll__city *city, ll__part part);
 void ll__city_add_with(ll__city *city, ll__part part, const char *format, ...) LL_PRINTF(3, 4);
 /* Hands over the objects added since the last file. */
 void ll__city_put(ll__city *city, const char *path);
+/* Both hand over another file, and empty its text. */
+void ll__city_put_json(ll__city *city, const char *path, ll_text *json);
+void ll__city_put_bytes(ll__city *city, const char *path, ll_text *content);
 
 static inline float ll__district_metres(const ll__city *city) {
     return (float)(city->plan->blocks * LL__BLOCK_METRES);

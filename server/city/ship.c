@@ -1,49 +1,8 @@
-/* The prefabs of the traffic, and the player's ship. */
+/* The player's ship, with the camera that follows it. */
 #include "server/city/writer.h"
 
-static const ll__paint HEADLIGHT = {1, 0.95F, 0.8F, 3}, TAILLIGHT = {1, 0.03F, 0.02F, 3};
 static const ll__paint CANOPY = {0.1F, 0.3F, 0.45F, 0.5F}, THRUST = {0.1F, 0.7F, 1, 3};
 static const ll__paint HULL = {0.62F, 0.66F, 0.74F, 0.12F}, TRIM = {0.9F, 0.22F, 0.03F, 0.35F};
-
-static const struct {
-    ll_vec3 size;
-    ll__paint paint;
-    float multiplier;
-} CARS[LL__CAR_KINDS] = {
-    {{3, 1.2F, 7}, {0.9F, 0.6F, 0.04F, 0.3F}, 3},
-    {{2.8F, 1, 6.4F}, {0.6F, 0.05F, 0.08F, 0.25F}, 3.6F},
-    {{3, 1.3F, 7.4F}, {0.5F, 0.55F, 0.65F, 0.2F}, 3},
-    {{3.8F, 2.8F, 13}, {0.06F, 0.35F, 0.4F, 0.25F}, 2.4F},
-};
-
-static void write_car(ll__city *city, uint32_t kind) {
-    ll_vec3 size = CARS[kind].size;
-    ll__city_add_with(
-        city, (ll__part){.id = "car"},
-        "'Vehicle': {'multiplier': %g, 'radius': 3}, 'LodGroup': {'size': %g, 'levels': ["
-        "{'height': 0.02, 'objects': ['body', 'cabin']}]}%s",
-        CARS[kind].multiplier, size.z, city->plan->sound ? ", 'VehicleSound': {}" : "");
-    const ll__part parts[] = {
-        {"body", .size = size, .paint = &CARS[kind].paint},
-        {"cabin", .at = {0, size.y / 2 + 0.3F, 0}, .size = {size.x * 0.75F, 0.8F, size.z * 0.45F},
-         .paint = &CANOPY},
-        {"headlights", .at = {0, 0, -size.z / 2}, .size = {size.x * 0.9F, 0.7F, 0.8F},
-         .paint = &HEADLIGHT},
-        {"taillights", .at = {0, 0, size.z / 2}, .size = {size.x * 0.9F, 0.7F, 0.8F},
-         .paint = &TAILLIGHT},
-    };
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        ll__part part = parts[i];
-        part.parent = "car";
-        ll__city_add(city, part);
-    }
-    ll__city_put(city, ll__city_label("prefabs/car-%u.scene.json", kind).text);
-}
-
-void ll__city_cars(ll__city *city) {
-    for (uint32_t kind = 0; kind < LL__CAR_KINDS; kind++)
-        write_car(city, kind);
-}
 
 static void add_wing(ll__city *city, const char *side, float x) {
     ll__city_add(city, (ll__part){ll__city_label("%s-wing", side).text, .parent = "ship",
