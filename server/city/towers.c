@@ -86,8 +86,12 @@ static ll_vec3 somewhere_on_a_wall(ll__city *city) {
 
 static void add_fittings(ll__city *city) {
     uint32_t detail = city->plan->detail;
+    if (detail > 1)
+        ll__city_add_with(
+            city, (ll__part){"fittings", .parent = "storeys"},
+            "'LodGroup': {'size': 40, 'levels': [{'height': 0.2, 'objects': ['fittings']}]}");
     for (uint32_t i = 0; i < FITTINGS_A_DETAIL * (detail - 1); i++)
-        ll__city_add(city, (ll__part){ll__city_label("fitting-%u", i).text, .parent = "storeys",
+        ll__city_add(city, (ll__part){ll__city_label("fitting-%u", i).text, .parent = "fittings",
                                       .at = somewhere_on_a_wall(city), .size = {1.6F, 1, 1.6F},
                                       .paint = &METAL});
     for (uint32_t i = 0; city->plan->sound && i < (detail + 1) / 2; i++)
@@ -219,7 +223,10 @@ static void write_tower(ll__city *city, uint32_t kind, const storeys *kinds) {
                       middle);
     ll__city_add(city, (ll__part){"near", .parent = "tower"});
     ll__city_add(city, (ll__part){"far", .parent = "tower"});
-    ll__city_add(city, (ll__part){"piers", .parent = "near"});
+    ll__city_add_with(city, (ll__part){"piers", .parent = "near"},
+                      "'LodGroup': {'size': 100, 'center': [0, %u, 0], 'levels': [{'height': 0.2, "
+                      "'objects': ['piers']}]}",
+                      middle);
     add_outline(city, &plan, "near", true);
     add_outline(city, &plan, "far", false);
     for (uint32_t level = 0; level < plan.stack; level++)
