@@ -1,6 +1,6 @@
 // Unity's prefab instances, opened and imported, and a project that changes while it is served.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { run, serve } from "./support/livelink.mjs";
@@ -191,4 +191,23 @@ test("a served project follows what Unity saves, and keeps edits and the last go
   assert.deepEqual(saved.at("Tank/Mine/Barrel").position, [8, 2, -3]);
   const replayed = await run(["replay", "run.jsonl"], { cwd: folder });
   assert.equal(replayed.status, 0, replayed.stderr);
+});
+
+test("a prefab can be moved in Unity, and unsaved edits outlast the server", async (t) => {
+  const folder = unityProject(FILES);
+  const first = await serve(t, { folder, path: SCENE });
+  const tank = (await first.call("scene.list")).objects.find(({ name }) => name === "Tank").id;
+  await first.call("scene.edit", {
+    ops: [{ op: "set", id: `${tank}/20`, path: "/name", value: "Mine" }],
+  });
+  for (const suffix of ["", ".meta"])
+    renameSync(
+      join(folder, `Assets/Tank.prefab${suffix}`),
+      join(folder, `Assets/Car.prefab${suffix}`),
+    );
+  await until(async () => (await first.call("scene.get", { id: tank })).prefab === "Car.prefab");
+  await first.kill();
+
+  const second = await serve(t, { folder, path: SCENE });
+  assert.equal((await second.call("world.get", { entity: `${tank}/20` })).name, "Mine");
 });

@@ -68,6 +68,23 @@ test("names, poses and activity carry over, however the file was saved", async (
   }
 });
 
+test("a # is text, as Unity writes it, except where only a person could have put it", async () => {
+  const long = "a".repeat(80);
+  const { objects } = await open(
+    file(
+      object(10, "Enemy #2 #", { active: "0 # for now" }),
+      object(20, `${long}\n    #3 b`, { transform: ["# moved", "m_Children: [] # none"] }),
+    ),
+  );
+  assert.deepEqual(
+    objects.map(({ name, active }) => [name, active]),
+    [
+      ["Enemy #2 #", false],
+      [`${long} #3 b`, true],
+    ],
+  );
+});
+
 test("order comes from SceneRoots, m_Children and m_RootOrder", async (t) => {
   const order = async (scene) => {
     const folder = project(scene, { "P.prefab": file(object(1, "P")) });

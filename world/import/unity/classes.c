@@ -163,6 +163,7 @@ static bool finish_subscene(ll__unity_writer *writer, const ll__yaml *body, cons
     const ll__yaml_link *link = ll__yaml_link_at(body, "_SceneAsset");
     ll__unity_file *file = ll__unity_open_link(link, ".unity");
     const char *name = ll__unity_name_file(writer, file);
+    cJSON_AddStringToObject(json, "load", is_set(body, "AutoLoadScene") ? "always" : "request");
     if (name) return cJSON_AddStringToObject(json, "scene", name);
     const char *what = link ? ll__unity_describe(link) : "SubScene";
     ll__unity_remark(writer, "a placeholder stands for %s: %s", what,

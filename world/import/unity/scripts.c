@@ -29,6 +29,25 @@ static bool is_scripts_own(const ll__yaml *field) {
 
 /* --- Names --- */
 
+/* Those that most scenes have, from packages that a checkout does not include. */
+static const char *name_of_packaged(const char *guid) {
+    static const char *const SCRIPTS[][2] = {
+        {"a79441f348de89743a2939f4d699eac1", "UniversalAdditionalCameraData"},
+        {"474bcb49853aa07438625e644c072ee6", "UniversalAdditionalLightData"},
+        {"fe87c0e1cc204ed48ad3b37840f39efc", "Image"},
+        {"5f7201a12d95ffc409449d95f23cf332", "Text"},
+        {"4e29b1a8efbd4b44bb3f3716e73f07ff", "Button"},
+        {"0cd44c1031e13a943bb63640046fad76", "CanvasScaler"},
+        {"dc42784cf147c0c48a680349fa168899", "GraphicRaycaster"},
+        {"76c392e42b5098c458856cdf6ecaaaa1", "EventSystem"},
+        {"9541d86e2fd84c1d9990edf0852d74ab", "TextMeshPro"},
+        {"f4688fdb7df04437aeb418b961361dc5", "TextMeshProUGUI"},
+    };
+    for (size_t i = 0; i < LL_COUNT(SCRIPTS); i++)
+        if (strcmp(guid, SCRIPTS[i][0]) == 0) return SCRIPTS[i][1];
+    return "";
+}
+
 /* Unity 6 names the class, as "Assembly::Name.Space.Class", even if its script is not at hand. */
 static const char *spell_name(const ll__unity_item *behaviour, const ll__yaml_link *link,
                               const char *path) {
@@ -42,6 +61,7 @@ static const char *spell_name(const ll__unity_item *behaviour, const ll__yaml_li
     const char *name = ll__yaml_text(ll__yaml_get(&behaviour->body, "m_EditorClassIdentifier"));
     for (const char *mark; (mark = strpbrk(name, ":."));)
         name = mark + 1;
+    if (!name[0]) name = name_of_packaged(link->guid);
     if (name[0]) return name;
     /* The classes of a library share its GUID. */
     const int64_t whole_file = 11500000;
@@ -174,7 +194,7 @@ void ll__unity_types_free(ll__unity_writer *writer) {
 
 cJSON *ll__unity_script_value(ll__unity_writer *writer, const ll__yaml *body, const ll_type *type) {
     if (script_of(writer->item)->missing)
-        ll__unity_remark(writer, "the script of %s is not in the project; its values are kept",
+        ll__unity_remark(writer, "%s keeps its values, but its script is not in the project",
                          type->name);
     cJSON *json = cJSON_CreateObject();
     LL__YAML_EACH(field, body)

@@ -157,19 +157,25 @@ static ll__unity_file *begin(const ll_import_desc *desc) {
     return file;
 }
 
-static bool end(const ll__unity_file *file, ll_error *error) {
+/* A fault would stop the next import too. That is right only while all are imported again, and
+ * saves each of them reading the others anew. */
+static bool end(const ll_import_desc *desc, const ll__unity_file *file, ll_error *error) {
     const ll_error *fault = file->fault ? file->fault : file->unity->fault;
     if (!fault) return true;
     *error = *fault;
-    ll_import_cache_trim(file->unity);
+    if (!desc->may_change_types) ll_import_cache_trim(file->unity);
     return false;
 }
 
 bool ll__unity_import(const ll_import_desc *desc, ll_text *scene, ll_error *error) {
+    /* A prefab that has been deleted or moved is no fault of the files that no longer use it. */
+    if (!desc->host->exists(desc->host->context, desc->path))
+        return ll_fail(error, LL_ERROR_FILE, "cannot read %s: no such file in the project root",
+                       desc->path);
     ll__unity_file *file = begin(desc);
     ll__unity_writer writer = {desc->cache, file, .may_change_types = desc->may_change_types};
     if (!file->fault) write_file(&writer, desc->as_prefab, desc->warnings, scene);
-    return end(file, error);
+    return end(desc, file, error);
 }
 
 bool ll_import_unity_files(const ll_import_desc *desc, const char *destination, ll_save *save,
@@ -190,6 +196,6 @@ bool ll_import_unity_files(const ll_import_desc *desc, const char *destination, 
     }
     ll_vec_free(&export.files);
     ll_map_free(&export.taken);
-    return end(scene, error) &&
+    return end(desc, scene, error) &&
            (fits || ll_fail(error, LL_ERROR_FILE, "a prefab's name is too long"));
 }

@@ -8,6 +8,9 @@
 
 enum { LL__UNITY_GUID_DIGITS = 32 };
 
+/* Stands for a '#' that libyaml would take for a comment. U+FDD0 is set aside for such uses. */
+#define LL__YAML_HASH "\xEF\xB7\x90"
+
 typedef enum ll__yaml_kind {
     LL__YAML_NOTHING, /* A place that an override made, and has not filled. */
     LL__YAML_SCALAR,

@@ -12,6 +12,7 @@ typedef struct parse {
     yaml_parser_t parser;
     yaml_event_t event;
     LL_VEC(ll__yaml) open; /* The items of the containers that have not ended yet. */
+    bool has_hashes;
     ll_error *error;
 } parse;
 
@@ -39,8 +40,16 @@ static bool advance(parse *work) {
 
 static const char *keep_scalar(const parse *work) {
     const yaml_event_t *event = &work->event;
-    return ll_arena_copy(work->source->arena, event->data.scalar.value,
-                         event->data.scalar.length + 1);
+    char *text =
+        ll_arena_copy(work->source->arena, event->data.scalar.value, event->data.scalar.length + 1);
+    char *out = work->has_hashes ? strstr(text, LL__YAML_HASH) : NULL;
+    for (const char *at = out; at && *at; out++) {
+        bool is_hash = strncmp(at, LL__YAML_HASH, strlen(LL__YAML_HASH)) == 0;
+        *out = (char)(is_hash ? '#' : *at);
+        at += is_hash ? strlen(LL__YAML_HASH) : 1;
+    }
+    if (out) *out = '\0';
+    return text;
 }
 
 /* Makes a map with a fileID a link. */
@@ -127,6 +136,7 @@ static bool read_document(parse *work, ll__yaml_document *document) {
 bool ll__yaml_parse(const ll__yaml_source *source, ll__yaml_documents *documents, ll_error *error) {
     if (!ll__yaml_prepare(source->text, documents, error)) return false;
     parse work = {.source = source, .error = error};
+    work.has_hashes = strstr(source->text->data, LL__YAML_HASH) != NULL;
     if (!yaml_parser_initialize(&work.parser))
         return ll_fail(error, LL_ERROR_LIMIT, "there is no memory to read it with");
     yaml_parser_set_input_string(&work.parser, (const unsigned char *)source->text->data,

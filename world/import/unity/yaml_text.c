@@ -1,5 +1,6 @@
 /* Unity's files are not quite YAML: `stripped` is invalid where it stands, the tag `!u!` is
- * declared for the first document only, and characters beyond U+FFFF are escaped in pairs. */
+ * declared for the first document only, characters beyond U+FFFF are escaped in pairs, and there
+ * are no comments, so a name such as `Enemy #2` goes unquoted. */
 #include <stdio.h>
 
 #include "world/base/utf8.h"
@@ -69,6 +70,34 @@ static void join_surrogates(ll_text *text) {
     ll_text_truncate(text, (size_t)(out - text->data));
 }
 
+/* Whether a '#' in an indented line is text. It is left as a comment where only a person could have
+ * put it: alone, or after anything but words. Unity wraps a line once it is past column 80. */
+static bool has_text(const char *line, size_t size, size_t previous_size) {
+    enum { WRAP_COLUMN = 80 };
+    if (line[strspn(line, " ")] == '#') return previous_size > WRAP_COLUMN;
+    const char *colon = memmem(line, size, ": ", 2);
+    if (!colon) return true;
+    const char *value = colon + 1 + strspn(colon + 1, " ");
+    return !strchr("{[\"'", *value) && value[strspn(value, "-+.e0123456789 ")] != '#';
+}
+
+static void hide_hashes(ll_text *text) {
+    if (!strstr(text->data, " #")) return;
+    ll_text out = {0};
+    size_t previous_size = 0;
+    for (const char *line = text->data, *end = line + text->size; line < end;) {
+        size_t size = strcspn(line, "\r\n"), whole = size + strspn(line + size, "\r\n");
+        bool hides = *line == ' ' && memchr(line, '#', size) && has_text(line, size, previous_size);
+        if (!hides) ll_text_append(&out, line, whole);
+        for (size_t i = 0; hides && i < whole; i++)
+            ll_text_add(&out, line[i] == '#' ? LL__YAML_HASH : (char[]){line[i], '\0'});
+        previous_size = size;
+        line += whole;
+    }
+    ll_text_free(text);
+    *text = out;
+}
+
 /* Reads a header, and blanks all of it but the dashes. */
 static bool take_header(char *line, size_t size, ll__yaml_document *document) {
     char *at = line + strlen(HEADER);
@@ -115,6 +144,7 @@ bool ll__yaml_prepare(ll_text *text, ll__yaml_documents *documents, ll_error *er
             return refuse(error, number, "there is a NUL byte here; the file is damaged");
         line += line[0] == '\r' && line[1] == '\n' ? 2 : 1;
     }
+    hide_hashes(text);
     return documents->count > 0 ||
            refuse(error, 1, "this is not a Unity file: no line starts with `--- !u!`");
 }
