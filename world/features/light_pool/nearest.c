@@ -60,14 +60,12 @@ static void sort_heap(ll__pick *heap, uint32_t count) {
     }
 }
 
-uint32_t ll__lights_pick(const ll_roster *lights, const ll_viewpoint *view, float radius,
-                         ll__pick *picks, uint32_t wanted) {
-    if (!wanted) return 0;
+static uint32_t pick_within(float limit, const ll_roster *lights, const ll_viewpoint *view,
+                            float radius, ll__pick *picks, uint32_t wanted) {
     const sphere *spheres = lights->records.items;
     const ll_entity *entities = lights->entities.items;
     const ll_vec3 eye = view->position;
     uint32_t count = 0;
-    float limit = INFINITY;
     for (uint32_t i = 0, end = lights->records.count; i < end; i++) {
         ll_vec3 at = spheres[i].center;
         float x = at.x - eye.x, y = at.y - eye.y, z = at.z - eye.z;
@@ -83,6 +81,17 @@ uint32_t ll__lights_pick(const ll_roster *lights, const ll_viewpoint *view, floa
             replace_top(picks, count, pick);
         if (count == wanted) limit = picks[0].distance_squared;
     }
+    return count;
+}
+
+uint32_t ll__lights_pick(const ll_roster *lights, const ll_viewpoint *view, float radius,
+                         ll__pick *picks, uint32_t wanted) {
+    if (!wanted) return 0;
+    /* If there are enough within a little more than last time's reach, the rest cannot matter. */
+    float guess = picks[wanted - 1].distance_squared * 1.5F;
+    uint32_t count = guess > 0 ? pick_within(guess, lights, view, radius, picks, wanted) : 0;
+    if (count < wanted) count = pick_within(INFINITY, lights, view, radius, picks, wanted);
+    if (count < wanted) picks[wanted - 1].distance_squared = 0;
     sort_heap(picks, count);
     return count;
 }

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+enum { LOOK_AHEAD = 8 }; /* Enough for a load from memory to arrive. */
+
+typedef struct change {
+    ll_guid mesh;
+    bool add;
+} change;
+
 static bool is_wrong(const ll__hiding *hiding, ll_entity entity, ll_guid guid) {
     bool wished = ll_tally_get(&hiding->wishes, ll_tally_key(guid)) > 0;
     return wished != ll_entity_has(hiding->world, entity, hiding->tag);
@@ -24,14 +31,24 @@ static void observe(ll__hiding *hiding, bool observing) {
 }
 
 void ll__hiding_wish(ll__hiding *hiding, ll_guid mesh, bool add) {
-    uint32_t wishes = ll_tally_get(&hiding->wishes, ll_tally_key(mesh));
-    ll_tally_set(&hiding->wishes, ll_tally_key(mesh), add ? wishes + 1 : wishes - 1);
-    *(ll_guid *)ll_list_push(&hiding->doubtful, sizeof mesh) = mesh;
+    *(change *)ll_list_push(&hiding->changes, sizeof(change)) = (change){mesh, add};
+}
+
+static void count_changes(ll__hiding *hiding) {
+    const change *changes = hiding->changes.items;
+    for (uint32_t i = 0, count = hiding->changes.count; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            ll_tally_prefetch(&hiding->wishes, ll_tally_key(changes[i + LOOK_AHEAD].mesh));
+        uint64_t key = ll_tally_key(changes[i].mesh);
+        uint32_t wishes = ll_tally_get(&hiding->wishes, key);
+        ll_tally_set(&hiding->wishes, key, changes[i].add ? wishes + 1 : wishes - 1);
+    }
 }
 
 void ll__hiding_restart(ll__hiding *hiding) {
     observe(hiding, false);
-    ll_list_free(&hiding->doubtful);
+    count_changes(hiding);
+    ll_list_free(&hiding->changes);
     ll_list_free(&hiding->newborn);
 }
 
@@ -43,22 +60,27 @@ static int compare_indexes(const void *first, const void *second) {
 static void list_wrong(ll__hiding *hiding, ll_list *wrong) {
     /* Nobody has seen what came while there were no wishes. */
     if (!hiding->observing) ll_list_matches(hiding->hidden, &hiding->newborn);
-    for (uint32_t i = 0; i < hiding->newborn.count; i++) {
-        ll_entity entity = ((ll_entity *)hiding->newborn.items)[i];
-        ll_guid guid = ll_entity_guid(hiding->world, entity);
-        if (!ll_guid_is_null(guid) && is_wrong(hiding, entity, guid)) push_entity(wrong, entity);
+    const ll_entity *newborn = hiding->newborn.items;
+    for (uint32_t i = 0, count = hiding->newborn.count; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            ll_tally_prefetch(&hiding->wishes,
+                              ll_tally_key(ll_entity_guid(hiding->world, newborn[i + LOOK_AHEAD])));
+        ll_guid guid = ll_entity_guid(hiding->world, newborn[i]);
+        if (!ll_guid_is_null(guid) && is_wrong(hiding, newborn[i], guid))
+            push_entity(wrong, newborn[i]);
     }
-    for (uint32_t i = 0; i < hiding->doubtful.count; i++) {
-        ll_guid guid = ((ll_guid *)hiding->doubtful.items)[i];
+    for (uint32_t i = 0; i < hiding->changes.count; i++) {
+        ll_guid guid = ((change *)hiding->changes.items)[i].mesh;
         ll_entity entity = ll_world_find(hiding->world, guid);
         if (entity.generation && is_wrong(hiding, entity, guid)) push_entity(wrong, entity);
     }
     ll_list_free(&hiding->newborn);
-    ll_list_free(&hiding->doubtful);
+    ll_list_free(&hiding->changes);
 }
 
 void ll__hiding_apply(ll__hiding *hiding) {
     ll_list wrong = {0};
+    count_changes(hiding);
     list_wrong(hiding, &wrong);
     /* The order of the moves decides that of the rows, which must be the same after a seek. */
     ll_entity *entities = wrong.items;

@@ -9,9 +9,9 @@ typedef struct ll__hiding {
     ll_world *world;
     ll_type_id tag;
     ll_query *hidden;
-    ll_tally wishes;  /* For each GUID, how many groups hide it. */
-    ll_list doubtful; /* Of ll_guid: those whose wishes have changed. */
-    ll_list newborn;  /* Of ll_entity. */
+    ll_tally wishes; /* For each GUID, how many groups hide it. */
+    ll_list changes; /* To those, waiting to be counted. */
+    ll_list newborn; /* Of ll_entity. */
     ll_observer observer;
     bool observing;
 } ll__hiding;

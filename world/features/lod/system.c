@@ -198,19 +198,33 @@ static void wind_back(lod *state) {
     state->odometer = 0;
 }
 
+enum { RUN = 16, BATCH = 64 * RUN };
+
+/* A loop that the compiler turns into a few vector instructions. */
+static bool any_due(const float due[RUN], float reading) {
+    int count = 0;
+    for (int i = 0; i < RUN; i++)
+        count += due[i] <= reading;
+    return count > 0;
+}
+
 /* It lists them first, so that the loads of their records can overlap. */
 static void look_at_due(lod *state) {
-    enum { BATCH = 1024 };
     group *groups = state->groups.records.items;
     const float *due = state->due.items, reading = (float)state->odometer;
     for (uint32_t first = 0, count = state->due.count; first < count; first += BATCH) {
         uint32_t listed[BATCH], found = 0, end = count - first < BATCH ? count : first + BATCH;
-        for (uint32_t i = first; i < end; i++) {
-            listed[found] = i;
-            found += due[i] <= reading;
+        for (uint32_t run = first; run < end; run += RUN) {
+            if (end - run >= RUN && !any_due(due + run, reading)) continue;
+            for (uint32_t i = run; i < end && i < run + RUN; i++) {
+                listed[found] = i;
+                found += due[i] <= reading;
+            }
         }
-        for (uint32_t i = 0; i < found; i++)
+        for (uint32_t i = 0; i < found; i++) {
             __builtin_prefetch(&groups[listed[i]]);
+            __builtin_prefetch(&groups[listed[i]].meshes);
+        }
         for (uint32_t i = 0; i < found; i++)
             look_again(state, &groups[listed[i]]);
     }

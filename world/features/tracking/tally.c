@@ -61,6 +61,10 @@ void ll_tally_set(ll_tally *tally, uint64_t key, uint32_t number) {
     }
 }
 
+void ll_tally_prefetch(const ll_tally *tally, uint64_t key) {
+    if (tally->capacity) __builtin_prefetch(&tally->entries[home(tally, key)]);
+}
+
 void ll_tally_free(ll_tally *tally) {
     ll_free(tally->entries);
     *tally = (ll_tally){0};

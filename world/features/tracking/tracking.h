@@ -52,6 +52,7 @@ typedef struct ll_tally {
 
 uint32_t ll_tally_get(const ll_tally *tally, uint64_t key);
 void ll_tally_set(ll_tally *tally, uint64_t key, uint32_t number);
+void ll_tally_prefetch(const ll_tally *tally, uint64_t key); /* A hint that its turn is near. */
 void ll_tally_free(ll_tally *tally);
 
 static inline uint64_t ll_tally_key(ll_guid guid) {

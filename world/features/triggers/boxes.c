@@ -4,7 +4,6 @@
 #include "world/features/triggers/boxes.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "world/features/transform/transform.h"
 #include "world/features/triggers/triggers.h"
@@ -15,20 +14,22 @@ enum { FINEST_CELL_METRES = 16, CELL_INDEX_MAX = 1 << 30 };
 /* The last level has one cell, for whatever is too large for the others. */
 enum { BOUNDLESS = LL__GRID_LEVELS - 1 };
 
-typedef struct cell_range {
-    int32_t level, low[3], high[3];
-} cell_range;
+/* Along the world's axes. */
+typedef struct bounds {
+    float low[3], high[3];
+} bounds;
 
 typedef struct box {
     ll_guid guid;
     ll_mat4 to_local;
     ll_vec3 center, half;
-    cell_range cells;
+    bounds bounds;
     uint32_t entity_index;
     bool linked; /* False if it has no inside. */
 } box;
 
 typedef struct link {
+    bounds bounds;               /* Its box's, so that most boxes need not be looked at. */
     uint32_t entity_index, next; /* The next link, plus one. */
 } link;
 
@@ -49,27 +50,34 @@ static uint64_t cell_key(int level, int32_t x, int32_t y, int32_t z) {
            ((uint64_t)z & mask);
 }
 
-static cell_range cells_touched(const ll_mat4 *matrix, ll_vec3 center, ll_vec3 half) {
+static bounds bounds_of(const ll_mat4 *matrix, ll_vec3 center, ll_vec3 half) {
     ll_vec3 at = ll_point_through(matrix, center);
-    const double middle[3] = {at.x, at.y, at.z};
-    double reach[3], widest = 0;
+    const float middle[3] = {at.x, at.y, at.z};
+    bounds result;
     for (int axis = 0; axis < 3; axis++) {
         const float *m = &matrix->m[axis];
-        reach[axis] = fabsf(m[0] * half.x) + fabsf(m[4] * half.y) + fabsf(m[8] * half.z);
-        reach[axis] += (reach[axis] + fabs(middle[axis])) * 1e-5; /* For rounding. */
-        widest = fmax(widest, 2 * reach[axis]);
+        float reach = fabsf(m[0] * half.x) + fabsf(m[4] * half.y) + fabsf(m[8] * half.z);
+        reach += (reach + fabsf(middle[axis])) * 1e-5F; /* For rounding. */
+        result.low[axis] = middle[axis] - reach;
+        result.high[axis] = middle[axis] + reach;
     }
-    cell_range range = {0};
-    while (range.level < BOUNDLESS && !(widest < cell_width(range.level)))
-        range.level++;
-    for (int axis = 0; axis < 3; axis++) {
-        range.low[axis] = cell_index(middle[axis] - reach[axis], range.level);
-        range.high[axis] = cell_index(middle[axis] + reach[axis], range.level);
-    }
-    return range;
+    return result;
 }
 
-static void link_into(ll__boxes *boxes, uint64_t key, uint32_t entity_index) {
+static bool is_within(const bounds *it, ll_vec3 p) {
+    return (p.x >= it->low[0]) & (p.x <= it->high[0]) & (p.y >= it->low[1]) & (p.y <= it->high[1]) &
+           (p.z >= it->low[2]) & (p.z <= it->high[2]);
+}
+
+static int level_of(const bounds *it) {
+    int level = 0;
+    for (int axis = 0; axis < 3; axis++)
+        while (level < BOUNDLESS && !((double)it->high[axis] - it->low[axis] < cell_width(level)))
+            level++;
+    return level;
+}
+
+static void link_into(ll__boxes *boxes, uint64_t key, const box *it) {
     if (!boxes->spare_link) {
         ll_list_push(&boxes->links, sizeof(link));
         boxes->spare_link = boxes->links.count;
@@ -77,14 +85,14 @@ static void link_into(ll__boxes *boxes, uint64_t key, uint32_t entity_index) {
     uint32_t taken = boxes->spare_link;
     link *added = (link *)boxes->links.items + taken - 1;
     boxes->spare_link = added->next;
-    *added = (link){entity_index, ll_tally_get(&boxes->cells, key)};
+    *added = (link){it->bounds, it->entity_index, ll_tally_get(&boxes->cells, key)};
     ll_tally_set(&boxes->cells, key, taken);
 }
 
-static void unlink_from(ll__boxes *boxes, uint64_t key, uint32_t entity_index) {
+static void unlink_from(ll__boxes *boxes, uint64_t key, const box *it) {
     link *links = boxes->links.items;
     uint32_t first = ll_tally_get(&boxes->cells, key), *leading = &first;
-    while (links[*leading - 1].entity_index != entity_index)
+    while (links[*leading - 1].entity_index != it->entity_index)
         leading = &links[*leading - 1].next;
     uint32_t freed = *leading;
     *leading = links[freed - 1].next;
@@ -96,13 +104,17 @@ static void unlink_from(ll__boxes *boxes, uint64_t key, uint32_t entity_index) {
 static void set_linked(ll__boxes *boxes, box *it, bool linked) {
     if (it->linked == linked) return;
     it->linked = linked;
-    const cell_range *cells = &it->cells;
-    boxes->at_level[cells->level] += linked ? 1 : UINT32_MAX;
-    for (int32_t x = cells->low[0]; x <= cells->high[0]; x++)
-        for (int32_t y = cells->low[1]; y <= cells->high[1]; y++)
-            for (int32_t z = cells->low[2]; z <= cells->high[2]; z++)
-                (linked ? link_into : unlink_from)(boxes, cell_key(cells->level, x, y, z),
-                                                   it->entity_index);
+    int level = level_of(&it->bounds);
+    int32_t low[3], high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = cell_index(it->bounds.low[axis], level);
+        high[axis] = cell_index(it->bounds.high[axis], level);
+    }
+    boxes->at_level[level] += linked ? 1 : UINT32_MAX;
+    for (int32_t x = low[0]; x <= high[0]; x++)
+        for (int32_t y = low[1]; y <= high[1]; y++)
+            for (int32_t z = low[2]; z <= high[2]; z++)
+                (linked ? link_into : unlink_from)(boxes, cell_key(level, x, y, z), it);
 }
 
 static void update_box(void *context, void *record, ll_view *view, uint32_t row) {
@@ -113,9 +125,8 @@ static void update_box(void *context, void *record, ll_view *view, uint32_t row)
     it->entity_index = ll_view_entities(view)[row].index;
     it->center = trigger->center;
     it->half = (ll_vec3){trigger->size.x / 2, trigger->size.y / 2, trigger->size.z / 2};
-    cell_range cells = cells_touched(matrix, it->center, it->half);
-    if (memcmp(&cells, &it->cells, sizeof cells) != 0) set_linked(context, it, false);
-    it->cells = cells;
+    set_linked(context, it, false);
+    it->bounds = bounds_of(matrix, it->center, it->half);
     set_linked(context, it, ll_mat4_invert(matrix, &it->to_local));
 }
 
@@ -141,16 +152,35 @@ bool ll__box_holds(const ll__boxes *boxes, ll_entity entity, ll_vec3 point, floa
     return it && it->linked && holds(it, point, margin);
 }
 
-void ll__boxes_around(const ll__boxes *boxes, ll_vec3 point, ll_list *found) {
+static void search_cell(const ll__boxes *boxes, uint32_t first_link, ll_vec3 point, uint32_t number,
+                        ll_list *hits) {
     const link *links = boxes->links.items;
+    for (uint32_t at = first_link; at; at = links[at - 1].next) {
+        if (!is_within(&links[at - 1].bounds, point)) continue;
+        const box *it = ll_roster_find(&boxes->roster, links[at - 1].entity_index);
+        if (holds(it, point, 0))
+            *(ll__hit *)ll_list_push(hits, sizeof(ll__hit)) = (ll__hit){it->guid, number};
+    }
+}
+
+/* In passes, so that the loads for different points overlap. */
+void ll__boxes_around(const ll__boxes *boxes, const ll_vec3 *points, uint32_t count,
+                      ll_list *hits) {
+    uint64_t keys[LL__POINTS_MAX];
+    uint32_t firsts[LL__POINTS_MAX];
     for (int level = 0; level < LL__GRID_LEVELS; level++) {
         if (!boxes->at_level[level]) continue;
-        uint64_t key = cell_key(level, cell_index(point.x, level), cell_index(point.y, level),
-                                cell_index(point.z, level));
-        for (uint32_t at = ll_tally_get(&boxes->cells, key); at; at = links[at - 1].next) {
-            const box *it = ll_roster_find(&boxes->roster, links[at - 1].entity_index);
-            if (holds(it, point, 0)) *(ll_guid *)ll_list_push(found, sizeof(ll_guid)) = it->guid;
+        for (uint32_t i = 0; i < count; i++) {
+            keys[i] = cell_key(level, cell_index(points[i].x, level),
+                               cell_index(points[i].y, level), cell_index(points[i].z, level));
+            ll_tally_prefetch(&boxes->cells, keys[i]);
         }
+        for (uint32_t i = 0; i < count; i++) {
+            firsts[i] = ll_tally_get(&boxes->cells, keys[i]);
+            if (firsts[i]) __builtin_prefetch((const link *)boxes->links.items + firsts[i] - 1);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            search_cell(boxes, firsts[i], points[i], i, hits);
     }
 }
 

@@ -4,7 +4,12 @@
 
 #include "world/features/tracking/tracking.h"
 
-enum { LL__GRID_LEVELS = 16 };
+enum { LL__GRID_LEVELS = 16, LL__POINTS_MAX = 32 };
+
+typedef struct ll__hit {
+    ll_guid box;
+    uint32_t point; /* Its index. */
+} ll__hit;
 
 typedef struct ll__boxes {
     ll_roster roster;
@@ -17,8 +22,9 @@ typedef struct ll__boxes {
 bool ll__boxes_init(ll__boxes *boxes, ll_world *world, ll_error *error);
 void ll__boxes_free(ll__boxes *boxes);
 
-/* Appends, as ll_guid and in no particular order, the boxes that the point is inside. */
-void ll__boxes_around(const ll__boxes *boxes, ll_vec3 point, ll_list *found);
+/* Appends a hit for each box and each point inside it, in no particular order. It takes at most
+ * LL__POINTS_MAX at a time. */
+void ll__boxes_around(const ll__boxes *boxes, const ll_vec3 *points, uint32_t count, ll_list *hits);
 /* Whether the entity is a box that holds the point, once widened by `margin` metres. */
 bool ll__box_holds(const ll__boxes *boxes, ll_entity entity, ll_vec3 point, float margin);
 

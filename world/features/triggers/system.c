@@ -28,7 +28,7 @@ typedef struct triggers {
 
     /* For one run. */
     ll_guid viewer;
-    ll_list now, found, to_tag[TAG_COUNT];
+    ll_list now, hits, to_tag[TAG_COUNT];
 } triggers;
 
 static int compare_visits(const void *first, const void *second) {
@@ -51,22 +51,27 @@ static ll_vec3 origin(const ll_local_to_world *matrix) {
     return (ll_vec3){matrix->value.m[12], matrix->value.m[13], matrix->value.m[14]};
 }
 
-static void add_visits(triggers *state, ll_guid visitor, ll_vec3 position) {
-    state->found.count = 0;
-    ll__boxes_around(&state->boxes, position, &state->found);
-    for (uint32_t i = 0; i < state->found.count; i++) {
-        ll_guid trigger = ((ll_guid *)state->found.items)[i];
-        if (ll_guid_equal(trigger, visitor)) continue;
-        push_visit(&state->now, (visit){trigger, visitor, ll_guid_equal(visitor, state->viewer)});
+static void add_visits(triggers *state, const ll_guid *visitors, const ll_vec3 *positions,
+                       uint32_t count) {
+    state->hits.count = 0;
+    ll__boxes_around(&state->boxes, positions, count, &state->hits);
+    for (uint32_t i = 0; i < state->hits.count; i++) {
+        const ll__hit *hit = (const ll__hit *)state->hits.items + i;
+        ll_guid visitor = visitors[hit->point];
+        if (ll_guid_equal(hit->box, visitor)) continue;
+        push_visit(&state->now, (visit){hit->box, visitor, ll_guid_equal(visitor, state->viewer)});
     }
 }
 
-static void add_chunk(ll_view *view, void *context) {
-    triggers *state = context;
+static void add_chunk(ll_view *view, void *state) {
     const ll_local_to_world *matrices = ll_view_read(view, 0);
-    const ll_guid *guids = ll_view_guids(view);
-    for (uint32_t row = 0, count = ll_view_count(view); row < count; row++)
-        add_visits(state, guids[row], origin(&matrices[row]));
+    for (uint32_t first = 0, rows = ll_view_count(view); first < rows; first += LL__POINTS_MAX) {
+        ll_vec3 positions[LL__POINTS_MAX];
+        uint32_t count = rows - first < LL__POINTS_MAX ? rows - first : LL__POINTS_MAX;
+        for (uint32_t i = 0; i < count; i++)
+            positions[i] = origin(&matrices[first + i]);
+        add_visits(state, ll_view_guids(view) + first, positions, count);
+    }
 }
 
 static void list_visits(triggers *state, const ll_trigger_settings *settings) {
@@ -76,7 +81,7 @@ static void list_visits(triggers *state, const ll_trigger_settings *settings) {
     state->now.count = 0;
     if (found && settings->viewer &&
         !ll_query_matches(state->visitors, ll_world_find(state->world, view.guid)))
-        add_visits(state, view.guid, view.position);
+        add_visits(state, &view.guid, &view.position, 1);
     ll_query_each(state->visitors, add_chunk, state);
     if (state->now.count) qsort(state->now.items, state->now.count, sizeof(visit), compare_visits);
 }
@@ -194,7 +199,7 @@ static void destroy(void *context) {
     }
     ll_list_free(&state->last);
     ll_list_free(&state->now);
-    ll_list_free(&state->found);
+    ll_list_free(&state->hits);
     ll_free(state);
 }
 
