@@ -340,11 +340,24 @@ static bool stage_op(edit *edit, const cJSON *op, ll_error *error) {
     return ll_error_at(error, "/op");
 }
 
+/* Staging a million entities only to refuse the next would take seconds. */
+static uint64_t count_instantiated(const ll_world *world, const cJSON *ops) {
+    uint64_t count = 0;
+    for (const cJSON *op = ops->child; op; op = op->next) {
+        const char *prefab = ll_json_text(op, "prefab");
+        ll_entity root = prefab ? ll_world_find(world, ll_guid_parse(prefab)) : (ll_entity){0};
+        const ll_list *group = ll_entity_get(world, root, LL_TYPE_GROUP);
+        if (group) count += group->count;
+    }
+    return count;
+}
+
 static bool stage_ops(edit *edit, const cJSON *ops, ll_error *error) {
     if (!cJSON_IsArray(ops)) return ll_json_expected(error, "an array", ops);
     if (cJSON_GetArraySize(ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "an edit can have at most %d operations",
                        LL_TRANSACTION_OPS_MAX);
+    if (!ll__stage_check_created(count_instantiated(edit->stage.world, ops), error)) return false;
     const cJSON *op;
     cJSON_ArrayForEach (op, ops) {
         if (!stage_op(edit, op, error)) return ll_error_in_index(error, edit->op);

@@ -191,13 +191,17 @@ void ll__stage_destroy(ll__stage *stage, ll__staged *entity) {
 
 /* --- Creating --- */
 
+bool ll__stage_check_created(uint64_t count, ll_error *error) {
+    return count <= LL_STAGE_CREATED_MAX ||
+           ll_fail(error, LL_ERROR_LIMIT, "one edit can create at most %d entities",
+                   LL_STAGE_CREATED_MAX);
+}
+
 static bool count_created(ll__stage *stage, uint32_t count, ll_error *error) {
     if (count > LL_ENTITIES_MAX - stage->entity_count)
         return ll_fail(error, LL_ERROR_LIMIT, "the world can hold at most %d entities",
                        LL_ENTITIES_MAX);
-    if (count > LL_STAGE_CREATED_MAX - stage->created_count)
-        return ll_fail(error, LL_ERROR_LIMIT, "one edit can create at most %d entities",
-                       LL_STAGE_CREATED_MAX);
+    if (!ll__stage_check_created((uint64_t)stage->created_count + count, error)) return false;
     stage->entity_count += count;
     stage->created_count += count;
     return true;

@@ -55,6 +55,7 @@ const void *ll__stage_get(const ll__staged *entity, ll_type_id type); /* NULL if
 void *ll__stage_write(ll__stage *stage, ll__staged *entity, const ll_type *type, ll_error *error);
 void ll__stage_remove(ll__stage *stage, ll__staged *entity, ll_type_id type);
 void ll__stage_rename(ll__stage *stage, ll__staged *entity, const char *name);
+bool ll__stage_check_created(uint64_t count, ll_error *error); /* By one edit, in all. */
 ll__staged *ll__stage_spawn(ll__stage *stage, ll_error *error);
 /* These three act on a group, as the world's functions of the same names do. */
 ll__staged *ll__stage_instantiate(ll__stage *stage, ll__staged *source, ll_error *error);

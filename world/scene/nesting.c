@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
-#include "world/scene/model.h"
+#include "world/scene/census.h"
 
 static bool fail_loop(ll_text *chain, ll_error *error) {
     ll_fail(error, LL_ERROR_INVALID, "a prefab cannot contain itself: %s", chain->data);
@@ -96,6 +96,8 @@ bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll
     if (!prefab) return false;
     if (object->source && object->source->document == prefab) return true;
     if (!ll__document_populate(scene, prefab, error) || !check_fits(holder, prefab, error))
+        return false;
+    if (holder->state == LL__POPULATED && !ll__census_of_instance(object, prefab, error))
         return false;
     ll__follow(object, prefab->top.first_child);
     return true;

@@ -1,5 +1,6 @@
 /* Running a transaction's operations, and what they all need. */
 #include "world/scene/ops.h"
+#include "world/scene/census.h"
 
 #include <string.h>
 
@@ -7,6 +8,9 @@
 #include "world/base/json_write.h"
 
 enum { OP_KEYS_MAX = 12 };
+/* Only a transaction that has made this many objects has the rest of its work counted, and again
+ * whenever that has doubled. */
+enum { GROWTH_BEFORE_CENSUS = 1 << 14 };
 
 typedef struct op_kind {
     const char *name;
@@ -146,7 +150,12 @@ static void drop_posed(ll_scene *scene, const ll_map *posed) {
 static bool run_ops(ll_scene *scene, const cJSON *ops, const ll_scene_report *report, ll_map *posed,
                     ll_error *error) {
     size_t index = 0;
+    uint32_t start = scene->objects.count, growth = GROWTH_BEFORE_CENSUS;
     for (const cJSON *json = ops->child; json; json = json->next, index++) {
+        if (scene->objects.count > start + growth) {
+            if (!ll__census_of_ops(scene, json, error)) return false;
+            growth = 2 * (scene->objects.count - start);
+        }
         ll__op op = {scene, json, report, NULL, posed};
         bool done = run_op(&op, error);
         if (done) ll_write_json(report->ops, op.chosen ? op.chosen : json);

@@ -4,6 +4,7 @@
 
 #include "world/base/error.h"
 #include "world/base/pool.h"
+#include "world/scene/census.h"
 #include "world/scene/transaction.h"
 
 static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
@@ -241,6 +242,13 @@ static void link_records(population *work) {
     check_depths(work);
 }
 
+static bool check_census(population *work) {
+    ll_error fault;
+    if (ll__census_of_file(work->scene, work->document, &fault)) return true;
+    report(work, &fault);
+    return false;
+}
+
 bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *error) {
     if (document->state == LL__POPULATED) return true;
     if (document->state == LL__BROKEN) {
@@ -248,9 +256,10 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
         return false;
     }
     population work = {scene, document, .error = &document->fault};
+    bool has_room = scene->populating.count > 0 || check_census(&work);
     document->state = LL__POPULATING;
     ll_vec_push(&scene->populating, document);
-    if (add_records(&work)) link_records(&work);
+    if (has_room && add_records(&work)) link_records(&work);
     ll_arena_free(&work.trees);
     scene->populating.count--;
     document->state = work.failed ? LL__BROKEN : LL__POPULATED;
