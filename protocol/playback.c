@@ -105,15 +105,26 @@ void ll__playback_step(ll_service *service) {
         ll__service_set_state(service, LL_PAUSED);
 }
 
-bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error) {
-    ll_player *player = service->playback.player;
+typedef struct slice {
+    const ll_service *service;
+    uint64_t started;
+} slice;
+
+static bool is_spent(void *context) {
+    const slice *time = context;
+    return ll__service_now(time->service) - time->started >= LL_SLICE_NS;
+}
+
+bool ll__playback_seek(ll_service *service, ll_seek *seek, ll_error *error) {
     /* A save under way points into the scene, which a seek may replace. */
     if (service->saving) return ll_fail(error, LL_ERROR_CONFLICT, "a save is under way; try again");
-    bool done =
-        line ? ll_player_seek_line(player, line, error) : ll_player_seek(player, position, error);
+    slice time = {service, ll__service_now(service)};
+    ll_seek sliced = {seek->position, seek->line, is_spent, &time, false};
+    bool done = ll_player_pursue(service->playback.player, &sliced, error);
+    *seek = (ll_seek){sliced.position, sliced.line, .unfinished = sliced.unfinished};
     service->ticks++;
     service->play_commands++;
-    ll__streams_notice(service, LL_EVENT_HALTED);
+    if (!seek->unfinished) ll__streams_notice(service, LL_EVENT_HALTED);
     return done;
 }
 

@@ -27,8 +27,8 @@ bool ll__playback_allows(const ll_service *service, const char *method, const cJ
 bool ll__playback_require_live(const ll_service *service, ll_error *error);
 
 void ll__playback_step(ll_service *service); /* One recorded tick; it pauses at the end. */
-/* To a line, or if that is 0, to a position. */
-bool ll__playback_seek(ll_service *service, uint64_t position, uint32_t line, ll_error *error);
+/* For one slice of time; the seek may be left unfinished. It counts as a play command. */
+bool ll__playback_seek(ll_service *service, ll_seek *seek, ll_error *error);
 void ll__playback_branch(ll_service *service);
 
 #endif

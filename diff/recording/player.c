@@ -182,13 +182,15 @@ static void run_line(ll_player *player, ll_link *link) {
 
 /* --- Moving --- */
 
-/* To `position`, carrying out the lines below the index `limit` on the way. */
-static void run_to(ll_player *player, ll_link *link, uint64_t position, uint32_t limit) {
-    for (;; player->position++, player->ticks_run++) {
+/* To its position, carrying out the lines below the index `limit` on the way. */
+static void run_to(ll_player *player, ll_link *link, ll_seek *seek, uint32_t limit) {
+    for (uint64_t from = player->position;; player->position++, player->ticks_run++) {
         while (player->next < limit &&
                player->tape.lines.items[player->next].position == player->position)
             run_line(player, link);
-        if (player->position == position) return;
+        seek->unfinished = player->position != seek->position;
+        if (!seek->unfinished) return;
+        if (player->position > from && seek->is_late && seek->is_late(seek->context)) return;
         ll_link_tick(link);
     }
 }
@@ -268,18 +270,18 @@ static bool jump(ll_player *player, ll_link *link, uint32_t keyframe, ll_error *
     return loaded;
 }
 
-static bool go(ll_player *player, uint64_t position, uint32_t limit, ll_error *error) {
+static bool go(ll_player *player, ll_seek *seek, uint32_t limit, ll_error *error) {
     const ll_tape_line *lines = player->tape.lines.items;
     uint32_t keyframe = limit - 1;
     while (lines[keyframe].type != LL_LINE_KEYFRAME && lines[keyframe].type != LL_LINE_RESTORE)
         keyframe--;
     bool on_the_way =
-        player->next > keyframe && player->next <= limit && player->position <= position;
+        player->next > keyframe && player->next <= limit && player->position <= seek->position;
     ll_link *link = player->link;
     if (!link || (!on_the_way && player->scene_lines > keyframe)) link = open_link(player, error);
     if (!link) return false;
     bool arrived = on_the_way || jump(player, link, keyframe, error);
-    if (arrived) run_to(player, link, position, limit);
+    if (arrived) run_to(player, link, seek, limit);
     if (link == player->link) return arrived;
 
     if (!arrived && !player->link) {
@@ -294,25 +296,38 @@ static bool go(ll_player *player, uint64_t position, uint32_t limit, ll_error *e
     return arrived;
 }
 
-bool ll_player_seek(ll_player *player, uint64_t position, ll_error *error) {
+static bool go_to_position(ll_player *player, ll_seek *seek, ll_error *error) {
     const ll_tape *tape = &player->tape;
-    if (position > tape->ticks)
+    if (seek->position > tape->ticks)
         return ll_fail(error, LL_ERROR_INVALID, "the recording ends at position %" PRIu64,
                        tape->ticks);
     uint32_t limit = tape->lines.count;
-    while (tape->lines.items[limit - 1].position > position)
+    while (tape->lines.items[limit - 1].position > seek->position)
         limit--;
-    return go(player, position, limit, error);
+    return go(player, seek, limit, error);
+}
+
+static bool go_to_line(ll_player *player, ll_seek *seek, ll_error *error) {
+    const ll_tape *tape = &player->tape;
+    if (seek->line > tape->last_line)
+        return ll_fail(error, LL_ERROR_INVALID, "the recording ends at line %u", tape->last_line);
+    uint32_t limit = tape->lines.count;
+    while (limit > tape->first_keyframe + 1 && tape->lines.items[limit - 1].number > seek->line)
+        limit--;
+    seek->position = tape->lines.items[limit - 1].position;
+    return go(player, seek, limit, error);
+}
+
+bool ll_player_pursue(ll_player *player, ll_seek *seek, ll_error *error) {
+    return seek->line ? go_to_line(player, seek, error) : go_to_position(player, seek, error);
+}
+
+bool ll_player_seek(ll_player *player, uint64_t position, ll_error *error) {
+    return go_to_position(player, &(ll_seek){.position = position}, error);
 }
 
 bool ll_player_seek_line(ll_player *player, uint32_t number, ll_error *error) {
-    const ll_tape *tape = &player->tape;
-    if (number > tape->last_line)
-        return ll_fail(error, LL_ERROR_INVALID, "the recording ends at line %u", tape->last_line);
-    uint32_t limit = tape->lines.count;
-    while (limit > tape->first_keyframe + 1 && tape->lines.items[limit - 1].number > number)
-        limit--;
-    return go(player, tape->lines.items[limit - 1].position, limit, error);
+    return go_to_line(player, &(ll_seek){.line = number}, error);
 }
 
 bool ll_player_ended(const ll_player *player) {
@@ -320,8 +335,8 @@ bool ll_player_ended(const ll_player *player) {
 }
 
 void ll_player_step(ll_player *player) {
-    run_to(player, player->link, player->position + (player->position < player->tape.ticks),
-           player->tape.lines.count);
+    ll_seek next = {.position = player->position + (player->position < player->tape.ticks)};
+    run_to(player, player->link, &next, player->tape.lines.count);
 }
 
 void ll_player_run_edits(ll_player *player) {

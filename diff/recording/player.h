@@ -44,6 +44,18 @@ void ll_player_step(ll_player *player);
  * Going back past a scene edit opens a new link. */
 bool ll_player_seek(ll_player *player, uint64_t position, ll_error *error);
 bool ll_player_seek_line(ll_player *player, uint32_t number, ll_error *error); /* To just after. */
+
+/* A seek that can be taken in parts. */
+typedef struct ll_seek {
+    uint64_t position;
+    uint32_t line; /* If it is not 0, it counts in place of `position`, and sets that. */
+    bool (*is_late)(void *context); /* Asked after each tick; may be NULL. */
+    void *context;
+    bool unfinished; /* It was late, and stopped on the way. Asked again, it goes on from there. */
+} ll_seek;
+
+bool ll_player_pursue(ll_player *player, ll_seek *seek, ll_error *error);
+
 /* Carries out the remaining scene edits alone, for a caller that has no use for the world. */
 void ll_player_run_edits(ll_player *player);
 uint32_t ll_player_line(const ll_player *player); /* The number of the line last begun. */

@@ -39,7 +39,8 @@ static bool play_pause(ll_call *call) {
 
 static bool play_stop(ll_call *call) {
     if (!call->service->playback.active) return enter_state(call, LL_STOPPED, "stop");
-    return ll__playback_seek(call->service, 0, 1, &call->error) && play_pause(call);
+    return ll__playback_seek(call->service, &(ll_seek){.line = 1}, &call->error) &&
+           play_pause(call);
 }
 
 static bool end_step(ll_call *call, bool interrupted) {

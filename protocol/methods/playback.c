@@ -42,6 +42,41 @@ static bool playback_status(ll_call *call) {
     return true;
 }
 
+/* --- Seeking --- */
+
+static bool seek_on(ll_call *call);
+
+/* Goes towards the position in call->progress, or the call's line, and lets others in meanwhile. */
+static bool seek_slice(ll_call *call) {
+    ll_service *service = call->service;
+    ll_seek seek = {.position = call->progress, .line = (uint32_t)ll__param_count(call, "line", 0)};
+    if (!ll__playback_seek(service, &seek, &call->error))
+        return ll_error_at(&call->error, seek.line ? "/line" : "/position");
+    if (!seek.unfinished) return playback_status(call) && ll__call_await_streams(call);
+    call->progress = seek.position;
+    call->began = service->play_commands;
+    service->stirred = true;
+    return ll__call_wait(call, seek_on);
+}
+
+/* Another seek or play command ends it where it is, and so does play that has run past its goal. */
+static bool seek_on(ll_call *call) {
+    const ll_service *service = call->service;
+    if (!check_active(call)) return false;
+    if (call->began != service->play_commands ||
+        service->playback.player->position > call->progress)
+        return playback_status(call) && ll__call_await_streams(call);
+    return seek_slice(call);
+}
+
+static bool playback_seek(ll_call *call) {
+    if (!check_active(call)) return false;
+    if (!ll__param_count(call, "line", 0) == !ll_json_member(call->params, "position"))
+        return ll_fail(&call->error, LL_ERROR_INVALID, "give either \"position\" or \"line\"");
+    call->progress = ll__param_count(call, "position", 0);
+    return seek_slice(call);
+}
+
 /* --- Opening --- */
 
 static bool open_file(ll_call *call, const char *name) {
@@ -86,12 +121,14 @@ static bool open_past(ll_call *call) {
 }
 
 /* The recording is open by now, so a keyframe that fails leaves it where playback.status says. */
-static void go_near(ll_service *service, uint64_t position) {
-    const ll_playback *playback = &service->playback;
+static bool go_near(ll_call *call, uint64_t position) {
+    const ll_playback *playback = &call->service->playback;
     uint64_t within = position > playback->start ? position - playback->start : 0;
     uint64_t ticks = playback->player->tape.ticks;
-    ll_error ignored;
-    ll__playback_seek(service, within < ticks ? within : ticks, 0, &ignored);
+    call->progress = within < ticks ? within : ticks;
+    if (seek_slice(call)) return true;
+    call->error = (ll_error){0};
+    return playback_status(call) && ll__call_await_streams(call);
 }
 
 static bool playback_open(ll_call *call) {
@@ -103,21 +140,11 @@ static bool playback_open(ll_call *call) {
     if (text && !open_text(call, text)) return ll_error_at(&call->error, "/text");
     if (!path && !text && !open_past(call)) return false;
     if (call->service->playback.is_past || ll_json_member(call->params, "position"))
-        go_near(call->service, ll__param_count(call, "position", 0));
+        return go_near(call, ll__param_count(call, "position", 0));
     return playback_status(call) && ll__call_await_streams(call);
 }
 
-/* --- Moving about, and leaving --- */
-
-static bool playback_seek(ll_call *call) {
-    if (!check_active(call)) return false;
-    uint32_t line = (uint32_t)ll__param_count(call, "line", 0);
-    if (!line == !ll_json_member(call->params, "position"))
-        return ll_fail(&call->error, LL_ERROR_INVALID, "give either \"position\" or \"line\"");
-    if (!ll__playback_seek(call->service, ll__param_count(call, "position", 0), line, &call->error))
-        return ll_error_at(&call->error, line ? "/line" : "/position");
-    return playback_status(call) && ll__call_await_streams(call);
-}
+/* --- Leaving --- */
 
 static bool playback_close(ll_call *call) {
     if (!call->service->playback.waiting.count)
