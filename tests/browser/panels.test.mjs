@@ -176,7 +176,9 @@ test("step, play, pause, stop and save", async () => {
 
 test("after a restart the page reconnects, keeps the selection and shows no ghosts", async () => {
   const first = await serve({ objects: [BALL, { id: "ghost" }] });
-  const tab = await open(first, { allowed: /^WebSocket connection to .* failed/ });
+  const tab = await open(first, {
+    allowed: /^WebSocket connection to .* failed|net::ERR_CONNECTION_/,
+  });
   await tab.select("ball");
   await first.stop();
   await eventually(() => tab.labelled("Server").textContent(), "Disconnected");

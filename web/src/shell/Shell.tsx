@@ -1,11 +1,13 @@
 // Where each panel sits on the page.
 import type { JSX } from "preact";
+import { SignedOut } from "../panels/access/Access";
 import { Hierarchy } from "../panels/hierarchy/Hierarchy";
 import { Properties } from "../panels/properties/Properties";
 import { Notices } from "../panels/status/Notices";
 import { StatusBar } from "../panels/status/StatusBar";
 import { Toolbar } from "../panels/toolbar/Toolbar";
 import { Viewport } from "../panels/viewport/Viewport";
+import { signedOut } from "../state/access";
 import { hierarchyHeight, hierarchyWidth, propertiesWidth } from "../state/layout";
 import { MenuLayer } from "../ui/Menu";
 import { Splitter } from "../ui/Splitter";
@@ -15,6 +17,7 @@ import { UNDER_VIEWPORT } from "./panels";
 import "./shell.css";
 
 export function Shell(): JSX.Element {
+  if (signedOut.value) return <SignedOut />;
   const sizes = {
     "--hierarchy-width": `${hierarchyWidth.value}px`,
     "--hierarchy-height": `${hierarchyHeight.value}px`,

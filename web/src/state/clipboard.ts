@@ -1,5 +1,7 @@
 // Copying and pasting objects. They travel as JSON text, so also between tabs and scenes.
+
 import { plural } from "../lib/text";
+import { session } from "./access";
 import { client } from "./connection";
 import type { Copied } from "./methods";
 import { attempt, notify } from "./notices";
@@ -41,9 +43,10 @@ export function copyCall(method: string, params: object): void {
   const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
   const request = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
   const url = new URL("rpc", location.href).href;
+  const token = session.peek().signedIn ? ' -H "Authorization: Bearer $LIVELINK_TOKEN"' : "";
   copyText(
     "the API call",
-    `curl ${quote(url)} -H 'Content-Type: application/json' -d ${quote(request)}`,
+    `curl ${quote(url)}${token} -H 'Content-Type: application/json' -d ${quote(request)}`,
   );
 }
 

@@ -4,9 +4,11 @@ import { useState } from "preact/hooks";
 import { isSpawned } from "../../lib/guids";
 import { plural, pointer, spellName } from "../../lib/text";
 import { filled } from "../../lib/values";
+import { readOnly } from "../../state/access";
 import { bind, setField } from "../../state/fields";
 import { isTyping } from "../../ui/keys";
 import { Menu, type MenuItem, openMenu } from "../../ui/Menu";
+import { Editable } from "../access/Access";
 import { callItem, liveItems, overrideItems, overriding, plotItems } from "./actions";
 import { changesAt, type LivePlace, livePlaceOf, liveValueAt } from "./counterparts";
 import { LiveValue } from "./LiveValue";
@@ -68,14 +70,19 @@ export function FieldRow({ ids, component, name, field, values }: FieldRowProps)
         class={isScalar(field) ? "field-name number" : "field-name"}
         title={describe(name, field, overridden)}
         onPointerDown={(event) =>
-          event.button === 0 && isScalar(field) && scrub(widget, event, () => {})
+          event.button === 0 &&
+          !readOnly.peek() &&
+          isScalar(field) &&
+          scrub(widget, event, () => {})
         }
       >
         {spellName(name)}
       </span>
       {field.type === "list" && <ItemCount lists={widget.values as Json[][]} />}
       <div class={`field-editor ${nested ? "nested" : beside ? "" : "wide"}`}>
-        <FieldWidget {...widget} />
+        <Editable>
+          <FieldWidget {...widget} />
+        </Editable>
       </div>
       {beside && <LiveColumn {...widget} place={place} differs={differs} />}
       <Menu

@@ -15,6 +15,7 @@ import { attempt } from "../../state/notices";
 import { problems, types } from "../../state/scene";
 import { ownerOf, selected, selection } from "../../state/selection";
 import { Icon } from "../../ui/Icon";
+import { Editable } from "../access/Access";
 import { GameValues } from "../games/GameValues";
 import { keepLive, resetLive } from "./actions";
 import { Conversion } from "./Conversion";
@@ -65,7 +66,9 @@ function Objects({ shown }: { shown: readonly Inspected[] }): JSX.Element {
           Only some of them have {keys.filter((key) => !common.includes(key)).join(", ")}.
         </p>
       )}
-      <AddComponent holders={ids.map((id, at) => ({ id, keys: Object.keys(held[at] ?? {}) }))} />
+      <Editable>
+        <AddComponent holders={ids.map((id, at) => ({ id, keys: Object.keys(held[at] ?? {}) }))} />
+      </Editable>
       {only && <GameValues id={only.object.id} />}
       {only && <Conversion id={only.object.id} keys={keys} />}
     </>
@@ -164,7 +167,9 @@ function SpawnedEntity({ id }: { id: string }): JSX.Element {
           <RuntimeComponent key={name} guid={id} name={name} values={values} />
         ),
       )}
-      <AddComponent holders={[{ id, keys: Object.keys(entity.components) }]} />
+      <Editable>
+        <AddComponent holders={[{ id, keys: Object.keys(entity.components) }]} />
+      </Editable>
     </>
   );
 }

@@ -7,6 +7,7 @@ import { recordingTo } from "../../state/recordings";
 import { info } from "../../state/scene";
 import { showChanges } from "../../state/views";
 import { Icon } from "../../ui/Icon";
+import { SignOut } from "../access/Access";
 import "./status.css";
 
 const CONNECTION_NAMES = {
@@ -47,6 +48,7 @@ export function StatusBar(): JSX.Element {
         </button>
       )}
       {recordingTo.value && <span class="clip error">Recording to {recordingTo.value}</span>}
+      <SignOut />
     </footer>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { spellTicks } from "../../lib/units";
-import { connection } from "../../state/connection";
+import { inControl } from "../../state/connection";
 import { attempt } from "../../state/notices";
 import { recordingTo, toggleRecording } from "../../state/recordings";
 import { playhead, replaying, setSpeed, speed } from "../../state/timeline";
@@ -15,7 +15,7 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 
 export function Timeline(): JSX.Element {
   const [listing, setListing] = useState(false);
-  const offline = connection.value !== "connected";
+  const locked = !inControl.value;
   const recording = recordingTo.value !== undefined;
   const speeds = [...new Set([...SPEEDS, speed.value])].sort((a, b) => a - b);
   return (
@@ -27,7 +27,7 @@ export function Timeline(): JSX.Element {
         aria-label="Speed of time"
         title="Speed"
         value={speed.value}
-        disabled={offline}
+        disabled={locked}
         onChange={({ currentTarget }) => setSpeed(Number(currentTarget.value))}
       >
         {speeds.map((choice) => (
@@ -39,13 +39,13 @@ export function Timeline(): JSX.Element {
       <IconButton
         icon="record"
         label={recording ? "Stop recording" : "Record"}
-        disabled={offline || (replaying.value && !recording)}
+        disabled={locked || (replaying.value && !recording)}
         onClick={() => attempt("record", toggleRecording())}
       />
       <IconButton
         icon="file"
         label="Recordings"
-        disabled={offline}
+        disabled={locked}
         onClick={() => setListing(true)}
       />
       {listing && <RecordingsDialog onClose={() => setListing(false)} />}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { connection } from "../../state/connection";
+import { inControl } from "../../state/connection";
 import { stopAndOffer } from "../../state/leftovers";
 import { attempt } from "../../state/notices";
 import { control, playState, tick } from "../../state/play";
@@ -26,7 +26,7 @@ addShortcuts("Time", [
 
 export function PlayControls(): JSX.Element {
   const state = playState.value;
-  const offline = connection.value !== "connected";
+  const locked = !inControl.value;
   const playing = state === "playing";
   return (
     <div>
@@ -34,20 +34,20 @@ export function PlayControls(): JSX.Element {
         <IconButton
           icon="stepBack"
           label="Step back"
-          disabled={offline || timeline.value.position === timeline.value.start}
+          disabled={locked || timeline.value.position === timeline.value.start}
           onClick={stepBack}
         />
         <IconButton
           icon={playing ? "pause" : "play"}
           label={playing ? "Pause" : "Play"}
-          disabled={offline}
+          disabled={locked}
           onClick={playOrPause}
         />
-        <IconButton icon="step" label="Step" disabled={offline} onClick={() => control("step")} />
+        <IconButton icon="step" label="Step" disabled={locked} onClick={() => control("step")} />
         <IconButton
           icon="stop"
           label={replaying.value ? "Stop, and go to the start" : "Stop"}
-          disabled={offline || state === "stopped"}
+          disabled={locked || state === "stopped"}
           onClick={stop}
         />
       </div>

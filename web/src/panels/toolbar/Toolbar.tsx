@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { connection } from "../../state/connection";
+import { readOnly } from "../../state/access";
+import { inControl } from "../../state/connection";
 import { stacks } from "../../state/history";
 import { attempt } from "../../state/notices";
 import { unsaved } from "../../state/play";
@@ -9,6 +10,7 @@ import { replaying, source } from "../../state/timeline";
 import { takeBack } from "../../state/undo";
 import { showChanges } from "../../state/views";
 import { IconButton } from "../../ui/Icon";
+import { ReadOnlyBadge } from "../access/Access";
 import { People } from "./People";
 import { PlayControls } from "./PlayControls";
 import { SaveDialog } from "./SaveDialog";
@@ -16,7 +18,7 @@ import "./toolbar.css";
 
 export function Toolbar(): JSX.Element {
   const path = info.value?.path ?? "";
-  const title = `${unsaved.value ? "• " : ""}${path && `${path} · `}livelink`;
+  const title = `${unsaved.value ? "• " : ""}${path && `${path} · `}${readOnly.value ? "read-only · " : ""}livelink`;
   useEffect(() => {
     document.title = title;
   }, [title]);
@@ -36,6 +38,7 @@ export function Toolbar(): JSX.Element {
       <div class="toolbar-end">
         <People />
         <Saving />
+        {readOnly.value && <ReadOnlyBadge />}
       </div>
       {askingForPath.value && <SaveDialog />}
     </header>
@@ -48,7 +51,7 @@ function TakeBack({ verb, name }: { verb: "undo" | "redo"; name: string }): JSX.
     <IconButton
       icon={verb}
       label={label === undefined ? name : `${name} “${label}”`}
-      disabled={steps === 0 || replaying.value || connection.value !== "connected"}
+      disabled={steps === 0 || replaying.value || !inControl.value}
       onClick={() => attempt(verb, takeBack(verb))}
     />
   );
@@ -80,7 +83,7 @@ function Saving(): JSX.Element {
         type="button"
         class={live && unsaved.value ? "button primary" : "button"}
         title={live ? "Ctrl+S" : undefined}
-        disabled={connection.value !== "connected"}
+        disabled={!inControl.value}
         onClick={live ? () => attempt("save", save()) : ask}
       >
         {!live ? "Save a copy…" : info.value?.imported ? "Save as…" : "Save"}

@@ -1,4 +1,5 @@
 // Sends the keys pressed over the viewport to the running game.
+import { readOnly } from "../../state/access";
 import { client } from "../../state/connection";
 import { reportRead } from "../../state/notices";
 import { playState } from "../../state/play";
@@ -19,7 +20,7 @@ export function forwardGameKeys(viewport: HTMLElement): void {
 
   addEventListener("keydown", (event) => {
     const over = viewport.matches(":hover") || viewport.querySelector("canvas:focus") !== null;
-    if (!over || playState.value === "stopped" || isTyping(event)) return;
+    if (!over || readOnly.value || playState.value === "stopped" || isTyping(event)) return;
     if (event.ctrlKey || event.metaKey || event.code === "") return;
     claim(event);
     if (held.has(event.code)) return;

@@ -10,6 +10,7 @@ import {
   Vector3,
 } from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
+import { readOnly } from "../../state/access";
 import { type Delta, Drag, type PoseOf } from "../../state/drag";
 import { selected, selection } from "../../state/selection";
 import { flatView, localAxes, snapping, snapSteps, tool } from "../../state/tools";
@@ -78,7 +79,7 @@ export class Gizmo extends Group {
   /** Follows the pose; if that is `moving`, not while under the pointer, or it could never be caught. */
   update({ camera, size }: View, moving: boolean): void {
     const controls = this.#controls;
-    const pose = this.#poseOf(selected.peek() ?? "");
+    const pose = readOnly.peek() ? undefined : this.#poseOf(selected.peek() ?? "");
     const target = pose ? selected.peek() : null;
     if (target !== this.#target) controls.pointerUp(null);
     this.#target = target;
