@@ -5,10 +5,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,7 +21,7 @@
 enum { READ_BYTES = 64 * 1024 };
 
 /* Causes beside errno's. The functions here return one or the other, or 0 for success. */
-enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2, CHANGED = -3 };
+enum { OUTSIDE_ROOT = -1, NOT_REGULAR = -2, CHANGED = -3, DISGUISED = -4 };
 
 ll_cause ll_cause_of(int number) {
     ll_cause cause;
@@ -35,7 +37,9 @@ static bool fail(ll_error *error, const char *verb, const char *path, int cause)
     ll_cause known = ll_cause_of(cause);
     const char *reason = cause == OUTSIDE_ROOT  ? "it leads outside the project root (see --root)"
                          : cause == NOT_REGULAR ? "not a regular file"
-                                                : known.text;
+                         : cause == DISGUISED
+                             ? "a symlink leads from there to what is hidden, or no scene"
+                             : known.text;
     return ll_fail(error, LL_ERROR_FILE, "cannot %s %s: %s", verb, path, reason);
 }
 
@@ -76,8 +80,8 @@ static int open_regular(const ll_disk *disk, const char *path, ll_disk_file *fil
 
 bool ll_disk_open_file(const ll_disk *disk, const char *path, ll_disk_file *file, ll_error *error) {
     *file = (ll_disk_file){.descriptor = -1};
-    int cause = open_regular(disk, path, file);
-    return !cause || fail(error, "read", path, cause);
+    file->cause = open_regular(disk, path, file);
+    return !file->cause || fail(error, "read", path, file->cause);
 }
 
 /* The file may grow or shrink meanwhile, so its size is only a first guess. */
@@ -114,15 +118,11 @@ static bool host_exists(void *context, const char *path) {
     return resolve(context, path, real) == 0 && stat(real, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool is_hidden(const char *path) {
-    return path[0] == '.' || strstr(path, "/.");
-}
-
 /* A symlink to a folder is left out, since it may lead round in a circle. */
 static bool visit_entry(void *disk, const char *folder, DIR *stream, const char *name,
                         ll_folder_entry_fn *visit, void *visitor) {
     struct stat status;
-    if (is_hidden(name) || fstatat(dirfd(stream), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (name[0] == '.' || fstatat(dirfd(stream), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return true;
     ll_path path;
     ll_error ignored;
@@ -136,7 +136,7 @@ static bool host_list(void *context, const char *folder, ll_folder_entry_fn *vis
                       ll_error *error) {
     char real[PATH_MAX];
     int cause = resolve(context, folder, real);
-    if (!cause && is_hidden(ll_disk_within(context, real))) cause = EACCES;
+    if (!cause && ll_path_is_hidden(ll_disk_within(context, real))) cause = EACCES;
     DIR *stream = cause ? NULL : opendir(real);
     if (!stream) return fail(error, "list", *folder ? folder : ".", cause ? cause : errno);
     const struct dirent *entry = readdir(stream);
@@ -191,6 +191,7 @@ static int open_folder(const ll_disk *disk, const char *path, int *folder) {
         if (!cause) cause = resolve(disk, path, real);
     }
     if (cause) return cause;
+    if (ll_path_is_hidden(ll_disk_within(disk, real)) && !ll_path_is_hidden(path)) return DISGUISED;
     *folder = open(real, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     return *folder < 0 ? errno : 0;
 }
@@ -246,6 +247,55 @@ static int check_unchanged(int folder, const char *name, uint64_t expected) {
     return cause;
 }
 
+/* A file on its way to its place. It is locked for as long as its writer lives. */
+typedef struct draft {
+    int descriptor;
+    char name[sizeof ".livelink-0123456789abcdef.tmp"];
+    bool is_named;
+} draft;
+
+static void remove_if_abandoned(int folder, const char *name) {
+    int descriptor = openat(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) return;
+    if (flock(descriptor, LOCK_SH | LOCK_NB) == 0) unlinkat(folder, name, 0);
+    close(descriptor);
+}
+
+/* Those of a writer that was killed. */
+static void remove_abandoned_drafts(int folder) {
+    int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *stream = own < 0 ? NULL : fdopendir(own);
+    if (!stream && own >= 0) close(own);
+    if (!stream) return;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (fnmatch(".livelink-????????????????.tmp", entry->d_name, 0) == 0)
+            remove_if_abandoned(folder, entry->d_name);
+    closedir(stream);
+}
+
+/* Where the system allows, it has no name until it is whole, so that a kill leaves nothing. */
+static int begin_draft(int folder, draft *self) {
+    snprintf(self->name, sizeof self->name, ".livelink-%016" PRIx64 ".tmp", host_random(NULL));
+    bool can_name_later = access("/proc/self/fd", X_OK) == 0;
+    self->descriptor =
+        can_name_later ? openat(folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    self->is_named = self->descriptor < 0;
+    if (self->is_named)
+        self->descriptor =
+            openat(folder, self->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (self->descriptor < 0) return errno;
+    flock(self->descriptor, LOCK_EX);
+    return 0;
+}
+
+static int place_draft(int folder, const draft *self, const char *name) {
+    char handle[sizeof "/proc/self/fd/2147483647"];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", self->descriptor);
+    if (!self->is_named && linkat(AT_FDCWD, handle, folder, self->name, AT_SYMLINK_FOLLOW) != 0)
+        return errno;
+    return renameat(folder, self->name, folder, name) == 0 ? 0 : errno;
+}
+
 static int replace(int folder, const char *name, const ll_save_file *file) {
     struct stat old;
     bool exists = fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0;
@@ -254,20 +304,25 @@ static int replace(int folder, const char *name, const ll_save_file *file) {
      */
     if (exists && faccessat(folder, name, W_OK, 0) != 0) return errno;
 
-    char temporary[40];
-    snprintf(temporary, sizeof temporary, ".livelink-%016" PRIx64 ".tmp", host_random(NULL));
-    int descriptor = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) return errno;
-    int cause = fill(descriptor, &file->content, exists ? &old : NULL);
-    if (close(descriptor) != 0 && !cause) cause = errno;
+    draft next;
+    int cause = begin_draft(folder, &next);
+    if (cause) return cause;
+    cause = fill(next.descriptor, &file->content, exists ? &old : NULL);
     if (!cause) cause = check_unchanged(folder, name, file->replaces);
-    if (!cause && renameat(folder, temporary, folder, name) != 0) cause = errno;
-    if (cause) {
-        unlinkat(folder, temporary, 0);
-        return cause;
-    }
+    if (!cause) cause = place_draft(folder, &next, name);
+    if (cause) unlinkat(folder, next.name, 0);
+    close(next.descriptor);
+    if (cause) return cause;
+    remove_abandoned_drafts(folder);
     /* EINVAL: this file system cannot sync a folder. */
     return fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
+}
+
+/* Of a file that was never read as a scene, all that has been checked is its name. */
+static bool is_disguised(const char *path, const char *target) {
+    return (ll_path_is_hidden(target) && !ll_path_is_hidden(path)) ||
+           (strcmp(ll_path_name(path), ll_path_name(target)) != 0 &&
+            !ll_path_has_extension(target, ".scene.json"));
 }
 
 static int write_file(const ll_disk *disk, const ll_save_file *file) {
@@ -278,6 +333,7 @@ static int write_file(const ll_disk *disk, const ll_save_file *file) {
     if (cause && cause != ENOENT) return cause;
     const char *target = cause ? path : ll_disk_within(disk, real);
     if (strlen(target) >= LL_PATH_BYTES_MAX) return ENAMETOOLONG;
+    if (!file->replaces && is_disguised(path, target)) return DISGUISED;
 
     ll_path above;
     ll_path_folder(&above, target);

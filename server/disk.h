@@ -17,6 +17,7 @@ typedef struct ll_disk_file {
     int descriptor; /* The caller closes it. */
     uint64_t size;
     ll_path target; /* Where the path leads, once symlinks are followed. */
+    int cause;      /* Why it could not be opened, if an errno says so. */
 } ll_disk_file;
 
 typedef struct ll_cause {

@@ -274,6 +274,7 @@ void ll_server_destroy(ll_server *server) {
     if (server->journals.disk) ll_disk_store_free(&server->journals);
     ll_watcher_destroy(server->watcher);
     ll_vec_free(&server->site.connections);
+    ll_assets_free(&server->site.assets);
     ll_gate_close(&server->gate);
     ll_free(server);
 }

@@ -163,6 +163,8 @@ static void watch_part(void *context, const char *path) {
 
 static void watch_parts(ll_watcher *watcher, watched_file *file) {
     ll_map_free(&file->parts);
+    /* A GLB seldom has any, and is too large to read on the loop just to see. */
+    if (ll_path_has_extension(file->path, ".glb")) return;
     ll_import_parts(&watcher->disk->host, file->path, watch_part, &(part_search){watcher, file});
 }
 

@@ -45,14 +45,18 @@ void ll__record_key(ll_service *service, const char *author, const char *key, bo
 
 /* --- Files --- */
 
-static bool resolve_path(ll_call *call, ll_path *path) {
-    return ll_path_resolve(path, ll_scene_folder(ll_link_scene(call->service->link)),
-                           ll__param_text(call, "path"), &call->error);
+static const char *scene_folder(const ll_call *call) {
+    return ll_scene_folder(ll_link_scene(call->service->link));
+}
+
+static bool resolve_new_path(ll_call *call, ll_path *path) {
+    return ll_path_resolve_new(path, scene_folder(call), ll__param_text(call, "path"),
+                               &call->error);
 }
 
 static void write_path(const ll_call *call, const char *path, ll_text *out) {
     ll_path name;
-    ll_path_relative(&name, ll_scene_folder(ll_link_scene(call->service->link)), path);
+    ll_path_relative(&name, scene_folder(call), path);
     ll_write_string(ll_write_key(out, "path"), name.text);
 }
 
@@ -91,7 +95,8 @@ bool ll_service_record(ll_service *service, const char *path, ll_error *error) {
 
 static bool record_start(ll_call *call) {
     ll_path path;
-    if (!resolve_path(call, &path) || !ll_service_record(call->service, path.text, &call->error))
+    if (!resolve_new_path(call, &path) ||
+        !ll_service_record(call->service, path.text, &call->error))
         return ll_error_at(&call->error, "/path");
     return record_status(call);
 }
@@ -107,7 +112,7 @@ static bool record_stop(ll_call *call) {
 static bool record_save(ll_call *call) {
     ll_path path;
     ll_recording_totals totals;
-    if (!resolve_path(call, &path) ||
+    if (!resolve_new_path(call, &path) ||
         !ll_recorder_save(&call->service->recorder, path.text,
                           ll__param_count(call, "ticks", UINT64_MAX), &totals, &call->error))
         return ll_error_at(&call->error, "/path");
@@ -126,7 +131,7 @@ static void write_file(void *context, const ll_recording_file *file) {
 
 static bool record_list(ll_call *call) {
     const ll_recording_sink *sink = &call->service->recorder.sink;
-    const char *folder = ll_scene_folder(ll_link_scene(call->service->link));
+    const char *folder = scene_folder(call);
     ll_path below;
     if (!ll_path_resolve(&below, folder, "recordings", &call->error)) return false;
     ll_write_begin_object(&call->result);
@@ -189,7 +194,8 @@ static bool record_apply(ll_call *call) {
     ll_path path;
     ll_text text = {0};
     ll_reapply_report report;
-    if (!resolve_path(call, &path) || !host->read(host->context, path.text, &text, &call->error)) {
+    if (!ll_path_resolve(&path, scene_folder(call), ll__param_text(call, "path"), &call->error) ||
+        !host->read(host->context, path.text, &text, &call->error)) {
         ll_text_free(&text);
         return ll_error_at(&call->error, "/path");
     }

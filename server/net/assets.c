@@ -2,20 +2,27 @@
  * disk never stalls the loop, and a large file never sits in memory. */
 #include "server/net/assets.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "server/net/media.h"
+#include "server/net/models.h"
+#include "server/net/percent.h"
 #include "server/recording_file.h"
 
 enum { PIECE_BYTES = 256 << 10 };
 
-static const ll_refusal not_an_asset = {
-    .status = 403,
-    .reason = "only models, buffers, images, clips and recordings are served, from inside the project and "
-              "outside its hidden folders"};
+static const ll_refusal not_an_asset = {.status = 403,
+                                        .reason =
+                                            "only models, buffers, images, clips and recordings "
+                                            "are served, from inside the project and "
+                                            "outside its hidden folders"};
+static const ll_refusal not_referred_to = {.status = 403,
+                                           .reason = "the scene does not refer to this file"};
+static const ll_refusal not_for_readers = {.status = 403,
+                                           .reason = "a recording needs the token for editing"};
+static const ll_refusal too_busy = {503, "too many files are open", "Retry-After: 1\r\n"};
 static const ll_refusal no_such_asset = {.status = 404, .reason = "no such asset in the project"};
 
 /* While `working`, the pool owns all of this but `http`. */
@@ -24,6 +31,8 @@ typedef struct download {
     ll_http *http; /* NULL once the client has gone. */
     const ll_disk *disk;
     ll_path path;
+    bool is_named;    /* By the scene. If not, it must be part of one of... */
+    ll_models models; /* ...these. */
     ll_disk_file file;
     bool working, opened, begun;
     ll_refusal refusal;
@@ -34,38 +43,23 @@ typedef struct download {
 
 /* --- Paths --- */
 
-static bool percent_decode(ll_path *decoded, const char *text) {
-    size_t size = 0;
-    for (; *text; text++) {
-        char character = *text;
-        if (character == '%') {
-            if (!isxdigit((unsigned char)text[1]) || !isxdigit((unsigned char)text[2]))
-                return false;
-            character = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
-            text += 2;
-        }
-        if (!character || size + 1 == sizeof decoded->text) return false;
-        decoded->text[size++] = character;
-    }
-    decoded->text[size] = '\0';
-    return true;
-}
-
 static bool may_serve(const char *path) {
-    return (ll_media_is_asset(path) || ll_path_has_extension(path, ".jsonl")) && path[0] != '.' &&
-           !strstr(path, "/.");
+    return (ll_media_is_asset(path) || ll_path_has_extension(path, ".jsonl")) &&
+           !ll_path_is_hidden(path);
 }
 
 /* A symlink can give anything a fine name, and not all JSON Lines are recordings. */
-static bool may_serve_file(const ll_disk_file *file) {
+static bool may_serve_file(const char *path, const ll_disk_file *file) {
     return may_serve(file->target.text) &&
-           (ll_media_is_asset(file->target.text) || ll_recording_is_in(file->descriptor));
+           (ll_media_is_asset(path) ? ll_media_is_asset(file->target.text)
+                                    : ll_recording_is_in(file->descriptor));
 }
 
 static ll_refusal find_path(ll_path *path, const ll_request *request) {
     ll_path decoded;
     ll_error error;
-    if (!percent_decode(&decoded, request->path + strlen(LL_ASSETS_PREFIX)))
+    const char *encoded = request->path + strlen(LL_ASSETS_PREFIX);
+    if (!ll_percent_decode((ll_span){encoded, strlen(encoded)}, decoded.text, sizeof decoded.text))
         return (ll_refusal){.status = 400, .reason = "the path is too long or badly encoded"};
     if (!ll_path_resolve(path, "", decoded.text, &error) || !may_serve(path->text))
         return not_an_asset;
@@ -74,17 +68,21 @@ static ll_refusal find_path(ll_path *path, const ll_request *request) {
 
 /* --- On the pool --- */
 
+static ll_refusal open_asset(download *self) {
+    const char *path = self->path.text;
+    if (!self->is_named && !ll_models_use(&self->models, &self->disk->host, path))
+        return not_referred_to;
+    ll_error error;
+    self->opened = ll_disk_open_file(self->disk, path, &self->file, &error);
+    if (!self->opened)
+        return self->file.cause == EMFILE || self->file.cause == ENFILE ? too_busy : no_such_asset;
+    return may_serve_file(path, &self->file) ? (ll_refusal){0} : not_an_asset;
+}
+
 static void read_piece(uv_work_t *work) {
     download *self = work->data;
-    if (!self->opened) {
-        ll_error error;
-        self->opened = ll_disk_open_file(self->disk, self->path.text, &self->file, &error);
-        if (!self->opened)
-            self->refusal = no_such_asset;
-        else if (!may_serve_file(&self->file))
-            self->refusal = not_an_asset;
-        if (self->refusal.status) return;
-    }
+    if (!self->opened) self->refusal = open_asset(self);
+    if (self->refusal.status) return;
     uint64_t left = self->file.size - self->offset;
     self->piece_size = pread(self->file.descriptor, self->piece,
                              left < PIECE_BYTES ? (size_t)left : PIECE_BYTES, (off_t)self->offset);
@@ -94,6 +92,7 @@ static void read_piece(uv_work_t *work) {
 
 static void destroy(download *self) {
     if (self->opened) close(self->file.descriptor);
+    ll_models_free(&self->models);
     ll_free(self);
 }
 
@@ -158,15 +157,23 @@ static void abandon(void *context) {
 static void serve(ll_http *http, const ll_request *request) {
     ll_path path;
     ll_refusal refusal = find_path(&path, request);
+    bool is_recording = !refusal.status && !ll_media_is_asset(path.text);
+    /* One may hold any scene of the project. */
+    if (is_recording && ll_http_visitor(http)->rights != LL_MAY_EDIT) refusal = not_for_readers;
     if (refusal.status) {
         ll_http_refuse(http, refusal);
         return;
     }
+    ll_site *site = ll_http_connection(http)->site;
     download *self = ll_alloc(sizeof *self);
     self->work.data = self;
     self->http = http;
-    self->disk = ll_http_connection(http)->site->disk;
+    self->disk = site->disk;
     self->path = path;
+    self->is_named =
+        is_recording || ll_assets_hold(&site->assets, ll_service_link(site->service),
+                                       ll_service_generation(site->service), path.text);
+    if (!self->is_named) ll_models_list(&self->models, &site->assets);
     ll_http_produce(http, &(ll_producer){.context = self, .step = step, .abandon = abandon});
 }
 

@@ -1,4 +1,4 @@
-/* GET /assets/PATH: the project's models, buffers and images, for the viewport. */
+/* GET /assets/PATH: the models, images and sounds that the scene refers to, and recordings. */
 #ifndef LL_SERVER_NET_ASSETS_H
 #define LL_SERVER_NET_ASSETS_H
 

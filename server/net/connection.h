@@ -4,6 +4,7 @@
 #ifndef LL_SERVER_NET_CONNECTION_H
 #define LL_SERVER_NET_CONNECTION_H
 
+#include "diff/assets.h"
 #include "protocol/service.h"
 #include "server/disk.h"
 #include "server/net/access.h"
@@ -17,6 +18,7 @@ typedef struct ll_site {
     ll_service *service;
     const ll_disk *disk;
     const ll_gate *gate;
+    ll_assets assets;
     uint64_t idle_ms;
     LL_VEC(ll_connection *) connections;
     void (*wake)(void *context); /* Asks for the ready connections to be given turns. */

@@ -4,6 +4,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { serve, startServer } from "./support/livelink.mjs";
+import { MAIN_SCENE, referringTo } from "./support/project.mjs";
 import { until } from "./support/wait.mjs";
 import { rpcText, Wire } from "./support/wire.mjs";
 
@@ -15,7 +16,8 @@ const LARGE = randomBytes(24 * MIB + 3);
 let server;
 before(async () => {
   const files = { "large.bin": LARGE, "empty.bin": "", "模型 a/B.PNG": "image" };
-  server = await startServer({ objects: [{ id: "ship" }], files });
+  files[MAIN_SCENE] = referringTo(Object.keys(files), [{ id: "ship" }]);
+  server = await startServer({ files });
 });
 after(() => server.stop());
 
@@ -203,7 +205,9 @@ test("clients may vanish at any point of a download", async () => {
 });
 
 test("an asset that shrinks while it is sent ends the connection short", async (t) => {
-  const own = await serve(t, { files: { "large.bin": LARGE } });
+  const own = await serve(t, {
+    files: { "large.bin": LARGE, [MAIN_SCENE]: referringTo(["large.bin"]) },
+  });
   const wire = await Wire.open(own);
   wire.write(wire.head("GET /assets/large.bin"));
   await wire.response({ hasBody: false });

@@ -135,6 +135,13 @@ test("a read-only token is refused by every method that is not marked as reading
   await reader.close();
 });
 
+test("a recording is downloaded only with the token for editing", async () => {
+  await server.call("record.save", { path: "a.jsonl" });
+  assert.equal((await server.request("/assets/a.jsonl")).status, 200);
+  const { status } = await server.request("/assets/a.jsonl", { headers: bearer(READ_TOKEN) });
+  assert.equal(status, 403);
+});
+
 test("each request on one connection has only its own token's rights", async () => {
   const wire = await Wire.open(server);
   const pause = rpcText(1, "play.stop");

@@ -104,3 +104,23 @@ bool ll_path_has_extension(const char *path, const char *extension) {
     }
     return true;
 }
+
+bool ll_path_is_hidden(const char *path) {
+    for (const char *name = path; *name; name += strspn(name, "/")) {
+        size_t size = strcspn(name, "/");
+        if (name[0] == '.' && size > 1 && !(size == 2 && name[1] == '.')) return true;
+        name += size;
+    }
+    return false;
+}
+
+bool ll_path_resolve_new(ll_path *resolved, const char *folder, const char *relative,
+                         ll_error *error) {
+    ll_path folded;
+    if (!ll_path_join(&folded, "", relative, error)) return false;
+    if (ll_path_is_hidden(folded.text))
+        return ll_fail(error, LL_ERROR_FILE,
+                       "cannot write \"%s\": neither its name nor a folder's may start with a dot",
+                       relative);
+    return ll_path_resolve(resolved, folder, relative, error);
+}

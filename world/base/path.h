@@ -18,6 +18,12 @@ bool ll_path_resolve(ll_path *resolved, const char *folder, const char *relative
 bool ll_path_relative(ll_path *relative, const char *folder, const char *target);
 void ll_path_folder(ll_path *folder, const char *path); /* "" for a bare name. */
 const char *ll_path_name(const char *path);
+/* Whether its name, or a folder's, starts with a dot; "." and ".." do not count. */
+bool ll_path_is_hidden(const char *path);
+/* As ll_path_resolve, for a file that a request would have written. That may not be hidden, since
+ * version control and editors keep files there that they obey. */
+bool ll_path_resolve_new(ll_path *resolved, const char *folder, const char *relative,
+                         ll_error *error);
 bool ll_path_has_extension(const char *path, const char *extension); /* ".glb", in any case. */
 
 #endif

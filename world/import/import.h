@@ -31,6 +31,7 @@ typedef struct ll_import_desc {
 
 /* Whether the file's extension is one that ll_import reads. */
 bool ll_import_handles(const char *path);
+bool ll_import_is_gltf(const char *path);
 bool ll_import_is_unity(const char *path);
 /* Appends a scene file that loads without error. Its ids survive a re-export that adds or reorders
  * objects. */
@@ -49,7 +50,7 @@ void ll_import_project_folder(const char *path, ll_holds_assets_fn *holds, const
                               ll_text *folder);
 
 typedef void ll_import_part_fn(void *context, const char *path);
-/* Visits the buffers and images that a .gltf file names within the project, whether or not they
+/* Visits the buffers and images that a glTF file names within the project, whether or not they
  * exist, by their paths from its root. A broken file has none, and no other kind is even read. */
 void ll_import_parts(const ll_host *host, const char *path, ll_import_part_fn *visit,
                      void *context);

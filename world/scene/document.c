@@ -269,7 +269,8 @@ ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *re
 ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
                                ll_error *error) {
     ll_path path;
-    if (!ll_path_resolve(&path, ll_scene_folder(scene), relative, error) || !has_room(scene, error))
+    if (!ll_path_resolve_new(&path, ll_scene_folder(scene), relative, error) ||
+        !has_room(scene, error))
         return NULL;
     if (!ll_path_has_extension(path.text, ".scene.json")) {
         ll_fail(error, LL_ERROR_FILE, "a prefab's path must end in .scene.json");

@@ -53,7 +53,7 @@ static void add_file(const ll_scene *scene, ll_document *document, const ll_path
 
 static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, ll_error *error) {
     ll_path path;
-    if (!ll_path_resolve(&path, ll_scene_folder(scene), relative, error)) return false;
+    if (!ll_path_resolve_new(&path, ll_scene_folder(scene), relative, error)) return false;
     if (!ll_path_has_extension(path.text, ".json"))
         return ll_fail(error, LL_ERROR_FILE, "a scene is saved as NAME.scene.json, not as \"%s\"",
                        relative);

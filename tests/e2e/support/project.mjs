@@ -17,6 +17,12 @@ export function scene(objects = [], rest = {}) {
   return { livelink: 1, ...rest, objects };
 }
 
+/** A scene that refers to these files, so that they are served. */
+export function referringTo(paths, objects = []) {
+  const types = { Files: { paths: { type: "list", of: "asset" } } };
+  return scene([...objects, { id: "files", components: { Files: { paths } } }], { types });
+}
+
 /**
  * Makes a folder that lasts until the process ends, and returns its path. `files` maps paths to
  * text, to bytes, or to anything else, which is written as JSON.
