@@ -211,3 +211,24 @@ test("a prefab can be moved in Unity, and unsaved edits outlast the server", asy
   const second = await serve(t, { folder, path: SCENE });
   assert.equal((await second.call("world.get", { entity: `${tank}/20` })).name, "Mine");
 });
+
+test("a prefab that is placed later fits its values to the running type, and replays", async (t) => {
+  const late = script("Aim.cs", "marks:", "- 4", "extra: 1");
+  const folder = unityProject({
+    ...FILES,
+    "Late.prefab": file(
+      object(1, "Late", { components: [late] }),
+      instance(9, "Parts/Gun.prefab", { parent: 2 }),
+    ),
+  });
+  const server = await serve(t, { folder, path: SCENE, args: ["--record", "run.jsonl"] });
+  await server.call("scene.edit", { ops: [{ op: "create", id: "late", prefab: "Late.prefab" }] });
+  const { components } = await server.call("world.get", { entity: "late" });
+  assert.deepEqual(components.Aim, { at: null, marks: [4] });
+  const { problems } = await server.call("scene.problems");
+  assert.ok(problems.some(({ message }) => /"extra" in Aim does not fit/.test(message)));
+  await server.call("play.step", { ticks: 2 });
+  await server.stop();
+  const replayed = await run(["replay", "run.jsonl", "--root", "."], { cwd: folder });
+  assert.equal(replayed.status, 0, replayed.stderr);
+});

@@ -15,10 +15,9 @@ static void add(difference *work, const cJSON *value) {
                           value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
 }
 
-/* Whether the two differ only in parts that can be overridden alone. */
-static bool has_parts(const ll_field *field, const cJSON *old, const cJSON *new) {
-    if (!field || !old || !new || !field->item || field->kind == LL_LIST || field->kind == LL_QUAT)
-        return field && old && new && field->kind == LL_STRUCT;
+/* A vector that has changed along every axis is overridden whole. */
+static bool shares_an_axis(const ll_field *field, const cJSON *old, const cJSON *new) {
+    if (!field->item || field->kind == LL_LIST || field->kind == LL_QUAT) return false;
     for (old = old->child, new = new->child; old &&new; old = old->next, new = new->next)
         if (ll_json_equal(old, new)) return true;
     return false;
@@ -58,12 +57,13 @@ static void compare_fields(difference *work, const ll_field *parent, const cJSON
 static void compare(difference *work, const ll_field *field, const cJSON *old, const cJSON *new) {
     if (ll_json_equal(old, new)) return;
     /* A path has a bound, and the names of a script's fields can reach it. */
-    if (!has_parts(field, old, new) || work->path.size > LL_POINTER_BYTES_MAX / 2)
-        add(work, new);
-    else if (field->kind == LL_STRUCT)
+    bool may_split = field && old && new && work->path.size <= LL_POINTER_BYTES_MAX / 2;
+    if (may_split && field->kind == LL_STRUCT)
         compare_fields(work, field, old, new);
-    else
+    else if (may_split && shares_an_axis(field, old, new))
         compare_axes(work, old, new);
+    else
+        add(work, new);
 }
 
 static void compare_component(ll__unity_writer *writer, difference *work, const char *key,
