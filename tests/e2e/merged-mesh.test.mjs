@@ -176,6 +176,7 @@ test("a mesh that cannot be read is left out, with the cause", async (t) => {
     [glb(square()).subarray(0, 100), /it is not glTF/],
     [glb(square()).subarray(0, -4), /one of its buffers is missing/],
     [changed("buffers", { uri: "../../outside.bin" }), /one of its buffers is missing/],
+    [changed("materials", { emissiveFactor: [1, null, 1] }), /colour is not made of numbers/],
     [changed("accessors", { count: 400 }), /past the end of its buffer/],
     [changed("accessors", { byteOffset: -4 }), /past the end of its buffer/],
     [changed("accessors", { count: 1e30 }), /too long to merge/],

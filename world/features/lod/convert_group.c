@@ -49,12 +49,12 @@ typedef struct mesh_list {
 } mesh_list;
 
 static void add_mesh(mesh_list *list, ll_guid entity, uint32_t level) {
-    if (!ll_tally_get(&list->places, ll_tally_key(entity))) {
-        ((ll_lod_mesh *)ll_list_push(&list->meshes, sizeof(ll_lod_mesh)))->entity = entity;
-        ll_tally_set(&list->places, ll_tally_key(entity), list->meshes.count);
-    }
-    uint32_t place = ll_tally_get(&list->places, ll_tally_key(entity)) - 1;
-    ((ll_lod_mesh *)list->meshes.items)[place].levels |= 1U << level;
+    uint32_t place = ll_tally_get(&list->places, ll_tally_key(entity));
+    ll_lod_mesh *mesh = place && place <= list->meshes.count
+                            ? (ll_lod_mesh *)list->meshes.items + place - 1
+                            : ll_list_push(&list->meshes, sizeof *mesh);
+    if (!place) ll_tally_set(&list->places, ll_tally_key(entity), list->meshes.count);
+    *mesh = (ll_lod_mesh){entity, mesh->levels | 1U << level};
 }
 
 static void add_level(ll_convert *context, const ll_lod_group *group, uint32_t level,

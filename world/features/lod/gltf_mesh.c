@@ -22,11 +22,19 @@ static float factor(const cJSON *factors, int index, float absent) {
     return cJSON_IsNumber(json) ? (float)fmin(fmax(json->valuedouble, 0), 1) : absent;
 }
 
+static bool is_absent_or_numbers(const cJSON *factors, int count) {
+    for (int i = 0; factors && i < count; i++)
+        if (!cJSON_IsNumber(cJSON_GetArrayItem(factors, i))) return false;
+    return true;
+}
+
 static bool read_material(ll__gltf_file *file, const cJSON *index, primitive *it) {
     const cJSON *material = index ? ll__gltf_file_row(file, "materials", index) : NULL;
     if (index && !material) return false;
     const cJSON *base = ll__member(ll__member(material, "pbrMetallicRoughness"), "baseColorFactor");
     const cJSON *glow = ll__member(material, "emissiveFactor");
+    if (!is_absent_or_numbers(base, 4) || !is_absent_or_numbers(glow, 3))
+        return ll_fail(file->error, LL_ERROR_INVALID, "a material's colour is not made of numbers");
     it->material =
         (ll_color){factor(base, 0, 1), factor(base, 1, 1), factor(base, 2, 1), factor(base, 3, 1)};
     /* With a texture, the factor is mostly 1, however little of the surface glows. */

@@ -216,10 +216,8 @@ static void look_at_due(lod *state) {
         uint32_t listed[BATCH], found = 0, end = count - first < BATCH ? count : first + BATCH;
         for (uint32_t run = first; run < end; run += RUN) {
             if (end - run >= RUN && !any_due(due + run, reading)) continue;
-            for (uint32_t i = run; i < end && i < run + RUN; i++) {
-                listed[found] = i;
-                found += due[i] <= reading;
-            }
+            for (uint32_t i = run; i < end && i < run + RUN; i++)
+                if (due[i] <= reading) listed[found++] = i;
         }
         for (uint32_t i = 0; i < found; i++) {
             __builtin_prefetch(&groups[listed[i]]);
