@@ -145,6 +145,11 @@ function SpawnedEntity({ id }: { id: string }): JSX.Element {
   const entity = liveEntities.value.get(id);
   if (!entity) return <p class="empty">{id} is not in the live world.</p>;
   const others = selection.value.length - 1;
+  const isBookkeeping = (name: string): number =>
+    Number(name === "LinkedEntityGroup" || types.value.get(name)?.derived !== false);
+  const components = Object.entries(entity.components).sort(
+    ([a], [b]) => isBookkeeping(a) - isBookkeeping(b),
+  );
   return (
     <>
       <header class="object-header spawned">
@@ -160,7 +165,7 @@ function SpawnedEntity({ id }: { id: string }): JSX.Element {
         id={id}
         source={explanation.value?.id === id ? explanation.value.source : null}
       />
-      {Object.entries(entity.components).map(([name, values]) =>
+      {components.map(([name, values]) =>
         types.value.get(name)?.derived === false ? (
           <EditableComponent key={name} ids={[id]} name={name} values={[values]} />
         ) : (
