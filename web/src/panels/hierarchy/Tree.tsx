@@ -20,12 +20,14 @@ const SPARE_ROWS = 8;
 
 export function Tree(): JSX.Element {
   const tree = useRef<HTMLDivElement>(null);
-  const [top, setTop] = useState(0);
+  const searched = matches.value?.query;
+  const [scrolled, setScrolled] = useState({ searched, top: 0 });
+  // Another list starts at its top, or a search would fetch as far as the tree had been scrolled.
+  const top = scrolled.searched === searched ? scrolled.top : 0;
   const [height, setHeight] = useState(0);
   const first = Math.max(0, Math.floor(top / ROW_PIXELS) - SPARE_ROWS);
   const count = Math.ceil(height / ROW_PIXELS) + 2 * SPARE_ROWS;
   const id = current.value;
-  const searched = matches.value?.query;
   const connected = connection.value === "connected";
 
   useLayoutEffect(() => {
@@ -58,7 +60,7 @@ export function Tree(): JSX.Element {
       aria-multiselectable="true"
       aria-activedescendant={id === null ? undefined : `row-${id}`}
       tabIndex={0}
-      onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}
+      onScroll={({ currentTarget }) => setScrolled({ searched, top: currentTarget.scrollTop })}
       onKeyDown={onKeyDown}
       onClick={({ target }) => target === tree.current && select(null)}
       onContextMenu={(event) => openMenu(event, backgroundItems())}
