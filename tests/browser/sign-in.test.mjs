@@ -73,7 +73,7 @@ test("the page says when it is not signed in, and when it may only read", async 
   await signIn(server.printed("read-only"));
   await shows("Connected");
   await button("Read-only").waitFor();
-  for (const name of ["Play", "Step", "Save", "Record"])
+  for (const name of ["Play", "Step", "Save", "Record", "Create", "Remove Spin"])
     assert.ok(await button(name).isDisabled(), name);
   const speed = page.getByLabel("Spin speed", { exact: true });
   assert.ok(await speed.isDisabled());

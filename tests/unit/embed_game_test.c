@@ -134,6 +134,27 @@ static void the_game_owns_the_tick(void **state) {
     "{\"ops\": [{\"op\": \"set\", \"id\": \"a\", \"path\": \"/components/Transform/position/1\", " \
     "\"value\": " #height "}]}"
 
+static void a_game_can_ask_for_a_token_and_tls(void **state) {
+    embedded *it = *state;
+    embedded_write(it, EMBEDDED_SCENE, SCENE);
+    assert_null(open_in(it, &(ll_server_desc){.token = "short"}));
+    assert_holds(it->error.message, "16 to 512 characters");
+
+    ll_game *game = open_in(it, &(ll_server_desc){.token = "0123456789abcdef"});
+    assert_holds(embedded_receive(it, embedded_send(it, "play.status", "{}")), "needs a token");
+    assert_null(ll_game_link(game, false));
+    assert_null(ll_game_fingerprint(game));
+    ll_game_close(game);
+
+    setenv("XDG_STATE_HOME", embedded_path(it, "state"), true);
+    game = open_in(it, &(ll_server_desc){.require_token = true, .tls = true});
+    unsetenv("XDG_STATE_HOME");
+    assert_holds(ll_game_url(game), "https://127.0.0.1:");
+    assert_holds(ll_game_link(game, false), ll_game_url(game));
+    assert_string_not_equal(ll_game_link(game, false), ll_game_link(game, true));
+    assert_int_equal(strlen(ll_game_fingerprint(game)), 32 * 3 - 1);
+}
+
 static void edits_keep_the_state_and_outlive_the_game(void **state) {
     embedded *it = *state;
     embedded_write(it, EMBEDDED_SCENE, SCENE);
@@ -291,6 +312,7 @@ int main(void) {
         EMBEDDED_TEST(bad_input_is_an_error),
         EMBEDDED_TEST(a_misspelled_component_is_reported_and_all_objects_load),
         EMBEDDED_TEST(the_game_owns_the_tick),
+        EMBEDDED_TEST(a_game_can_ask_for_a_token_and_tls),
         EMBEDDED_TEST(edits_keep_the_state_and_outlive_the_game),
         EMBEDDED_TEST(a_changed_file_reaches_the_game),
         EMBEDDED_TEST(a_recording_plays_back_in_the_game),

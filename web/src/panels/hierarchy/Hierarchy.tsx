@@ -7,6 +7,7 @@ import { query } from "../../state/search";
 import { selection } from "../../state/selection";
 import { Icon, IconButton } from "../../ui/Icon";
 import { Menu, searchable } from "../../ui/Menu";
+import { Editable } from "../access/Access";
 import { becomingPrefab, createItems } from "./actions";
 import { MakePrefabDialog } from "./MakePrefabDialog";
 import { Tree } from "./Tree";
@@ -17,21 +18,23 @@ export function Hierarchy(): JSX.Element {
   return (
     <section class="hierarchy" aria-label="Hierarchy">
       <header>
-        <Menu items={createItems()}>
-          <Icon name="plus" /> Create
-        </Menu>
-        <IconButton
-          icon="copy"
-          label="Duplicate (Ctrl+D)"
-          disabled={ids.every(isSpawned)}
-          onClick={() => duplicateObjects(ids)}
-        />
-        <IconButton
-          icon="trash"
-          label="Delete (Del)"
-          disabled={ids.length === 0}
-          onClick={() => deleteObjects(ids)}
-        />
+        <Editable>
+          <Menu items={createItems()}>
+            <Icon name="plus" /> Create
+          </Menu>
+          <IconButton
+            icon="copy"
+            label="Duplicate (Ctrl+D)"
+            disabled={ids.every(isSpawned)}
+            onClick={() => duplicateObjects(ids)}
+          />
+          <IconButton
+            icon="trash"
+            label="Delete (Del)"
+            disabled={ids.length === 0}
+            onClick={() => deleteObjects(ids)}
+          />
+        </Editable>
         <Search />
       </header>
       {openPrefab.value !== null && (

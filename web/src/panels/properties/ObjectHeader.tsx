@@ -9,6 +9,7 @@ import { linkToSelection } from "../../state/selection";
 import { Checkbox } from "../../ui/Checkbox";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { TextField } from "../../ui/TextField";
+import { Editable } from "../access/Access";
 import { overrideItems, overriding } from "./actions";
 import { Refusal } from "./FieldRow";
 import { MIXED, reporting } from "./widgets/widget";
@@ -66,31 +67,33 @@ export function ObjectHeader({ objects }: { objects: SceneObject[] }): JSX.Eleme
       class="object-header"
       data-overridden={["name", "active"].some((key) => overriding([key]).length > 0) || undefined}
     >
-      <Checkbox
-        label="Active"
-        values={active.values}
-        set={(on) =>
-          reporting(
-            { report },
+      <Editable>
+        <Checkbox
+          label="Active"
+          values={active.values}
+          set={(on) =>
+            reporting(
+              { report },
+              setField(
+                active,
+                ids.map(() => on),
+              ),
+            )
+          }
+        />
+        <TextField
+          label="Name"
+          value={allEqual(names.values) ? String(names.values[0]) : ""}
+          placeholder={ids.length > 1 ? MIXED : undefined}
+          commit={(text) =>
             setField(
-              active,
-              ids.map(() => on),
-            ),
-          )
-        }
-      />
-      <TextField
-        label="Name"
-        value={allEqual(names.values) ? String(names.values[0]) : ""}
-        placeholder={ids.length > 1 ? MIXED : undefined}
-        commit={(text) =>
-          setField(
-            names,
-            ids.map(() => text),
-          )
-        }
-        report={report}
-      />
+              names,
+              ids.map(() => text),
+            )
+          }
+          report={report}
+        />
+      </Editable>
       {ids.length > 1 ? (
         <span class="muted clip">{plural(ids.length, "object")}</span>
       ) : (

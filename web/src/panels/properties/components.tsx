@@ -12,6 +12,7 @@ import { transact, types } from "../../state/scene";
 import { Checkbox } from "../../ui/Checkbox";
 import { Icon, IconButton } from "../../ui/Icon";
 import { Menu, type MenuItem, searchable } from "../../ui/Menu";
+import { Editable } from "../access/Access";
 import { callItem, overrideItems, plotItems } from "./actions";
 import { typeOf } from "./counterparts";
 import { FieldRow } from "./FieldRow";
@@ -66,28 +67,30 @@ export function EditableComponent({ ids, name, values }: ComponentProps): JSX.El
     <>
       {!known && <span class="tag warning">unknown component</span>}
       {added && <span class="tag prefab-tag">not from the prefab</span>}
-      {known && optional && !spawned && (
-        <Checkbox
-          label={`${name} enabled`}
-          values={enabled.values}
-          set={(on) =>
-            attempt(
-              `switch ${name}`,
-              setField(
-                enabled,
-                ids.map(() => on),
-              ),
-            )
-          }
-        />
-      )}
-      {optional && (
-        <IconButton
-          icon="close"
-          label={`Remove ${name}`}
-          onClick={() => unset(ids, `Remove ${name}`, name)}
-        />
-      )}
+      <Editable>
+        {known && optional && !spawned && (
+          <Checkbox
+            label={`${name} enabled`}
+            values={enabled.values}
+            set={(on) =>
+              attempt(
+                `switch ${name}`,
+                setField(
+                  enabled,
+                  ids.map(() => on),
+                ),
+              )
+            }
+          />
+        )}
+        {optional && (
+          <IconButton
+            icon="close"
+            label={`Remove ${name}`}
+            onClick={() => unset(ids, `Remove ${name}`, name)}
+          />
+        )}
+      </Editable>
       <Menu icon="more" label={`Actions for ${name}`} items={items} />
     </>
   );
