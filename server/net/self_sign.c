@@ -65,7 +65,7 @@ static int set_validity(mbedtls_x509write_cert *certificate) {
 }
 
 static void add_der(ll_text *out, int tag, const void *content, size_t size) {
-    unsigned char head[8], *start = head + sizeof head;
+    unsigned char head[8] = {0}, *start = head + sizeof head;
     mbedtls_asn1_write_len(&start, head, size);
     mbedtls_asn1_write_tag(&start, head, (unsigned char)tag);
     ll_text_append(out, start, (size_t)(head + sizeof head - start));

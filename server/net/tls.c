@@ -125,16 +125,22 @@ static bool read_certificates(ll_tls *tls, const ll_text *text, const char *name
 
 /* --- A server --- */
 
+/* The library's own check differs in each release, and in 4.1 refuses RSA keys that do fit. */
+static bool key_fits(ll_tls *tls) {
+    enum { PUBLIC_KEY_BYTES_MAX = 4096 };
+    unsigned char of_key[PUBLIC_KEY_BYTES_MAX] = {0}, of_certificate[PUBLIC_KEY_BYTES_MAX] = {0};
+    return mbedtls_pk_write_pubkey_der(&tls->key, of_key, sizeof of_key) > 0 &&
+           mbedtls_pk_write_pubkey_der(&tls->certificates.pk, of_certificate, sizeof of_key) > 0 &&
+           memcmp(of_key, of_certificate, sizeof of_key) == 0;
+}
+
 static bool read_key(ll_tls *tls, const ll_tls_identity *identity, ll_error *error) {
     const unsigned char *key = bytes_of(identity->key);
     size_t size = parsed_size(identity->key);
-    mbedtls_pk_context *public_key = &tls->certificates.pk;
 #if MBEDTLS_VERSION_MAJOR < 3
     int status = mbedtls_pk_parse_key(&tls->key, key, size, NULL, 0);
-    bool fits = !status && !mbedtls_pk_check_pair(public_key, &tls->key);
 #else
     int status = mbedtls_pk_parse_key(LL__WITH_RANDOM(&tls->key, key, size, NULL, 0));
-    bool fits = !status && !mbedtls_pk_check_pair(LL__WITH_RANDOM(public_key, &tls->key));
 #endif
     if (status && strstr((const char *)key, "ENCRYPTED"))
         return ll_fail(error, LL_ERROR_FILE, "the key in %s has a passphrase; give one without",
@@ -142,7 +148,7 @@ static bool read_key(ll_tls *tls, const ll_tls_identity *identity, ll_error *err
     if (status)
         return ll_fail(error, LL_ERROR_FILE, "%s holds no RSA or ECDSA private key in PEM or DER",
                        identity->key_name);
-    return fits ||
+    return key_fits(tls) ||
            ll_fail(error, LL_ERROR_FILE, "the key in %s is not that of the certificate in %s",
                    identity->key_name, identity->certificate_name);
 }

@@ -118,6 +118,7 @@ test("a read-only token is refused by every method that is not marked as reading
     assert.equal((await reader.reply()).error?.code === READ_ONLY, !reads, name);
   }
   const reading = methods.filter((method) => method["x-read-only"]).map(({ name }) => name);
+  assert.ok(reading.includes("Traffic.report") && !reading.includes("Traffic.clear"));
   const changing = /\.(edit|save|open|undo|redo|start|stop|step|seek|input|attach|reload|keep)$/;
   assert.deepEqual(
     reading.filter((name) => changing.test(name)),

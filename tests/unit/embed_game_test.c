@@ -1,6 +1,7 @@
 /* The embedding API, through the public headers, with real files and sockets. */
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "tests/unit/support/embedded.h"
@@ -141,7 +142,7 @@ static void a_game_can_ask_for_a_token_and_tls(void **state) {
     assert_holds(it->error.message, "16 to 512 characters");
 
     ll_game *game = open_in(it, &(ll_server_desc){.token = "0123456789abcdef"});
-    assert_holds(embedded_receive(it, embedded_send(it, "play.status", "{}")), "needs a token");
+    assert_holds(embedded_get(it, "/session"), "\"access\":\"none\"");
     assert_null(ll_game_link(game, false));
     assert_null(ll_game_fingerprint(game));
     ll_game_close(game);
