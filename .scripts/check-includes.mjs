@@ -5,14 +5,14 @@ import { join } from "node:path";
 
 const PUBLIC = ["livelink/base.h", "livelink/math.h"];
 const TYPES = [...PUBLIC, "livelink/types.h", "world/base/", "world/schema/"];
-const AUTHORING = [...TYPES, "world/scene/", "world/import/"];
+const AUTHORING = [...TYPES, "livelink/sections.h", "world/scene/", "world/import/"];
 
 /** What the files under each folder may include. The first folder that matches counts. */
 const ALLOWED = {
   "world/include/": ["livelink/"],
   "world/base/": [...PUBLIC, "world/base/"],
   "world/schema/": TYPES,
-  "world/ecs/": [...TYPES, "livelink/world.h", "livelink/systems.h", "world/ecs/"],
+  "world/ecs/": [...TYPES, "livelink/world.h", "livelink/systems.h", "livelink/sections.h", "world/ecs/"],
   "world/scene/": AUTHORING,
   "world/import/": AUTHORING,
   "world/module/": [...TYPES, "livelink/", "world/module/"],

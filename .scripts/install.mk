@@ -32,7 +32,7 @@ $(BUILD)/lib/livelink.o: $(call plain,$(LIBRARY_SOURCES) $(EMBEDDED_SOURCES)) $(
 
 # From the archive it takes only what the others call.
 $(BUILD)/lib/livelink-core.o: $(call plain,$(filter world/%,$(LIBRARY_SOURCES)) \
-		server/embed/game.c server/project.c server/disk.c \
+		server/embed/game.c server/project.c server/disk.c server/section_folder.c \
 		server/modules/modules.c server/modules/library.c) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	$(call say,LINK) $(CC) -r -nostdlib $^ -o $@

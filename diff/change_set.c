@@ -90,13 +90,16 @@ static void compare(comparison *work, const ll_baked *before, const ll_baked *af
         const ll_baked_part *part = pair.before ? pair.before : pair.after;
         if (!part->type) {
             add_if_changed(set, &entity);
-            entity = (ll_entity_change){.guid = part->entity,
-                                        .template_root = ll_baked_template(after ? after : before),
-                                        .existed = pair.before != NULL,
-                                        .exists = pair.after != NULL,
-                                        .old_name = pair.before ? ll_baked_name(before) : NULL,
-                                        .name = pair.after ? ll_baked_name(after) : NULL,
-                                        .first = set->components.count};
+            entity =
+                (ll_entity_change){.guid = part->entity,
+                                   .template_root = ll_baked_template(after ? after : before),
+                                   .existed = pair.before != NULL,
+                                   .exists = pair.after != NULL,
+                                   .old_name = pair.before ? ll_baked_name(before) : NULL,
+                                   .name = pair.after ? ll_baked_name(after) : NULL,
+                                   .first = set->components.count,
+                                   .old_home = ll_baked_home(work->old_bake, before, part->entity),
+                                   .home = ll_baked_home(set->bake, after, part->entity)};
         } else if (differs(set, &pair)) {
             ll_component_change change = {part->type, pair.before ? pair.before->value : NULL,
                                           pair.after ? pair.after->value : NULL};
@@ -169,6 +172,8 @@ void ll_change_set_reverse(ll_change_set *set) {
         entity->exists = forward.existed;
         entity->old_name = forward.name;
         entity->name = forward.old_name;
+        entity->old_home = forward.home;
+        entity->home = forward.old_home;
     }
     LL_VEC_EACH (ll_component_change, component, &set->components)
         *component = (ll_component_change){component->type, component->after, component->before};

@@ -20,6 +20,7 @@ typedef struct ll_entity_change {
     bool existed, exists;
     const ll_string *old_name, *name;
     uint32_t first, count; /* In the set's components. */
+    ll_home old_home, home;
 } ll_entity_change;
 
 typedef struct ll_change_set {

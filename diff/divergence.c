@@ -162,7 +162,10 @@ bool ll_divergence_check(const ll_link *link, const char *id, const cJSON *paths
         const ll_world *world = ll_link_world(link);
         if (ll_entity_alive(world, ll_world_find(world, guid)))
             ll_fail(error, LL_ERROR_INVALID,
-                    "\"%s\" was made at run time, so it has no authored state", id);
+                    ll_guid_is_spawned(guid)
+                        ? "\"%s\" was made at run time, so it has no authored state"
+                        : "\"%s\" has no authored state, unless its subscene is open",
+                    id);
         else
             ll_fail(error, LL_ERROR_NOT_FOUND, "there is no entity \"%s\"", id);
         return ll_error_at(error, "/entity");

@@ -4,11 +4,17 @@
 #include "diff/link_modules.h"
 #include "diff/patch.h"
 #include "diff/schedule_check.h"
+#include "diff/subscenes/package.h"
+#include "diff/subscenes/streamer.h"
+#include "world/base/error.h"
 #include "world/base/json_write.h"
+#include "world/base/path.h"
+#include "world/base/pointer.h"
 #include "world/base/pool.h"
 #include "world/ecs/events.h"
 #include "world/ecs/migrate.h"
 #include "world/scene/files.h"
+#include "world/scene/subscenes.h"
 #include "world/scene/types.h"
 
 struct ll_link {
@@ -19,6 +25,10 @@ struct ll_link {
     ll_scene *scene;
     ll_bake *bake;
     ll_world *world;
+    ll_catalog catalog;
+    ll_streamer *streamer;
+    ll_text shipped; /* The main scene's image, if that comes from a package. */
+    bool leaves_unloaded;
     uint64_t revision;
     ll_play_state state;
     LL_VEC(const ll_link_listener *) listeners;
@@ -38,7 +48,9 @@ static void forget_destroyed(void *context, ll_entity entity, ll_guid guid) {
 static void note_destroyed(void *context, ll_entity entity, ll_guid guid) {
     (void)entity;
     ll_link *link = context;
-    if (link->rebuilding || ll_guid_is_spawned(guid) || !ll_bake_owner(link->bake, guid)) return;
+    if (link->rebuilding || ll_streamer_is_working(link->streamer) || ll_guid_is_spawned(guid) ||
+        !ll_bake_owner(link->bake, guid))
+        return;
     ll_guid *kept = ll_alloc(sizeof *kept);
     *kept = guid;
     ll_map_put(&link->destroyed, ll_guid_key(guid), kept);
@@ -65,27 +77,49 @@ static bool create_world(ll_link *link, const ll_link_desc *desc, ll_error *erro
     return link->world != NULL;
 }
 
-static ll_bake *bake_afresh(const ll_link *link) {
-    return ll_bake_create(
-        &(ll_bake_desc){link->scene, &link->registry, &link->tap.host, link->bake});
+static ll_bake *bake_afresh(ll_link *link) {
+    return ll_bake_create(&(ll_bake_desc){link->scene,
+                                          &link->registry,
+                                          &link->tap.host,
+                                          link->bake,
+                                          {ll_catalog_needs, &link->catalog}});
 }
 
 static void rebuild(ll_link *link) {
     clear_destroyed(link);
     link->rebuilding = true;
     ll_patch_rebuild(link->world, link->bake);
+    if (link->shipped.size) ll_package_fill(&link->shipped, link->world);
     link->rebuilding = false;
-    ll_world_settle(link->world);
+    ll_streamer_start(link->streamer, !link->leaves_unloaded);
+}
+
+static bool open_subscenes(ll_link *link, const ll_link_desc *desc, bool shipped, ll_error *error) {
+    ll_catalog *catalog = &link->catalog;
+    *catalog = (ll_catalog){.oven = {&link->tap.host, &link->modules, &link->registry, link->scene,
+                                     .depot.store = desc->sections},
+                            .scene = link->scene,
+                            .progress = desc->progress};
+    bool opened = shipped ? ll_package_open(catalog, desc->path, &link->shipped, error)
+                          : ll_catalog_refresh(catalog, true, error);
+    catalog->progress = (ll_bake_progress){0};
+    if (opened && catalog->staged) ll_catalog_sweep(catalog, true);
+    ll_catalog_commit(catalog);
+    ll_schema_settle(link->registry.schema);
+    return opened;
 }
 
 static bool open_parts(ll_link *link, const ll_link_desc *desc, ll_diagnostics *problems) {
     ll_error error;
+    bool shipped = ll_path_has_extension(desc->path, LL_PACKAGE_EXTENSION);
     if (ll__modules_open(&link->modules, desc, &link->registry, &error)) {
         /* Before the world, since systems may ask for types that the scene declares. */
-        ll_scene_desc scene = {&link->tap.host, link->registry.schema, desc->path, desc->prefabs};
+        ll_scene_desc scene = {&link->tap.host, link->registry.schema, desc->path,
+                               desc->prefabs,   desc->subscenes,       .empty = shipped};
         link->scene = ll_scene_load(&scene, problems);
         if (!link->scene) return false;
-        if (create_world(link, desc, &error)) return true;
+        if (open_subscenes(link, desc, shipped, &error) && create_world(link, desc, &error))
+            return true;
     }
     ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
     return false;
@@ -102,18 +136,27 @@ ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
         return NULL;
     }
     link->bake = bake_afresh(link);
+    link->streamer = ll_streamer_create(link->world, &link->catalog, link->bake);
+    link->leaves_unloaded = desc->leaves_unloaded;
     link->observer =
         (ll_observer){.created = forget_destroyed, .destroying = note_destroyed, .context = link};
     ll_world_observe(link->world, &link->observer);
     rebuild(link);
-    return link;
+    /* A package cannot be mended by an edit. */
+    if (!link->shipped.size || ll_streamer_failures(link->streamer) == 0) return link;
+    ll_streamer_problems(link->streamer, problems);
+    ll_link_close(link);
+    return NULL;
 }
 
 void ll_link_close(ll_link *link) {
     if (!link) return;
+    ll_streamer_destroy(link->streamer);
     if (link->world) ll_world_destroy(link->world);
     clear_destroyed(link);
     ll_bake_destroy(link->bake);
+    ll_catalog_free(&link->catalog);
+    ll_text_free(&link->shipped);
     ll_scene_destroy(link->scene);
     ll_schema_destroy(link->registry.schema);
     ll_registry_free(&link->registry);
@@ -148,6 +191,30 @@ const ll_module_build *ll_link_builds(const ll_link *link) {
     return link->modules.builds.items;
 }
 
+ll_catalog *ll_link_catalog(ll_link *link) {
+    return &link->catalog;
+}
+
+ll_streamer *ll_link_streamer(const ll_link *link) {
+    return link->streamer;
+}
+
+bool ll_link_explain_missing(ll_link *link, const char *id, ll_error *error) {
+    const ll_mount *mount = error->code == LL_ERROR_NOT_FOUND
+                                ? ll_catalog_owner(&link->catalog, ll_guid_parse(id))
+                                : NULL;
+    return mount && ll_error_append(error, "; it is in the subscene \"%s\", which is closed",
+                                    ll_string_text(mount->id));
+}
+
+bool ll_link_uses_asset(const ll_link *link, const char *path) {
+    ll_path whole;
+    ll_error ignored;
+    return ll_bake_uses_asset(link->bake, path) ||
+           (ll_path_resolve(&whole, ll_scene_folder(link->scene), path, &ignored) &&
+            ll_catalog_uses(&link->catalog, whole.text));
+}
+
 void ll_link_set_module_fault(ll_link *link, const char *name, const ll_error *fault) {
     ll__modules_set_fault(&link->modules, name, fault);
 }
@@ -172,6 +239,8 @@ void ll_link_problems(const ll_link *link, ll_diagnostics *problems) {
     ll_scene_file_problems(link->scene, is_template, link->bake, problems);
     ll__modules_problems(&link->modules, problems);
     ll_bake_problems(link->bake, problems);
+    ll_catalog_problems(&link->catalog, problems);
+    ll_streamer_problems(link->streamer, problems);
     ll_scene_problems(link->scene, problems);
     ll_schedule_problems(link->world, link->scene, problems);
     ll_diagnostics_sort(problems);
@@ -186,10 +255,12 @@ static void patch_world(ll_link *link, const ll_edit *edit, const ll_change_set 
     }
     if (edit->changed_module) ll__reload_systems(&link->modules, &link->registry, link->world);
     ll_carry_begin(&carry, link->world, link->scene, changes);
-    ll_patch_apply(link->world, changes, &(ll_patch_report){&result->overwritten, &result->missed});
+    ll_streamer_patch(link->streamer, changes,
+                      &(ll_patch_report){&result->overwritten, &result->missed});
     if (result->types.size) ll_world_drop_removed_types(link->world);
     ll_world_settle(link->world);
     ll_carry_end(&carry, link->world);
+    ll_streamer_after_edit(link->streamer);
 }
 
 void ll_link_listen(ll_link *link, const ll_link_listener *listener) {
@@ -215,6 +286,7 @@ static bool all_accept(const ll_link *link, const ll_transaction *transaction, l
 
 static void commit(ll_link *link, const ll_transaction *transaction) {
     ll_bake_commit(link->bake);
+    ll_catalog_commit(&link->catalog);
     link->revision = transaction->revision;
     for (uint32_t i = 0; i < link->listeners.count; i++) {
         const ll_link_listener *listener = link->listeners.items[i];
@@ -229,9 +301,26 @@ static void list_changed_types(const ll_schema *schema, ll_text *out) {
             ll_write_string(out, ll_schema_type(schema, id)->name);
 }
 
+/* A module's reload cannot be refused, and has no way to fail here that matters more. */
+static bool follow_subscenes(ll_link *link, const ll_edit *edit, ll_edit_result *result,
+                             ll_error *error) {
+    ll_catalog *catalog = &link->catalog;
+    bool files = edit->origin == LL_FROM_FILE || edit->changed_asset;
+    bool followed =
+        !(files || ll_catalog_is_concerned(catalog)) || ll_catalog_refresh(catalog, files, error);
+    if (catalog->staged) ll_catalog_problems(catalog, &result->problems);
+    result->opened_or_closed = ll_catalog_opens_or_closes(catalog);
+    return (followed && ll_catalog_check_created(catalog, error)) || edit->changed_module;
+}
+
 /* Converts and diffs the scene's open transaction, and ends it. */
 static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result,
                         ll_error *error) {
+    if (!follow_subscenes(link, edit, result, error)) {
+        ll_catalog_rollback(&link->catalog);
+        ll_scene_rollback(link->scene);
+        return false;
+    }
     ll_transaction transaction = {edit, link->revision + 1, ll_world_tick_count(link->world),
                                   .result = result};
     transaction.step_count = ll_scene_get_steps(link->scene, &transaction.steps);
@@ -243,9 +332,11 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
         ll_bake_begin(link->bake, ll_scene_get_changes(link->scene), transaction.revision);
     transaction.baked = &update;
     result->converted = update.converted;
-    for (uint32_t i = 0; i < update.count; i++)
-        if (update.changes[i].after)
-            ll_baked_problems(link->bake, update.changes[i].after, &result->problems);
+    for (uint32_t i = 0; i < update.count; i++) {
+        const ll_baked *baked = update.changes[i].after;
+        if (baked) ll_baked_problems(link->bake, baked, &result->problems);
+        ll_warn_of_crossings(link->bake, link->scene, baked, &result->problems);
+    }
 
     ll_change_set changes;
     ll_change_set_of_update(&changes, link->bake, &update);
@@ -262,6 +353,7 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
     if (applies) {
         commit(link, &transaction);
     } else {
+        ll_catalog_rollback(&link->catalog);
         ll_bake_rollback(link->bake);
         ll_scene_rollback(link->scene);
     }
@@ -288,10 +380,21 @@ static bool reload(ll_link *link, const ll_edit *edit, ll_edit_result *result, l
     return true;
 }
 
+/* The path is "/INDEX/KEY", where an id is at fault. */
+static void explain_refusal(ll_link *link, const cJSON *ops, ll_error *error) {
+    ll_pointer at;
+    if (error->code != LL_ERROR_NOT_FOUND || !ll_pointer_parse(&at, error->path, &(ll_error){0}) ||
+        at.count != 2)
+        return;
+    const char *id = ll_json_text(ll_json_step(ops, at.steps[0]), at.steps[1]);
+    if (id) ll_link_explain_missing(link, id, error);
+}
+
 bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result, ll_error *error) {
     ll_edit edit = *request;
     edit.author = ll_author_or_default(edit.author);
     *result = (ll_edit_result){0};
+    ll_streamer_before_edit(link->streamer);
     if (edit.changed_module) return reload(link, &edit, result, error);
     if (edit.origin == LL_FROM_CLIENT && cJSON_GetArraySize(edit.ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
@@ -300,6 +403,7 @@ bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result,
     bool done = edit.origin == LL_FROM_FILE
                     ? ll_scene_apply_from_file(link->scene, edit.ops, &report, error)
                     : ll_scene_apply(link->scene, edit.ops, &report, error);
+    if (!done) explain_refusal(link, edit.ops, error);
     if (done && edit.changed_asset && !edit.dry_run)
         ll_bake_forget_asset(link->bake, edit.changed_asset);
     done = done && finish_edit(link, &edit, result, error);

@@ -4,6 +4,7 @@
 #define LL_DIFF_LINK_H
 
 #include "diff/recording/tap.h"
+#include "diff/subscenes/store.h"
 #include "livelink/module.h"
 #include "world/convert/bake.h"
 #include "world/ecs/world.h"
@@ -24,6 +25,12 @@ typedef struct ll_link_desc {
     uint64_t seed;
     uint64_t revision;          /* The revision to start from. */
     const char *const *prefabs; /* See ll_scene_desc. */
+    const char *const *subscenes;
+    /* The cache of baked subscenes; NULL keeps them in memory. If `path` is a package's, which ends
+     * in ".baked", this is its folder of sections. It must outlive the link. */
+    const ll_section_store *sections;
+    ll_bake_progress progress; /* While it opens. */
+    bool leaves_unloaded;      /* Its sections, until a step of streaming. */
 } ll_link_desc;
 
 /* On failure returns NULL, with at least one error in `problems`. */
@@ -36,6 +43,13 @@ const ll_schema *ll_link_schema(const ll_link *link);
 const ll_bake *ll_link_bake(const ll_link *link);
 const ll_registry *ll_link_registry(const ll_link *link);
 const ll_module_build *ll_link_builds(const ll_link *link); /* Ended by a zeroed one. */
+struct ll_catalog *ll_link_catalog(ll_link *link);
+/* Its owner takes a step of streaming before each tick, and records what arrived. */
+struct ll_streamer *ll_link_streamer(const ll_link *link);
+/* Adds to the error that there is no such id, if a closed subscene has it. Returns false. */
+bool ll_link_explain_missing(ll_link *link, const char *id, ll_error *error);
+/* Whether anything has read the file at `path`, from the main scene's folder, for the bake. */
+bool ll_link_uses_asset(const ll_link *link, const char *path);
 /* Says why a module's file cannot be reloaded, until it is; NULL takes that back. */
 void ll_link_set_module_fault(ll_link *link, const char *name, const ll_error *fault);
 ll_tap *ll_link_tap(ll_link *link); /* Through which it reads every file. */
@@ -78,11 +92,12 @@ ll_edit ll_edit_for_reload(const ll_module_build *build);
 /* JSON is given as text, since all it goes on to is clients and files. */
 typedef struct ll_edit_result {
     uint64_t revision;
-    uint32_t converted; /* Objects. */
-    ll_text created;    /* An array: one id for each create and duplicate. */
-    ll_text ops;        /* The operations, with the ids that were made up filled in. */
-    ll_text changes;    /* The change set: {"created", "destroyed", "changed"}. */
-    ll_text types;      /* The items of an array: the types that came, changed or went. */
+    uint32_t converted;    /* Objects. */
+    ll_text created;       /* An array: one id for each create and duplicate. */
+    ll_text ops;           /* The operations, with the ids that were made up filled in. */
+    ll_text changes;       /* The change set: {"created", "destroyed", "changed"}. */
+    ll_text types;         /* The items of an array: the types that came, changed or went. */
+    bool opened_or_closed; /* A subscene. */
     /* Where the game disagreed, as the items of two arrays; see ll_patch_report. */
     ll_text overwritten, missed;
     ll_diagnostics problems; /* What the edit could only approximate, and converters' reports. */

@@ -32,6 +32,15 @@ bool ll__modules_open(ll_link_modules *modules, const ll_link_desc *desc, ll_reg
     return run_all(modules, registry, error);
 }
 
+bool ll__modules_copy(ll_link_modules *modules, const ll_link_modules *running,
+                      ll_registry *registry, ll_error *error) {
+    LL_VEC_EACH (ll_module_fn *const, declare, &running->fixed)
+        ll_vec_push(&modules->fixed, *declare);
+    LL_VEC_EACH (const ll_module_build, build, &running->builds)
+        ll_vec_push(&modules->builds, *build);
+    return run_all(modules, registry, error);
+}
+
 void ll__modules_free(ll_link_modules *modules) {
     LL_VEC_EACH (ll_error *const, fault, &modules->faults)
         ll_free(*fault);

@@ -22,6 +22,9 @@ typedef struct ll_link_modules {
 bool ll__modules_open(ll_link_modules *modules, const ll_link_desc *desc, ll_registry *registry,
                       ll_error *error);
 void ll__modules_free(ll_link_modules *modules);
+/* As ll__modules_open, with the modules that `running` has now. */
+bool ll__modules_copy(ll_link_modules *modules, const ll_link_modules *running,
+                      ll_registry *registry, ll_error *error);
 void ll__modules_set_fault(ll_link_modules *modules, const char *name, const ll_error *fault);
 void ll__modules_problems(const ll_link_modules *modules, ll_diagnostics *problems);
 

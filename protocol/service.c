@@ -1,9 +1,11 @@
 /* The service: it owns the link, and shares time out between ticks, streams and waiting calls. */
 #include <assert.h>
 
+#include "diff/subscenes/package.h"
 #include "protocol/state.h"
 #include "protocol/streams/streams.h"
 #include "world/base/error.h"
+#include "world/base/path.h"
 #include "world/ecs/schedule.h"
 
 /* Of each tick of the clock, fast play takes at most this long. */
@@ -14,11 +16,18 @@ static void begin_history(ll_service *service) {
         &(ll_history_desc){service->link, service->desc.context, service->desc.wall_ms});
 }
 
+static bool check_editable(const char *path, ll_error *error) {
+    return !ll_path_has_extension(path, LL_PACKAGE_EXTENSION) ||
+           ll_fail(error, LL_ERROR_FILE,
+                   "%s is baked for shipping; serve the scene that it came from", path);
+}
+
 /* The lock comes first: another server may still be saving, and a large scene is slow to open. */
 static ll_link *open_locked(ll_journal *journal, const ll_link_desc *desc, bool discard,
                             ll_diagnostics *problems) {
     ll_error error;
-    if (!ll_journal_claim(journal, desc->path, discard, &error)) {
+    if (!check_editable(desc->path, &error) ||
+        !ll_journal_claim(journal, desc->path, discard, &error)) {
         ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
         return NULL;
     }
@@ -91,7 +100,9 @@ void ll__service_tick(ll_service *service) {
         ll__playback_step(service);
         return;
     }
+    ll__stream_before_tick(service);
     ll_link_tick(service->link);
+    ll__stream_after_tick(service);
     ll__event_streams_collect(service);
     ll_recorder_ticked(&service->recorder);
     service->ticks++;
@@ -205,6 +216,7 @@ uint64_t ll_service_advance(ll_service *service) {
     service->stirred = false;
     ll_journal_check(service->journal);
     ll__service_run_due_ticks(service);
+    uint64_t streaming = ll__stream_between_ticks(service);
     ll__streams_pump(service);
     LL_VEC_EACH (ll_session *, session, &service->sessions)
         ll__exchange_resume(*session);
@@ -212,5 +224,6 @@ uint64_t ll_service_advance(ll_service *service) {
     uint64_t now = ll__service_now(service);
     uint64_t next = service->stirred ? now : ll__streams_due(service);
     if (ll__service_next_tick(service) < next) next = ll__service_next_tick(service);
+    if (streaming < next) next = streaming;
     return next < now ? now : next;
 }

@@ -13,6 +13,7 @@
 #include "protocol/presence.h"
 #include "protocol/rpc/exchange.h"
 #include "protocol/service.h"
+#include "protocol/streaming.h"
 #include "protocol/streams/recent.h"
 #include "protocol/timings.h"
 
@@ -61,6 +62,7 @@ struct ll_service {
 
     ll_conflicts conflicts; /* Of the open scene. */
 
+    ll_streaming_pace streaming;
     ll_games games;
 
     ll_recorder recorder;

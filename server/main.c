@@ -9,10 +9,10 @@
 #include "world/base/vec.h"
 
 static const ll_command *const commands[] = {
-    &ll_init_command,  &ll_serve_command, &ll_convert_command, &ll_check_command,
-    &ll_call_command,  &ll_watch_command, &ll_schema_command,  &ll_import_command,
-    &ll_diff_command,  &ll_merge_command, &ll_replay_command,  &ll_city_command,
-    &ll_sound_command,
+    &ll_init_command, &ll_serve_command, &ll_convert_command, &ll_check_command,
+    &ll_call_command, &ll_watch_command, &ll_schema_command,  &ll_import_command,
+    &ll_diff_command, &ll_merge_command, &ll_replay_command,  &ll_bake_command,
+    &ll_city_command, &ll_sound_command,
 };
 
 static void print_help(FILE *stream) {

@@ -69,7 +69,9 @@ bool ll_project_find(ll_project *project, const char *scene, const char *root, l
     find_default_root(scene, folder);
     if (!ll_disk_open(&project->disk, root ? root : folder, error)) return false;
     project->typed = scene;
-    return ll_project_resolve(project, scene, &project->scene, error);
+    if (!ll_project_resolve(project, scene, &project->scene, error)) return false;
+    ll_section_folder_init(&project->sections, &project->disk, project->scene.text);
+    return true;
 }
 
 void ll_project_name(const ll_project *project, const char *path, ll_text *out) {
@@ -108,6 +110,20 @@ static void tell_progress(ll_progress *listener, const char *doing) {
 void ll_project_show_progress(ll_project *project, ll_report_fn *report, void *context) {
     project->progress = (ll_project_progress){{tell_progress}, report, .context = context};
     project->disk.host.progress = report ? &project->progress.listener : NULL;
+}
+
+static void tell_of_baking(void *context, const char *file, uint32_t done, uint32_t total,
+                           bool baked) {
+    ll_progress *listener = context;
+    if (!listener || !baked) return;
+    ll_text line = {0};
+    ll_text_printf(&line, "baked %s (%u of %u)", file, done, total);
+    listener->report(listener, line.data);
+    ll_text_free(&line);
+}
+
+ll_bake_progress ll_project_bake_progress(const ll_project *project) {
+    return (ll_bake_progress){tell_of_baking, project->disk.host.progress};
 }
 
 /* --- Problems --- */

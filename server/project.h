@@ -6,6 +6,7 @@
 #include "diff/link.h"
 #include "livelink/game.h"
 #include "server/disk.h"
+#include "server/section_folder.h"
 
 /* Tells what a long import is doing, about once a second. */
 typedef struct ll_project_progress {
@@ -20,6 +21,7 @@ typedef struct ll_project {
     ll_project_progress progress;
     const char *typed; /* The scene, as the user named it. */
     ll_path scene;
+    ll_section_folder sections;
 } ll_project;
 
 /* Makes a typed path absolute. Its folders are resolved as far as they exist; its name is kept. */
@@ -29,6 +31,8 @@ bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *erro
  * project. */
 bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error);
 void ll_project_show_progress(ll_project *project, ll_report_fn *report, void *context);
+/* Tells of baking that takes long, where progress is shown. */
+ll_bake_progress ll_project_bake_progress(const ll_project *project);
 /* Where a typed path is in the project. */
 bool ll_project_resolve(const ll_project *project, const char *typed, ll_path *path,
                         ll_error *error);

@@ -34,7 +34,7 @@ static void intake_free(intake *work) {
 }
 
 static bool run_edit(const ll_sync *sync, const cJSON *ops, const char *name, ll_error *error) {
-    bool is_asset = ll_bake_uses_asset(ll_link_bake(sync->link), name);
+    bool is_asset = ll_link_uses_asset(sync->link, name);
     if (!ops->child && !is_asset) return true;
     ll_edit edit = {.ops = ops,
                     .author = "file",
@@ -115,7 +115,7 @@ static const char *root_of(const ll_scene_text *text) {
 
 /* Every instance and template is known by its prefab's root. */
 static bool check_root(const intake *work, ll_error *error) {
-    if (!work->file.prefab) return true;
+    if (!work->file.prefab || work->file.is_subscene) return true;
     const char *old = root_of(&work->held), *new = root_of(&work->disk);
     if (!new)
         return ll_fail(error, LL_ERROR_INVALID, "a prefab has exactly one object without a parent");

@@ -2,6 +2,7 @@
  * order in which they are taken back cannot matter, so a drag keeps only its net change. */
 #include "diff/history/state.h"
 #include "world/base/json_write.h"
+#include "world/scene/subscenes.h"
 
 static char *keep_text(ll__action *action, const char *text) {
     action->bytes += text ? strlen(text) + 1 : 0;
@@ -112,7 +113,8 @@ void ll__action_extend(ll__action *action, const ll_scene *scene,
         ll_map_insert(&carried, ll_guid_key(*guid));
     for (uint32_t i = 0; i < transaction->step_count; i++) {
         const ll_step *step = &transaction->steps[i];
-        add_step(action, scene, step, ll_map_find(&carried, ll__id_key(step->id)) != NULL);
+        uint64_t key = ll__id_key(ll_scene_entry_guid(scene, step->id));
+        add_step(action, scene, step, ll_map_find(&carried, key) != NULL);
     }
     ll_map_free(&carried);
     note_prefabs(action, scene, transaction->edit->ops);

@@ -4,6 +4,7 @@
 #include "diff/history/state.h"
 #include "world/base/pointer.h"
 #include "world/scene/entries.h"
+#include "world/scene/subscenes.h"
 
 enum { BASE, OURS, THEIRS, VERSIONS };
 
@@ -119,7 +120,7 @@ bool ll__entry_merge(const ll_scene *scene, const char *id, const char *const te
         filled[i] = cJSON_Duplicate(written[i], true);
     }
     filling how = {0};
-    cJSON *backdrop = fill_entries(scene, ll_scene_find(scene, ll_guid_parse(id)), &how, filled);
+    cJSON *backdrop = fill_entries(scene, ll_scene_find_entry(scene, id), &how, filled);
     *merged = ll_object_merge(filled[BASE], filled[OURS], filled[THEIRS], note_clash, clash);
     prune(&how, *merged, written, backdrop, 0);
     cJSON_Delete(backdrop);

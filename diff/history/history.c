@@ -1,6 +1,7 @@
 /* Each author's two stacks of actions, kept within their bounds as edits go by. */
 #include "diff/history/state.h"
 #include "world/base/json_write.h"
+#include "world/scene/subscenes.h"
 
 static ll__author *find_author(const ll_history *history, const char *name) {
     for (uint32_t i = history->authors.count; i-- > 0;)
@@ -97,6 +98,15 @@ static void record_reversal(ll_history *history, const ll_transaction *transacti
     drop(history, from, from->count - 1);
 }
 
+/* That changes what can be edited, and not the scene. */
+static bool only_opens_or_closes(const cJSON *ops) {
+    for (const cJSON *op = ops->child; op; op = op->next)
+        if (!ll__same_text(ll_json_text(op, "op"), "open") &&
+            !ll__same_text(ll_json_text(op, "op"), "close"))
+            return false;
+    return true;
+}
+
 static void applied(void *context, const ll_transaction *transaction) {
     ll_history *history = context;
     const ll_history_desc *desc = &history->desc;
@@ -104,7 +114,7 @@ static void applied(void *context, const ll_transaction *transaction) {
     ll__log_add(&history->log, transaction, desc->wall_ms ? desc->wall_ms(desc->context) : 0);
     if (edit->origin == LL_FROM_UNDO || edit->origin == LL_FROM_REDO)
         record_reversal(history, transaction);
-    else if (edit->origin == LL_FROM_CLIENT && edit->ops->child)
+    else if (edit->origin == LL_FROM_CLIENT && !only_opens_or_closes(edit->ops))
         record_edit(history, transaction);
     while (history->action_bytes > LL_UNDO_BYTES_MAX)
         forget_oldest_action(history);
@@ -139,6 +149,24 @@ const ll__action *ll__history_next(const ll_history *history, const char *author
     if (!action)
         ll_fail(error, LL_ERROR_INVALID, "\"%s\" has nothing to %s", author, ll__verb(origin));
     return action;
+}
+
+cJSON *ll_history_openings(const ll_history *history, const char *author, ll_edit_origin origin) {
+    const ll_scene *scene = ll_link_scene(history->desc.link);
+    const ll__action *action = ll__history_next(history, author, origin, &(ll_error){0});
+    cJSON *ops = cJSON_CreateArray();
+    ll_map seen = {0};
+    for (uint32_t i = 0; action && i < action->steps.count; i++) {
+        const ll_object *holder = ll_scene_closed_holder(scene, action->steps.items[i].step.id);
+        if (!holder || ll_map_insert(&seen, (uintptr_t)holder)->number++ > 0) continue;
+        char id[LL_GUID_BYTES_MAX];
+        cJSON *op = cJSON_CreateObject();
+        cJSON_AddStringToObject(op, "op", "open");
+        cJSON_AddStringToObject(op, "id", ll_object_entry_id(holder, id));
+        cJSON_AddItemToArray(ops, op);
+    }
+    ll_map_free(&seen);
+    return ops;
 }
 
 bool ll_history_skip(ll_history *history, const char *author, ll_edit_origin origin,

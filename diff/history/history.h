@@ -35,6 +35,9 @@ typedef struct ll_undo_plan {
     ll_text label; /* That of the edit which is taken back, if it had one. */
 } ll_undo_plan;
 
+/* The operations that open the closed subscenes in which the next step lies. They must come before
+ * planning it. The caller deletes them. */
+cJSON *ll_history_openings(const ll_history *history, const char *author, ll_edit_origin origin);
 /* Changes nothing: run the plan as an edit with this author and origin. Fails with LL_ERROR_INVALID
  * if there is nothing to take back, or LL_ERROR_CONFLICT. Free the plan only after success. */
 bool ll_history_plan(const ll_history *history, const char *author, ll_edit_origin origin,

@@ -56,9 +56,13 @@ static bool check_unchanged(const ll__planner *planner, const char *id, const ch
     return same;
 }
 
+static uint64_t entry_key(const ll_object *object) {
+    char id[LL_GUID_BYTES_MAX];
+    return ll__id_key(ll_object_entry_id(object, id));
+}
+
 static bool will_have_left(const ll__planner *planner, const ll_object *child) {
-    const ll_map_entry *planned =
-        ll_map_find(&planner->entries, ll_guid_key(ll_object_guid(child)));
+    const ll_map_entry *planned = ll_map_find(&planner->entries, entry_key(child));
     return planned && (!planned->pointer ||
                        ll__entries_differ_in(planned->pointer, ll_object_text(child), "parent"));
 }
@@ -78,8 +82,7 @@ static bool check_childless(const ll__planner *planner, const ll_object *object,
         if (ll_object_is_member(child)) {
             if (!check_childless(planner, child, true)) return false;
         } else if (goes && !will_have_left(planner, child)) {
-            return refuse_child(planner, ll_guid_spell(planner->pool, ll_object_guid(child), id),
-                                object);
+            return refuse_child(planner, ll_object_entry_id(child, id), object);
         }
     }
     return true;
@@ -115,11 +118,11 @@ static bool check_copies(const ll__planner *planner, const ll_object *source) {
         char id[LL_GUID_BYTES_MAX];
         for (const ll_object *child = ll_scene_first_child(planner->scene, copy); child;
              child = ll_object_next_sibling(child)) {
-            ll_guid_spell(planner->pool, ll_object_guid(child), id);
+            ll_object_entry_id(child, id);
             if (!ll_object_is_member(child) && blame(planner, id, "/parent"))
                 return refuse_child(planner, id, copy);
         }
-        ll_guid_spell(planner->pool, ll_object_guid(copy), id);
+        ll_object_entry_id(copy, id);
         if (!check_not_overridden(planner, id, "changed") || !check_copies(planner, copy))
             return false;
     }
@@ -127,7 +130,7 @@ static bool check_copies(const ll__planner *planner, const ll_object *source) {
 }
 
 bool ll__check_deletion(const ll__planner *planner, const char *id, const char *expected) {
-    const ll_object *object = ll_scene_find(planner->scene, ll_guid_parse(id));
+    const ll_object *object = ll_scene_find_entry(planner->scene, id);
     return check_unchanged(planner, id, expected) && check_childless(planner, object, true) &&
            (!object || check_copies(planner, object));
 }
@@ -144,7 +147,7 @@ static void spell_parent(const char *id, const char *text, ll_text *out) {
 
 static bool check_parent(const ll__planner *planner, const char *id, char *parent) {
     size_t length = ll__holder_length(parent);
-    bool there = !parent[length] || ll_scene_find(planner->scene, ll_guid_parse(parent)) ||
+    bool there = !parent[length] || ll_scene_find_entry(planner->scene, parent) ||
                  check_not_overridden(planner, parent, "deleted");
     parent[length] = '\0';
     there =
@@ -155,7 +158,7 @@ static bool check_parent(const ll__planner *planner, const char *id, char *paren
 bool ll__check_place(const ll__planner *planner, const char *id, const char *current,
                      const char *text) {
     if (current && ll__entries_differ_in(current, text, "prefab") &&
-        !check_childless(planner, ll_scene_find(planner->scene, ll_guid_parse(id)), false))
+        !check_childless(planner, ll_scene_find_entry(planner->scene, id), false))
         return false;
     if (current && !ll__entries_differ_in(current, text, "parent")) return true;
     ll_text parent = {0};
@@ -167,10 +170,10 @@ bool ll__check_place(const ll__planner *planner, const char *id, const char *cur
 
 /* A new neighbour alone shows nothing: it may be the neighbour that came or went. */
 bool ll__check_order(const ll__planner *planner, const ll_step *step) {
-    const ll_object *object = ll_scene_find(planner->scene, ll_guid_parse(step->id));
+    const ll_object *object = ll_scene_find_entry(planner->scene, step->id);
     if (!object || ll_map_find(&planner->entries, ll__id_key(step->id))) return true;
     const ll_object *previous = ll_object_previous_in_file(object);
-    uint64_t now = previous ? ll_guid_key(ll_object_guid(previous)) : 0;
+    uint64_t now = previous ? entry_key(previous) : 0;
     uint64_t then = step->after.previous ? ll__id_key(step->after.previous) : 0;
     return now == then || !blame(planner, step->id, LL__ORDER_PATH) ||
            ll__refuse(planner, "changed", step->id, LL__ORDER_PATH);
@@ -194,11 +197,9 @@ static const ll__logged *blame_operation(const ll__planner *planner, const cJSON
     ll_text parent = {0};
     spell_parent(id, printed ? printed : ll_json_text(op, "text"), &parent);
     cJSON_free(printed);
-    const ll_object *above =
-        parent.size ? ll_scene_find(planner->scene, ll_guid_parse(parent.data)) : NULL;
+    const ll_object *above = parent.size ? ll_scene_find_entry(planner->scene, parent.data) : NULL;
     for (char name[LL_GUID_BYTES_MAX]; above && !culprit; above = ll_object_parent(above))
-        culprit =
-            blame(planner, ll_guid_spell(planner->pool, ll_object_guid(above), name), "/parent");
+        culprit = blame(planner, ll_object_entry_id(above, name), "/parent");
     ll_text_free(&parent);
     return culprit ? culprit : blame(planner, id, "");
 }

@@ -5,6 +5,7 @@
 
 #include "diff/history/state.h"
 #include "world/base/arena.h"
+#include "world/scene/subscenes.h"
 
 typedef struct ll__planner {
     const ll_scene *scene;
@@ -38,7 +39,7 @@ static inline const char *ll__planned_text(const ll__planner *planner, const cha
     const ll_map_entry *planned = ll_map_find(&planner->entries, ll__id_key(id));
     if (planned) return planned->pointer;
     if (ll_id_is_types(id)) return ll_scene_types_text(planner->scene, id);
-    const ll_object *object = ll_scene_find(planner->scene, ll_guid_parse(id));
+    const ll_object *object = ll_scene_find_entry(planner->scene, id);
     return object ? ll_object_text(object) : NULL;
 }
 

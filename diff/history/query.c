@@ -2,6 +2,7 @@
 #include "diff/history/state.h"
 #include "world/base/json_write.h"
 #include "world/base/pointer.h"
+#include "world/scene/subscenes.h"
 
 static const char *const ORIGINS[] = {
     [LL_FROM_CLIENT] = "edit", [LL_FROM_UNDO] = "undo",       [LL_FROM_REDO] = "redo",
@@ -52,6 +53,7 @@ static const cJSON *descend(const cJSON *value, const char *path) {
 static void offer(page *work, const char *id, const char *path, const cJSON *before,
                   const cJSON *after) {
     ll_history_query *query = work->query;
+    id = ll_scene_entry_guid(work->scene, id);
     if (query->id && strcmp(query->id, id) != 0) return;
     if (query->path && !ll_pointer_within(path, query->path)) {
         if (!ll_pointer_within(query->path, path)) return;
@@ -86,7 +88,8 @@ static void visit_step(page *work, const ll__kept_step *kept) {
     const char *wanted = work->query->id;
     const ll_step *step = &kept->step;
     size_t length = wanted ? ll__holder_length(wanted) : 0;
-    if (wanted && (strncmp(step->id, wanted, length) != 0 || step->id[length])) return;
+    const char *id = ll_scene_entry_guid(work->scene, step->id);
+    if (wanted && (strncmp(id, wanted, length) != 0 || id[length])) return;
     work->full = work->bytes_compared > LL_LOG_PAGE_BYTES_MAX;
     if (work->full) return;
     work->bytes_compared += kept->bytes;

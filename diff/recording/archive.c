@@ -4,7 +4,7 @@
 
 typedef struct archived {
     bool exists;
-    ll_span content, imported; /* Lines; empty where there has been none. */
+    ll_span content, imported, saved; /* Lines; empty where there has been none. */
 } archived;
 
 bool ll_archive_put(ll_archive *archive, ll_span line, ll_error *error) {
@@ -18,6 +18,8 @@ bool ll_archive_put(ll_archive *archive, ll_span line, ll_error *error) {
         file->exists = !cJSON_IsFalse(exists);
         if (ll_json_text(json, "imported"))
             file->imported = line;
+        else if (cJSON_IsTrue(ll_json_member(json, "saved")))
+            file->saved = exists ? (ll_span){0} : line;
         else if (!exists)
             file->content = line;
     }
@@ -45,14 +47,15 @@ static bool on_live_disk(const ll_archive *archive, const char *path) {
     return archive->live && archive->disk->exists(archive->disk->context, path);
 }
 
-static bool archive_read(void *context, const char *path, ll_text *content, ll_error *error) {
-    ll_archive *archive = context;
+static bool read_line(ll_archive *archive, const char *path, bool saved, ll_text *content,
+                      ll_error *error) {
     if (on_live_disk(archive, path))
         return archive->disk->read(archive->disk->context, path, content, error);
     const archived *file = ll_map_get(&archive->files, ll_hash_text(path));
-    if (!file || !file->exists || !file->content.size)
+    ll_span text = !file || !file->exists ? (ll_span){0} : saved ? file->saved : file->content;
+    if (!text.size)
         return ll_fail(error, LL_ERROR_FILE, "cannot read %s: it is not in the recording", path);
-    cJSON *line = ll_tape_parse(file->content);
+    cJSON *line = ll_tape_parse(text);
     bool done = true;
     if (ll_json_text(line, "text"))
         ll_text_add(content, ll_json_text(line, "text"));
@@ -60,6 +63,14 @@ static bool archive_read(void *context, const char *path, ll_text *content, ll_e
         done = read_by_hash(archive, path, line, content, error);
     cJSON_Delete(line);
     return done;
+}
+
+static bool archive_read(void *archive, const char *path, ll_text *content, ll_error *error) {
+    return read_line(archive, path, false, content, error);
+}
+
+static bool archive_read_saved(void *archive, const char *path, ll_text *content, ll_error *error) {
+    return read_line(archive, path, true, content, error);
 }
 
 static bool archive_exists(void *context, const char *path) {
@@ -86,6 +97,7 @@ static uint64_t archive_random(void *context) {
 void ll_archive_init(ll_archive *archive, const ll_host *disk) {
     *archive = (ll_archive){.host = {.context = archive,
                                      .read = archive_read,
+                                     .read_saved = archive_read_saved,
                                      .exists = archive_exists,
                                      .random = archive_random,
                                      .imported = archive_imported,

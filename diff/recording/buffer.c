@@ -66,7 +66,7 @@ void ll_buffer_keyframe(ll_buffer *buffer, ll_link *link, ll_line_type type, uin
     *segment = (ll__segment){.type = type,
                              .moment = {position, ll_world_tick_count(world)},
                              .hash = ll_world_hash(world),
-                             .file_count = ll_scene_file_count(ll_link_scene(link))};
+                             .file_count = ll__capture_count(ll_link_scene(link))};
     ll_text *snapshot = &segment->snapshot;
     ll_snapshot_save(world, snapshot);
     snapshot->capacity = snapshot->size + 1;

@@ -8,10 +8,11 @@
 #include "world/base/base64.h"
 #include "world/import/import.h"
 #include "world/scene/files.h"
+#include "world/scene/subscenes.h"
 
 const char *const ll__line_names[LL_LINE_TYPES] = {
-    "file",  "keyframe", "restore", "hash", "edit",   "world",
-    "reset", "input",    "play",    "call", "module", "end",
+    "file",  "keyframe", "restore", "hash",   "edit",   "world", "reset",
+    "input", "play",     "call",    "module", "stream", "end",
 };
 
 const char *const ll__origin_names[] = {
@@ -108,12 +109,37 @@ void ll__edit_members(ll_text *out, const ll_transaction *transaction) {
     ll_write_raw(ll_write_key(out, "ops"), ops->data, ops->size);
 }
 
+void ll__stream_members(ll_text *out, const ll_pool *pool, const ll_arrivals *arrivals) {
+    ll_write_begin_array(ll_write_key(out, "arrived"));
+    for (uint32_t i = 0; i < arrivals->count; i++) {
+        char guid[LL_GUID_BYTES_MAX];
+        ll_write_begin_object(out);
+        ll_write_string(ll_write_key(out, "section"),
+                        ll_guid_spell(pool, arrivals->items[i].section, guid));
+        if (arrivals->items[i].failed) ll_write_bool(ll_write_key(out, "failed"), true);
+        ll_write_end_object(out);
+    }
+    ll_write_end_array(out);
+}
+
+ll_arrivals ll__read_arrivals(const cJSON *line) {
+    ll_arrivals arrivals = {0};
+    const cJSON *each = NULL;
+    cJSON_ArrayForEach (each, ll_json_member(line, "arrived"))
+        if (arrivals.count < LL_COUNT(arrivals.items))
+            arrivals.items[arrivals.count++] =
+                (ll_arrival){ll_guid_parse(ll_json_text(each, "section")),
+                             cJSON_IsTrue(ll_json_member(each, "failed"))};
+    return arrivals;
+}
+
 /* --- Files --- */
 
 /* `content` ends in a NUL, as all that is read does. Valid JSON is sure to be clean UTF-8. */
 void ll__file_members(ll_text *out, const ll_tapped_file *file, const ll_span *content) {
     ll_error ignored;
     ll_write_string(ll_write_key(out, "path"), file->path);
+    if (file->saved) ll_write_bool(ll_write_key(out, "saved"), true);
     bool embedded = content && (content->size <= LL_EMBEDDED_ASSET_BYTES_MAX ||
                                 ll_path_has_extension(file->path, ".json"));
     if (embedded && ll_json_validate(*content, &ignored))
@@ -126,14 +152,27 @@ void ll__file_members(ll_text *out, const ll_tapped_file *file, const ll_span *c
         ll_write_bool(ll_write_key(out, "exists"), file->exists);
 }
 
+static bool is_captured(const ll_scene *scene, uint32_t number) {
+    ll_scene_file file = ll_scene_get_file(scene, number);
+    return !file.is_subscene || ll_scene_has_subscene(scene, file.path);
+}
+
 void ll__capture_scene(const ll_scene *scene, ll_save *capture) {
     *capture = (ll_save){0};
     for (uint32_t number = 0; number < ll_scene_file_count(scene); number++) {
         ll_save_file file = {0};
+        if (!is_captured(scene, number)) continue;
         ll_copy_text(file.path.text, sizeof file.path.text, ll_scene_get_file(scene, number).path);
         ll_scene_file_write(scene, number, &file.content);
         ll_vec_push(&capture->files, file);
     }
+}
+
+uint32_t ll__capture_count(const ll_scene *scene) {
+    uint32_t count = 0;
+    for (uint32_t number = 0; number < ll_scene_file_count(scene); number++)
+        count += is_captured(scene, number);
+    return count;
 }
 
 void ll__capture_free(ll_save *capture) {
@@ -153,6 +192,18 @@ static void write_modules(ll_text *out, const ll_module_build *builds) {
     ll_write_end_array(out);
 }
 
+static void write_open_subscenes(ll_text *out, const ll_link *link) {
+    const ll_scene *scene = ll_link_scene(link);
+    if (ll_scene_open_count(scene) == 0) return;
+    ll_write_begin_array(ll_write_key(out, "subscenes"));
+    for (uint32_t i = 0; i < ll_scene_open_count(scene); i++) {
+        char id[LL_GUID_BYTES_MAX];
+        ll_write_string(out, ll_guid_spell(ll_schema_pool(ll_link_schema(link)),
+                                           ll_scene_open_holder(scene, i), id));
+    }
+    ll_write_end_array(out);
+}
+
 static void write_header(ll_text *out, const ll_link *link, const ll_save *scene) {
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "type"), "recording");
@@ -162,8 +213,10 @@ static void write_header(ll_text *out, const ll_link *link, const ll_save *scene
     ll_write_string(ll_write_key(out, "scene"), scene->files.items[0].path.text);
     ll_write_begin_array(ll_write_key(out, "prefabs"));
     for (uint32_t i = 1; i < scene->files.count; i++)
-        ll_write_string(out, scene->files.items[i].path.text);
+        if (!ll_scene_has_subscene(ll_link_scene(link), scene->files.items[i].path.text))
+            ll_write_string(out, scene->files.items[i].path.text);
     ll_write_end_array(out);
+    write_open_subscenes(out, link);
     write_modules(out, ll_link_builds(link));
     ll__line_end(out);
 }
@@ -173,7 +226,9 @@ static void write_asset(ll_text *out, const ll_host *disk, const ll_tapped_file 
                         ll_moment start) {
     ll_text content = {0};
     ll_error ignored;
-    bool same = file->hash && disk->read(disk->context, file->path, &content, &ignored) &&
+    bool same = file->hash &&
+                (file->saved ? ll_host_read_saved(disk, file->path, &content, &ignored)
+                             : disk->read(disk->context, file->path, &content, &ignored)) &&
                 ll_hash_bytes(ll_text_string(&content), content.size) == file->hash;
     ll__line_begin(out, LL_LINE_FILE, start);
     ll__file_members(out, file, same ? &(ll_span){ll_text_string(&content), content.size} : NULL);
@@ -186,7 +241,8 @@ void ll__write_prologue(ll_text *out, ll_link *link, const ll_save *scene, uint6
     write_header(out, link, scene);
     const ll_tap *tap = ll_link_tap(link);
     LL_VEC_EACH (const ll_tapped_file, file, &tap->files)
-        if (!ll_scene_has_file(ll_link_scene(link), file->path) || ll_import_handles(file->path))
+        if (file->saved || !ll_scene_has_file(ll_link_scene(link), file->path) ||
+            ll_import_handles(file->path))
             write_asset(out, tap->inner, file, start);
     LL_VEC_EACH (const ll_save_file, file, &scene->files) {
         ll__line_begin(out, LL_LINE_FILE, start);

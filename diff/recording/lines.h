@@ -4,6 +4,7 @@
 #define LL_RECORDING_LINES_H
 
 #include "diff/link.h"
+#include "diff/subscenes/streamer.h"
 #include "world/base/json_write.h"
 #include "world/scene/save.h"
 
@@ -29,6 +30,7 @@ typedef enum ll_line_type {
     LL_LINE_PLAY,
     LL_LINE_CALL,
     LL_LINE_MODULE, /* A reload. A keyframe follows. */
+    LL_LINE_STREAM, /* A step of streaming. */
     LL_LINE_END,
     LL_LINE_TYPES,
 } ll_line_type;
@@ -54,6 +56,7 @@ void ll__line_write(ll_text *out, ll_line_type type, ll_moment moment, ll_span m
 
 /* Every file of the scene as it would be saved now, the main one first. */
 void ll__capture_scene(const ll_scene *scene, ll_save *capture);
+uint32_t ll__capture_count(const ll_scene *scene); /* How many files that would be. */
 void ll__capture_free(ll_save *capture);
 /* The first line, `scene`'s files, and the other files that `link` has asked for. */
 void ll__write_prologue(ll_text *out, ll_link *link, const ll_save *scene, uint64_t tick);
@@ -61,6 +64,8 @@ void ll__write_keyframe(ll_text *out, ll_line_type type, ll_moment moment, uint6
                         const ll_text *snapshot);
 void ll__file_members(ll_text *out, const ll_tapped_file *file, const ll_span *content);
 void ll__edit_members(ll_text *out, const ll_transaction *transaction);
+void ll__stream_members(ll_text *out, const ll_pool *pool, const ll_arrivals *arrivals);
+ll_arrivals ll__read_arrivals(const cJSON *line);
 
 /* Appends what a string in base64 stands for. False if it is anything else. */
 bool ll__read_base64(const cJSON *json, ll_text *out);

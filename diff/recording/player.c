@@ -85,6 +85,12 @@ static bool run_call(ll_link *link, const cJSON *line, ll_error *error) {
                    name);
 }
 
+static bool run_stream(ll_link *link, const cJSON *line) {
+    ll_arrivals arrivals = ll__read_arrivals(line);
+    ll_streamer_step(ll_link_streamer(link), LL_PACE_GIVEN, &arrivals);
+    return true;
+}
+
 /* Positions say when time passed, so of the play commands only a stop has anything left to do. */
 static bool run_play(ll_link *link, const cJSON *line) {
     const char *command = ll_json_text(line, "command");
@@ -152,6 +158,7 @@ static bool carry_out(ll_player *player, ll_link *link, const ll_tape_line *line
     case LL_LINE_RESET: return run_reset(link, json, error);
     case LL_LINE_INPUT: return run_input(link, json, error);
     case LL_LINE_CALL: return run_call(link, json, error);
+    case LL_LINE_STREAM: return run_stream(link, json);
     case LL_LINE_PLAY: return run_play(link, json);
     case LL_LINE_RESTORE:
         return load_keyframe(player, link, json, error) && check_hash(player, link, json, error);
@@ -245,6 +252,7 @@ static ll_link *open_link(ll_player *player, ll_error *error) {
     desc.host = &player->archive.host;
     desc.path = ll_json_text(player->tape.header, "scene");
     desc.prefabs = player->tape.prefabs.items;
+    desc.subscenes = player->tape.subscenes.items;
     if (player->link) desc.revision = ll_link_revision(player->link) + 1;
     ll_diagnostics problems = {0};
     build_list builds = {0};

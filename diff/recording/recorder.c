@@ -156,6 +156,8 @@ static void on_edit(void *context, const ll_transaction *transaction) {
         on_reload(recorder, transaction);
         return;
     }
+    /* Files come and go with subscenes, and the buffer knows an earlier scene by today's files. */
+    recorder->asset_changed |= transaction->result->opened_or_closed;
     ll__edit_members(ll_recorder_begin(recorder), transaction);
     add_line(recorder, LL_LINE_EDIT, transaction->tick, transaction);
 }
@@ -163,11 +165,19 @@ static void on_edit(void *context, const ll_transaction *transaction) {
 static void on_file(void *context, const ll_tapped_file *file, const ll_span *content,
                     bool changed) {
     ll_recorder *recorder = context;
-    if (!is_listening(recorder) || ll_scene_has_file(ll_link_scene(recorder->link), file->path))
+    if (!is_listening(recorder) ||
+        (!file->saved && ll_scene_has_file(ll_link_scene(recorder->link), file->path)))
         return;
     recorder->asset_changed |= changed;
     ll__file_members(ll_recorder_begin(recorder), file, content);
     add_line(recorder, LL_LINE_FILE, current_tick(recorder), NULL);
+}
+
+void ll_recorder_streamed(ll_recorder *recorder, const ll_arrivals *arrivals) {
+    if (!recorder->link || !is_listening(recorder)) return;
+    ll__stream_members(ll_recorder_begin(recorder), ll_world_pool(ll_link_world(recorder->link)),
+                       arrivals);
+    add_line(recorder, LL_LINE_STREAM, current_tick(recorder), NULL);
 }
 
 void ll_recorder_ticked(ll_recorder *recorder) {

@@ -51,6 +51,8 @@ typedef struct ll_recorder {
 void ll_recorder_follow(ll_recorder *recorder, ll_link *link);
 
 void ll_recorder_ticked(ll_recorder *recorder);
+/* After a step of streaming that changed the world. */
+void ll_recorder_streamed(ll_recorder *recorder, const ll_arrivals *arrivals);
 /* Tells of an input that has been carried out: write its members between these two. */
 ll_text *ll_recorder_begin(ll_recorder *recorder);
 void ll_recorder_end(ll_recorder *recorder, ll_line_type type, uint64_t tick);

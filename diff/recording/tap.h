@@ -15,6 +15,7 @@ typedef struct ll_tapped_file {
     const char *path;
     bool exists;
     uint64_t hash; /* Of its content; 0 unless it was read. */
+    bool saved;    /* It was read as it is saved, which is kept apart. */
 } ll_tapped_file;
 
 typedef struct ll_tap {
@@ -22,8 +23,8 @@ typedef struct ll_tap {
     const ll_host *inner;
     LL_VEC(ll_tapped_file) files; /* In the order first asked for. */
     ll_map numbers;               /* From a path's hash to one more than its index. */
-    /* Told of every read, with `content`, and of news about what exists. May be NULL. `changed`:
-     * it has come, gone or been rewritten. */
+    /* Told of every read, with `content`, and of news about what exists or is saved. May be NULL.
+     * `changed`: it has come, gone or been rewritten. */
     void (*seen)(void *context, const ll_tapped_file *file, const ll_span *content, bool changed);
     void *context;
 } ll_tap;

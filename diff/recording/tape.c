@@ -32,6 +32,12 @@ static bool read_header(ll_tape *tape, ll_span text, ll_error *error) {
         ll_vec_push(&tape->prefabs, prefab->valuestring);
     }
     ll_vec_push(&tape->prefabs, NULL);
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, ll_json_member(tape->header, "subscenes")) {
+        if (!cJSON_IsString(id)) return ll_json_expected(error, "a subscene's id", id);
+        ll_vec_push(&tape->subscenes, id->valuestring);
+    }
+    ll_vec_push(&tape->subscenes, NULL);
     return true;
 }
 
@@ -119,6 +125,7 @@ void ll_tape_free(ll_tape *tape) {
     ll_text_free(&tape->text);
     cJSON_Delete(tape->header);
     ll_vec_free(&tape->prefabs);
+    ll_vec_free(&tape->subscenes);
     ll_vec_free(&tape->lines);
     *tape = (ll_tape){0};
 }

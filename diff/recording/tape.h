@@ -14,9 +14,9 @@ typedef struct ll_tape_line {
 typedef struct ll_tape {
     ll_text text;
     cJSON *header;
-    LL_VEC(const char *) prefabs; /* Ended by NULL. */
-    LL_VEC(ll_tape_line) lines;   /* After the header. */
-    uint32_t first_keyframe;      /* An index; only files come before it. */
+    LL_VEC(const char *) prefabs, subscenes; /* Each is ended by NULL. */
+    LL_VEC(ll_tape_line) lines;              /* After the header. */
+    uint32_t first_keyframe;                 /* An index; only files come before it. */
     uint64_t ticks, edits;
     uint32_t last_line;
     bool cut;             /* It has no end line, and perhaps half of its last. */

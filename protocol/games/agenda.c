@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "world/scene/subscenes.h"
+
 static uint32_t count_of(const ll_guid_queue *queue) {
     return queue->guids.count - queue->head;
 }
@@ -68,7 +70,7 @@ void ll__agenda_start_survey(ll_agenda *agenda, const ll_link *link, const ll_le
     }
     if (with_templates) ll_bake_each(bake, survey_if_template, agenda);
     const ll_object *object = ll_scene_first_child(ll_link_scene(link), NULL);
-    for (; object; object = ll_object_walk(object, NULL))
+    for (; object; object = ll_outline_walk(object, NULL))
         ll_vec_push(&agenda->survey.guids, ll_object_guid(object));
 }
 

@@ -29,9 +29,28 @@ static bool fail_plan(ll_call *call, const ll_undo_plan *plan, ll_edit_origin or
     return ll_error_at(error, "");
 }
 
+/* A step that was made in a subscene needs that open again, which is an edit of its own. */
+static bool open_subscenes(ll_call *call, ll_edit_origin origin) {
+    ll_service *service = call->service;
+    cJSON *ops = ll_history_openings(service->history, author_of(call), origin);
+    ll_edit edit = {.ops = ops, .author = author_of(call)};
+    ll_edit_result result = {0};
+    bool opened = !ops->child;
+    if (!opened && (ll__param_flag(call, "dryRun") || ll_json_member(call->params, "ifRevision")))
+        ll_fail(&call->error, LL_ERROR_CONFLICT, "the subscene \"%s\" is closed; open it first",
+                ll_json_text(ops->child, "id"));
+    else if (!opened)
+        opened = ll__service_edit(service, &edit, &result, &call->error) ||
+                 ll_error_at(&call->error, "");
+    ll_edit_result_free(&result);
+    cJSON_Delete(ops);
+    return opened;
+}
+
 static bool take_back(ll_call *call, ll_edit_origin origin) {
     ll_undo_plan plan;
-    if (!ll_history_plan(call->service->history, author_of(call), origin, &plan, &call->error))
+    if (!open_subscenes(call, origin) ||
+        !ll_history_plan(call->service->history, author_of(call), origin, &plan, &call->error))
         return false;
     ll_write_begin_object(&call->result);
     ll_edit edit = {.ops = plan.ops, .label = plan.label.data, .origin = origin};

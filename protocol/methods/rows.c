@@ -1,5 +1,7 @@
 #include "protocol/methods/rows.h"
 
+#include "world/scene/subscenes.h"
+
 const char *ll__spell_id(const ll_link *link, const ll_object *object,
                          char text[LL_GUID_BYTES_MAX]) {
     if (!object) return NULL;
@@ -21,6 +23,15 @@ static void write_prefab_facts(const ll_link *link, const ll_object *object, ll_
                         ll__spell_id(link, ll_object_source(object), id));
 }
 
+static void write_subscene_facts(const ll_link *link, const ll_object *object, ll_text *out) {
+    ll_holding_object holding;
+    if (!ll_object_holds_subscene(object, &holding)) return;
+    bool open = ll_scene_is_open(ll_link_scene(link), ll_object_guid(object));
+    ll_write_string(ll_write_key(out, "subscene"), holding.copy ? "copy"
+                                                   : open       ? "open"
+                                                                : "closed");
+}
+
 static uint32_t count_additional(const ll_link *link, const ll_baked *baked) {
     ll_baked_parts parts = {0};
     ll_baked_list(ll_link_bake(link), baked, &parts);
@@ -37,10 +48,11 @@ void ll__row_begin(const ll_link *link, const ll_object *object, ll_text *out) {
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "id"), ll__spell_id(link, object, id));
     ll_write_string(ll_write_key(out, "name"), ll_string_text(ll_object_name(object)));
-    ll_write_string(ll_write_key(out, "parent"), ll__spell_id(link, ll_object_parent(object), id));
+    ll_write_string(ll_write_key(out, "parent"), ll__spell_id(link, ll_outline_parent(object), id));
     ll_write_bool(ll_write_key(out, "active"), ll_object_active(object));
     ll_write_bool(ll_write_key(out, "activeInHierarchy"), ll_object_active_in_hierarchy(object));
-    ll_write_uint(ll_write_key(out, "children"), ll_scene_child_count(ll_link_scene(link), object));
+    ll_write_uint(ll_write_key(out, "children"),
+                  ll_outline_child_count(ll_link_scene(link), object));
     const ll_authored *const *components;
     uint32_t count = ll_object_components(object, &components);
     ll_write_begin_array(ll_write_key(out, "components"));
@@ -53,12 +65,13 @@ void ll__row_begin(const ll_link *link, const ll_object *object, ll_text *out) {
                       (baked && ll_baked_has_problems(ll_link_bake(link), baked)));
     uint32_t additional = count_additional(link, baked);
     if (additional) ll_write_uint(ll_write_key(out, "additional"), additional);
+    write_subscene_facts(link, object, out);
     write_prefab_facts(link, object, out);
 }
 
 void ll__write_lineage(const ll_link *link, const ll_object *youngest, ll_text *out) {
     LL_VEC(const ll_object *) lineage = {0};
-    for (const ll_object *object = youngest; object; object = ll_object_parent(object))
+    for (const ll_object *object = youngest; object; object = ll_outline_parent(object))
         ll_vec_push(&lineage, object);
     char id[LL_GUID_BYTES_MAX];
     ll_write_begin_array(out);
@@ -90,6 +103,9 @@ static const ll_shape ROW[] = {
     {LL_REQUIRED("problems", BOOL, "An error or a warning is pinned on it.")},
     {LL_OPTIONAL("mode", STRING, "stop or inject; absent for convert.")},
     {LL_OPTIONAL("prefab", STRING, "An instance's prefab, from the scene's folder.")},
+    {LL_OPTIONAL("subscene", STRING,
+                 "On a SubScene: open, closed or copy. While it is open, its roots follow the "
+                 "object's own children.")},
     {LL_OPTIONAL("member", BOOL, "It is a member of an instance.")},
     {LL_OPTIONAL("source", STRING, "The object in a prefab that it follows.")},
     {LL_OPTIONAL("overridden", BOOL, "It differs from that object.")},

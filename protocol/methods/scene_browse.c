@@ -10,6 +10,7 @@
 #include "protocol/needle.h"
 #include "protocol/state.h"
 #include "world/base/error.h"
+#include "world/scene/subscenes.h"
 
 enum {
     PAGE_ROWS_DEFAULT = 1000,
@@ -22,8 +23,10 @@ enum {
 static const ll_object *require_object(ll_call *call, const char *param) {
     const ll_scene *scene = ll_link_scene(call->service->link);
     const ll_object *object = ll_scene_require(scene, ll__param_text(call, param), &call->error);
-    if (!object) ll_error_in_key(&call->error, param);
-    return object;
+    if (object) return object;
+    ll_link_explain_missing(call->service->link, ll__param_text(call, param), &call->error);
+    ll_error_in_key(&call->error, param);
+    return NULL;
 }
 
 static bool find_optional(ll_call *call, const char *param, const ll_object **object) {
@@ -61,10 +64,10 @@ static bool scene_list(ll_call *call) {
     ll_cursor cursor = {.position = (uint32_t)ll__param_count(call, "offset", 0)};
     if (!ll__cursor_read(call, &cursor)) return false;
     const ll_object *child = ll_scene_find(scene, cursor.guid);
-    if (!child || ll_object_parent(child) != parent) {
-        child = ll_scene_first_child(scene, parent);
+    if (!child || ll_outline_parent(child) != parent) {
+        child = ll_outline_first_child(scene, parent);
         for (uint32_t i = 0; child && i < cursor.position; i++)
-            child = ll_object_next_sibling(child);
+            child = ll_outline_next_sibling(child);
     }
 
     ll_text *out = &call->result;
@@ -73,10 +76,10 @@ static bool scene_list(ll_call *call) {
     for (; child && room > 0 && out->size < PAGE_BYTES_MAX; room--, cursor.position++) {
         ll__row_begin(link, child, out);
         ll_write_end_object(out);
-        child = ll_object_next_sibling(child);
+        child = ll_outline_next_sibling(child);
     }
     end_rows(call, child, cursor.position);
-    ll_write_uint(ll_write_key(out, "total"), ll_scene_child_count(scene, parent));
+    ll_write_uint(ll_write_key(out, "total"), ll_outline_child_count(scene, parent));
     ll_write_end_object(out);
     return true;
 }
@@ -115,7 +118,7 @@ static bool is_match(const ll_link *link, const ll_object *object, search *wante
 
 static bool is_within(const ll_object *object, const ll_object *top) {
     while (top && object && object != top)
-        object = ll_object_parent(object);
+        object = ll_outline_parent(object);
     return object != NULL;
 }
 
@@ -123,9 +126,9 @@ static const ll_object *resume_search(const ll_scene *scene, const ll_object *to
                                       const ll_cursor *cursor) {
     const ll_object *object = ll_scene_find(scene, cursor->guid);
     if (is_within(object, top)) return object;
-    object = top ? top : ll_scene_first_child(scene, NULL);
+    object = top ? top : ll_outline_first_child(scene, NULL);
     for (uint32_t i = 0; object && i < cursor->position; i++)
-        object = ll_object_walk(object, top);
+        object = ll_outline_walk(object, top);
     return object;
 }
 
@@ -153,12 +156,12 @@ static bool scene_search(ll_call *call) {
     uint32_t start = cursor.position;
     uint64_t until = ll__service_slice_end(call->service, ll__service_now(call->service));
     for (; object && room > 0 && out->size < PAGE_BYTES_MAX;
-         object = ll_object_walk(object, top), cursor.position++) {
+         object = ll_outline_walk(object, top), cursor.position++) {
         uint32_t looked_at = cursor.position - start;
         if (looked_at == SEARCH_OBJECTS_MAX || gives_way(call->service, looked_at, until)) break;
         if (!is_match(link, object, &wanted)) continue;
         ll__row_begin(link, object, out);
-        ll__write_lineage(link, ll_object_parent(object), ll_write_key(out, "ancestors"));
+        ll__write_lineage(link, ll_outline_parent(object), ll_write_key(out, "ancestors"));
         ll_write_end_object(out);
         room--;
     }

@@ -4,6 +4,7 @@
 #include "protocol/methods/table.h"
 #include "protocol/state.h"
 #include "world/base/error.h"
+#include "world/scene/subscenes.h"
 
 enum { IDS_MAX = 10000, RESULT_BYTES_MAX = 16 << 20 };
 
@@ -80,17 +81,17 @@ static ll_map find_indexes(const ll_scene *scene, const object_list *objects) {
     object_list eldest = {0};
     LL_VEC_EACH (const ll_object *const, object, objects) {
         for (const ll_object *each = *object; each && !ll_map_find(&indexes, key_of(each));
-             each = ll_object_parent(each)) {
+             each = ll_outline_parent(each)) {
             ll_map_insert(&indexes, key_of(each));
             const ll_object *first = each == ll_object_prefab_root(each)
                                          ? each
-                                         : ll_scene_first_child(scene, ll_object_parent(each));
+                                         : ll_outline_first_child(scene, ll_outline_parent(each));
             if (ll_map_insert(&seen, key_of(first))->number++ == 0) ll_vec_push(&eldest, first);
         }
     }
     LL_VEC_EACH (const ll_object *const, first, &eldest) {
         uint64_t index = 0;
-        for (const ll_object *each = *first; each; each = ll_object_next_sibling(each), index++) {
+        for (const ll_object *each = *first; each; each = ll_outline_next_sibling(each), index++) {
             ll_map_entry *entry = ll_map_find(&indexes, key_of(each));
             if (entry) entry->number = index;
         }
@@ -101,7 +102,7 @@ static ll_map find_indexes(const ll_scene *scene, const object_list *objects) {
 }
 
 static void write_indexes(const ll_map *indexes, const ll_object *object, ll_text *out) {
-    if (ll_object_parent(object)) write_indexes(indexes, ll_object_parent(object), out);
+    if (ll_outline_parent(object)) write_indexes(indexes, ll_outline_parent(object), out);
     ll_write_uint(out, ll_map_find(indexes, key_of(object))->number);
 }
 
@@ -114,7 +115,8 @@ static bool scene_locate(ll_call *call) {
     ll_write_begin_array(ll_write_key(out, "objects"));
     for (uint32_t i = 0; i < objects.count && out->size <= RESULT_BYTES_MAX; i++) {
         ll__row_begin(link, objects.items[i], out);
-        ll__write_lineage(link, ll_object_parent(objects.items[i]), ll_write_key(out, "ancestors"));
+        ll__write_lineage(link, ll_outline_parent(objects.items[i]),
+                          ll_write_key(out, "ancestors"));
         ll_write_begin_array(ll_write_key(out, "indexes"));
         write_indexes(&indexes, objects.items[i], out);
         ll_write_end_array(out);
@@ -130,7 +132,7 @@ static bool scene_locate(ll_call *call) {
 /* --- Copying --- */
 
 static bool has_ancestor_in(const ll_map *named, const ll_object *object) {
-    while ((object = ll_object_parent(object)))
+    while ((object = ll_outline_parent(object)))
         if (ll_map_find(named, key_of(object))) return true;
     return false;
 }

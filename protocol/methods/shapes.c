@@ -7,7 +7,7 @@ static const ll_shape OPERATION[] = {
     {LL_REQUIRED(
         "op", STRING,
         "set, unset, create or delete; in a scene also move, duplicate, paste, revert, apply, "
-        "makePrefab, newPrefab, put or declare.")},
+        "makePrefab, newPrefab, put, declare, open or close.")},
     {LL_OPTIONAL("id", STRING, "The object or entity.")},
     {LL_OPTIONAL("path", STRING, "For set, unset, revert and apply: a JSON Pointer into it.")},
     {LL_OPTIONAL("value", ANY, "For set.")},

@@ -28,6 +28,7 @@ extern const ll_method ll__systems_methods[];
 extern const ll_method ll__event_methods[];
 extern const ll_method ll__subscription_methods[];
 extern const ll_method ll__game_methods[];
+extern const ll_method ll__subscene_methods[];
 
 /* What subscriptions send, each as an object that is named for its method. */
 extern const ll_shape ll__notifications[];

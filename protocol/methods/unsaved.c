@@ -18,7 +18,8 @@ static void write_change(void *context, const char *id, const char *path, const 
     ll_text *out = list->out;
     if (list->total++ >= list->limit || out->size > RESULT_BYTES_MAX) return;
     ll_text guid = {0};
-    if (list->file.prefab && id[0]) ll_text_printf(&guid, "%s:", list->file.prefab);
+    if (list->file.prefab && !list->file.is_subscene && id[0])
+        ll_text_printf(&guid, "%s:", list->file.prefab);
     ll_text_add(&guid, id);
     ll_write_begin_object(out);
     ll_write_string(ll_write_key(out, "file"), list->file.path);

@@ -38,7 +38,7 @@ struct ll_arguments {
 
 extern const ll_command ll_serve_command, ll_convert_command, ll_check_command, ll_call_command,
     ll_watch_command, ll_schema_command, ll_import_command, ll_diff_command, ll_merge_command,
-    ll_replay_command, ll_sound_command, ll_init_command, ll_city_command;
+    ll_replay_command, ll_sound_command, ll_init_command, ll_bake_command, ll_city_command;
 
 /* Parses `words`, which end with NULL, and runs the command or prints its help. */
 ll_exit ll_command_run(const ll_command *command, char *const *words);

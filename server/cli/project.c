@@ -34,9 +34,18 @@ bool ll_project_report(const ll_project *project, ll_diagnostics *problems, FILE
 }
 
 ll_link *ll_project_load(const ll_project *project, const ll_module_build *builds, FILE *stream) {
+    return ll_project_load_telling(project, builds, stream, ll_project_bake_progress(project));
+}
+
+ll_link *ll_project_load_telling(const ll_project *project, const ll_module_build *builds,
+                                 FILE *stream, ll_bake_progress progress) {
     ll_diagnostics problems = {0};
-    ll_link_desc desc = {
-        .host = &project->disk.host, .path = project->scene.text, .builds = builds};
+    ll_link_desc desc = {.host = &project->disk.host,
+                         .path = project->scene.text,
+                         .builds = builds,
+                         .sections = &project->sections.store,
+                         .progress = progress,
+                         .leaves_unloaded = true};
     ll_link *link = ll_link_open(&desc, &problems);
     if (link) {
         ll_diagnostics_free(&problems); /* The link lists them all. */

@@ -29,6 +29,8 @@ bool ll_project_place(const ll_project *project, const char *typed, ll_path *pat
 bool ll_project_report(const ll_project *project, ll_diagnostics *problems, FILE *stream);
 /* Loads and converts the scene, printing its problems. NULL if any was an error. */
 ll_link *ll_project_load(const ll_project *project, const ll_module_build *builds, FILE *stream);
+ll_link *ll_project_load_telling(const ll_project *project, const ll_module_build *builds,
+                                 FILE *stream, ll_bake_progress progress);
 /* Those of LL_MODULE_FLAG; NULL on failure. */
 ll_modules *ll_project_modules(const ll_arguments *arguments);
 /* Loads the scene with those modules, and gives it to `use`, which may be NULL. */

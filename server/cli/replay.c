@@ -64,6 +64,7 @@ ll_exit ll_replay_to(const ll_arguments *arguments, const ll_audience *audience)
     const ll_host *host = &project.disk.host;
     ll_player_desc desc = {.link.host = host,
                            .link.builds = modules->builds,
+                           .link.sections = &project.sections.store,
                            .link.threads = (uint32_t)ll_argument_number(arguments, "--threads", 1)};
     ll_text text = {0};
     ll_error error;

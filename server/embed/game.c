@@ -1,27 +1,37 @@
 #include "server/embed/game.h"
 
+#include "diff/subscenes/streamer.h"
+
 /* --- A game with no server --- */
 
-static ll_link *own_link(const void *link) {
-    return (ll_link *)link;
+static ll_link *own_link(const void *game) {
+    return ((const ll_game *)game)->own;
 }
 
-static uint64_t own_generation(const void *link) {
-    (void)link;
+static uint64_t own_generation(const void *game) {
+    (void)game;
     return 1;
 }
 
-static uint32_t own_tick(void *link) {
-    ll_link_tick(link);
+static uint32_t own_tick(void *self) {
+    const ll_game *game = self;
+    ll_streamer *streamer = ll_link_streamer(game->own);
+    ll_arrivals arrivals;
+    ll_streamer_step(streamer, game->waits_for_sections ? LL_PACE_WAIT : LL_PACE_POLL, &arrivals);
+    for (uint32_t i = 0; game->report && i < arrivals.count; i++) {
+        const ll_error *failure = ll_streamer_failure(streamer, arrivals.items[i].section);
+        if (failure) game->report(game->context, failure->message);
+    }
+    ll_link_tick(game->own);
     return 1;
 }
 
-static bool own_input(void *link, const char *key, bool down, ll_error *error) {
-    return ll_world_input(ll_link_world(link), key, down, error);
+static bool own_input(void *game, const char *key, bool down, ll_error *error) {
+    return ll_world_input(ll_link_world(own_link(game)), key, down, error);
 }
 
-static void own_close(void *link) {
-    ll_link_close(link);
+static void own_close(void *game) {
+    ll_link_close(own_link(game));
 }
 
 static const ll_driver on_its_own = {.link = own_link,
@@ -36,9 +46,11 @@ ll_game *ll_game_open(const ll_game_desc *desc, ll_error *error) {
     ll_game *game = ll__game_begin(desc, error);
     if (!game) return NULL;
     ll_diagnostics problems = {0};
-    if ((game->self = ll_link_open(&game->link, &problems))) {
+    game->waits_for_sections = desc->waits_for_sections;
+    if ((game->own = ll_link_open(&game->link, &problems))) {
+        game->self = game;
         game->driver = &on_its_own;
-        ll_link_set_state(game->self, LL_PLAYING);
+        ll_link_set_state(game->own, LL_PLAYING);
     }
     return ll__game_finish(game, &problems, error);
 }
@@ -76,8 +88,10 @@ ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
                                 .modules = game->modules.items,
                                 .builds = game->module_files->builds,
                                 .threads = desc->threads,
-                                .seed = desc->seed};
+                                .seed = desc->seed,
+                                .sections = &game->project.sections.store};
     ll_project_show_progress(&game->project, desc->report, desc->context);
+    game->link.progress = ll_project_bake_progress(&game->project);
     game->report = desc->report;
     game->context = desc->context;
     return game;

@@ -28,6 +28,8 @@ struct ll_game {
 
     const ll_driver *driver; /* NULL until it is open. */
     void *self;
+    ll_link *own; /* With no server. */
+    bool waits_for_sections;
     const char *url;
     bool busy; /* In a tick or a poll. */
 };

@@ -29,7 +29,15 @@ typedef struct ll_host {
                  ll_error *error);
     const struct ll_host *plain; /* The disk behind a host that watches or records; or NULL. */
     ll_progress *progress;       /* In a plain host; or NULL. */
+    /* As `read`, where it matters that the text is what was last saved. A recording holds that
+     * apart from the text of an open file, which has its unsaved edits. NULL: `read` will do. */
+    bool (*read_saved)(void *context, const char *path, ll_text *content, ll_error *error);
 } ll_host;
+
+static inline bool ll_host_read_saved(const ll_host *host, const char *path, ll_text *content,
+                                      ll_error *error) {
+    return (host->read_saved ? host->read_saved : host->read)(host->context, path, content, error);
+}
 
 /* For searching through files, most of which will turn out not to matter. */
 static inline const ll_host *ll_host_plain(const ll_host *host) {

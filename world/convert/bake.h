@@ -6,11 +6,19 @@
 #ifndef LL_CONVERT_BAKE_H
 #define LL_CONVERT_BAKE_H
 
+#include "livelink/sections.h"
 #include "world/module/registry.h"
 #include "world/scene/edit.h"
 
 typedef struct ll_bake ll_bake;
 typedef struct ll_baked ll_baked; /* One object's, or one declared asset's, entities. */
+
+/* The templates and assets that a closed subscene declares, by the object that holds it. They last
+ * for the update; the object must be among its changes when they change. */
+typedef struct ll_subscene_needs {
+    uint32_t (*list)(void *context, ll_guid holder, const ll_guid **needs); /* May be NULL. */
+    void *context;
+} ll_subscene_needs;
 
 typedef struct ll_bake_desc {
     const ll_scene *scene; /* All three must outlive the bake. */
@@ -19,6 +27,7 @@ typedef struct ll_bake_desc {
     /* Another bake of the same scene, or NULL. Where a converter is failing in both, the last good
      * output is taken from there, so that the two can be compared. */
     const ll_bake *history;
+    ll_subscene_needs needs;
 } ll_bake_desc;
 
 /* Converts the whole scene. */
@@ -62,7 +71,8 @@ const ll_baked *ll_bake_owner(const ll_bake *bake, ll_guid entity);
 
 typedef void ll_baked_fn(void *context, const ll_baked *baked);
 void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context); /* In no order. */
-/* The scene depth first, then templates and assets by GUID: past edits make no difference. */
+/* The main scene depth first, then templates and assets by GUID: past edits make no difference.
+ * Subscenes are left out. */
 void ll_bake_each_in_order(const ll_bake *bake, ll_baked_fn *visit, void *context);
 /* Those that refer to `entity`, apart from its children and the objects of an open update. */
 void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context);
@@ -71,6 +81,17 @@ ll_guid ll_baked_guid(const ll_baked *baked);
 const ll_string *ll_baked_name(const ll_baked *baked);
 ll_guid ll_baked_template(const ll_baked *baked); /* The root of its template; null if in none. */
 bool ll_baked_stale(const ll_baked *baked);       /* A converter is failing on it. */
+
+/* The section that an entity is in. Zeroed is outside subscenes. */
+typedef struct ll_home {
+    const ll_string *subscene; /* The id of its object. */
+    uint32_t number;
+} ll_home;
+
+ll_home ll_baked_home(const ll_bake *bake, const ll_baked *baked, ll_guid entity); /* Takes NULL. */
+const ll_extent *ll_baked_extent(const ll_bake *bake, const ll_baked *baked);      /* Or NULL. */
+/* Appends, as ll_guid, the templates' roots and the assets that it declares. */
+void ll_baked_declarations(const ll_baked *baked, ll_list *targets);
 
 /* An entity opens with a part that has no type; its components follow, by type number. */
 typedef struct ll_baked_part {

@@ -18,7 +18,7 @@ struct ll_convert {
     LL_VEC(ll__item) items;
     ll_text values;
     ll_map written; /* Entities and their types, once there are too many items to search. */
-    bool read_parent;
+    bool read_parent, read_static;
     const ll_string *error, *warning;
 
     ll_arena lent; /* What the converter may use until it returns. */
@@ -29,6 +29,7 @@ struct ll_convert {
 const ll_string *ll__asset_file(ll_convert *context, const ll_string *asset);
 /* Whether an earlier phase made this entity of the object's. It counts as a read. */
 bool ll__made_earlier(ll_convert *context, ll_guid entity);
+void ll__declare(ll_convert *context, ll_guid target); /* A template's root, or an asset. */
 /* Returns room for the item's value; NULL if there are too many items. */
 void *ll__add_item(ll_convert *context, ll__item item, size_t size);
 

@@ -73,6 +73,11 @@ bool ll_convert_active(ll_convert *context, ll_guid object) {
     return track(context, LL__ACTIVE, object, NULL) != 0;
 }
 
+bool ll_convert_static(ll_convert *context) {
+    context->read_static = true;
+    return ll__in_hand_is_static(context->bake);
+}
+
 ll_mat4 ll_convert_world_matrix(ll_convert *context, ll_guid object) {
     for (ll_guid each = object; !ll_guid_is_null(each); each = ll_convert_parent(context, each))
         track(context, LL__COMPONENT, each, "Transform");

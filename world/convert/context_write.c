@@ -135,7 +135,9 @@ static void add_value(ll_convert *context, ll_guid entity, const ll_type *type, 
         ll_convert_fail(context, "%s is added to \"%s\" twice", type->name,
                         ll_guid_spell(context->bake->pool, entity, id));
     } else if (type->id != LL_TYPE_GROUP || may_change_groups(context)) {
-        bool stored = !(type->flags & LL_TYPE_DERIVED); /* That is the live world's business. */
+        /* A derived value is the live world's business, unless the object never moves. */
+        bool stored = !(type->flags & LL_TYPE_DERIVED) ||
+                      (value && context->read_static && ll__in_hand_is_static(context->bake));
         ll__item item = {entity.member, .type = (uint16_t)type->id,
                          .kind = stored ? LL__VALUE : LL__DEFAULT_VALUE, .carried = carried};
         void *room = ll__add_item(context, item, stored ? type->value.size : 0);
@@ -165,7 +167,7 @@ void ll_convert_companion(ll_convert *context, const char *name) {
     if (value) add_value(context, self, type, value, true);
 }
 
-static void declare(ll_convert *context, ll_guid target) {
+void ll__declare(ll_convert *context, ll_guid target) {
     ll_guid *room =
         ll__add_item(context, (ll__item){NO_ENTITY, .kind = LL__DECLARATION}, sizeof *room);
     if (room) *room = ll_guid_retain(context->bake->pool, target);
@@ -193,7 +195,7 @@ ll_guid ll_convert_declare_asset(ll_convert *context, const ll_string *asset) {
     }
     if (!spell_asset(context, asset, id)) return (ll_guid){0};
     ll_guid entity = ll_guid_intern(context->bake->pool, id);
-    if (!ll_guid_is_null(entity)) declare(context, entity);
+    if (!ll_guid_is_null(entity)) ll__declare(context, entity);
     ll_guid_release(context->bake->pool, entity);
     return entity;
 }
@@ -212,7 +214,7 @@ static bool carry_over(ll_convert *context, const void *value) {
 
 static void declare_prefab(void *context, const ll_field *field, void *part) {
     (void)field;
-    if (!ll_guid_is_null(*(ll_guid *)part)) declare(context, *(ll_guid *)part);
+    if (!ll_guid_is_null(*(ll_guid *)part)) ll__declare(context, *(ll_guid *)part);
 }
 
 static bool declare_prefabs(ll_convert *context, const void *value) {

@@ -19,7 +19,9 @@ static ll__run *pack(ll_convert *context, ll__notes notes) {
                      .read_count = context->reads.count,
                      .item_count = context->items.count,
                      .noted = noted,
-                     .read_parent = context->read_parent};
+                     .read_parent = context->read_parent,
+                     .read_static = context->read_static,
+                     .saw_static = ll__in_hand_is_static(context->bake)};
     if (noted) memcpy(run + 1, &notes, sizeof notes);
     copy_bytes(ll__run_reads(run), context->reads.items, reads);
     copy_bytes(ll__run_items(run), context->items.items, items);
@@ -72,7 +74,7 @@ ll__run *ll__execute(ll_bake *bake, const ll__job *job) {
     context->job = job;
     context->stage = ll__stage_of(job->converter);
     context->error = context->warning = NULL;
-    context->read_parent = false;
+    context->read_parent = context->read_static = false;
 
     if (!job->converter->convert(context, job->component->value))
         ll_convert_fail(context, "it failed without giving a reason");

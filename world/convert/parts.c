@@ -62,6 +62,10 @@ static void add_part(ll_baked_parts *parts, ll_guid entity, const ll_type *type,
 static void add_entity(const ll_bake *bake, const ll_baked *baked, ll_guid entity,
                        ll_baked_parts *parts) {
     add_part(parts, entity, NULL, NULL);
+    if (baked->tag.subscene) {
+        add_part(parts, entity, bake->tag_type, &baked->tag);
+        add_part(parts, entity, bake->section_type, ll__entity_section(bake, baked, entity));
+    }
     if (baked->disabled)
         add_part(parts, entity, ll_schema_type(bake->schema, LL_TYPE_DISABLED), NULL);
     if (!ll_guid_is_null(ll_baked_template(baked)))
@@ -74,7 +78,7 @@ static void add_run(const ll_bake *bake, const ll_baked *baked, const ll__run *r
         const ll__item *item = &ll__run_items(run)[i];
         ll_guid entity = {baked->guid.owner, item->member};
         const ll_type *type = ll__item_type(bake, item);
-        if (type && !(type->flags & LL_TYPE_BAKE_ONLY)) {
+        if (type && !(type->flags & LL_TYPE_BAKE_ONLY) && type != bake->section_type) {
             bool stored = item->kind == LL__VALUE;
             const void *value = stored ? ll__item_value(run, item) : type->value.initial;
             ll_vec_push(parts, (ll_baked_part){entity, type, value, item->carried || !stored});

@@ -46,15 +46,21 @@ uint32_t ll__find_components(const ll_bake *bake, ll_guid guid, const char *type
 
 const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
                             ll__stage before) {
-    const ll_baked *baked = ll_bake_find(bake, object);
+    const ll_baked *baked = ll__baked_of(bake, object);
     if (!baked || !type) return NULL;
     if (type->id == LL_TYPE_GROUP && before == LL__EXPORT && baked->group.count > 0)
         return &baked->group;
+    return ll__own_output(baked, object.member, type, before);
+}
+
+const void *ll__own_output(const ll_baked *baked, uint64_t member, const ll_type *type,
+                           ll__stage before) {
+    if (!baked || !type) return NULL;
     LL_VEC_EACH (ll__run *const, run, &baked->runs) {
         if (ll__stage_of((*run)->converter) >= before) break;
         for (uint32_t i = 0; i < (*run)->item_count; i++) {
             const ll__item *item = &ll__run_items(*run)[i];
-            if (item->type == type->id && item->member == object.member)
+            if (item->type == type->id && item->member == member)
                 return item->kind == LL__VALUE ? ll__item_value(*run, item) : type->value.initial;
         }
     }
@@ -78,7 +84,7 @@ static uint64_t look_at_object(const ll_bake *bake, const ll__read *read) {
 
 static uint64_t look_at_entities(const ll_bake *bake, ll_guid object, ll__stage stage) {
     /* In the first phase, which objects have an entity is still being settled. */
-    const ll_baked *baked = stage == LL__DECLARE ? NULL : ll_bake_find(bake, object);
+    const ll_baked *baked = stage == LL__DECLARE ? NULL : ll__baked_of(bake, object);
     ll_list entities = {0};
     if (baked) ll__baked_entities(baked, stage, &entities);
     uint64_t hash = baked ? ll_hash_bytes(entities.items, entities.count * sizeof(ll_guid)) : 0;

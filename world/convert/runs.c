@@ -56,6 +56,10 @@ static bool find_cause(const update *work, const ll__run *old, const ll_authored
         ll_text_add(cause, old ? " changed" : " was added or switched on");
         return true;
     }
+    if (old->read_static && old->saw_static != ll__in_hand_is_static(work->bake)) {
+        ll_text_add(cause, "Static was added or removed, here or above");
+        return true;
+    }
     if (old->read_parent && work->reparented)
         return blame_read(work, ll__read_of_parent(work->baked), cause);
     for (uint32_t i = 0; i < old->read_count; i++) {
@@ -72,7 +76,8 @@ static bool is_impersonal(const ll__run *run) {
     for (uint32_t i = 0; i < run->item_count; i++)
         if (ll__run_items(run)[i].kind > LL__DEFAULT_VALUE) return false;
     const ll__notes *notes = ll__run_notes(run);
-    return run->read_count == 0 && !run->read_parent && !notes->error && !notes->warning;
+    return run->read_count == 0 && !run->read_parent && !run->read_static && !notes->error &&
+           !notes->warning;
 }
 
 static bool same_output(const ll_bake *bake, const ll__run *a, const ll__run *b) {
@@ -106,11 +111,18 @@ uint64_t ll__input_of(const ll_authored *component) {
     return ll_value_hash(&component->type->value, component->value, component->enabled);
 }
 
+/* 0 if the object holds no closed subscene that declares anything. */
+static uint64_t hash_needs(const update *work) {
+    const ll_guid *needs = NULL;
+    uint32_t count = ll__subscene_needs(work->bake, work->baked->guid, &needs);
+    return count ? ll_hash_bytes(needs, count * sizeof *needs) : 0;
+}
+
 static void update_run(update *work, const ll_authored *component,
                        const ll_converter_desc *converter) {
     if (ll__stage_of(converter) != work->stage) return;
     ll__run *run = find_old(work, component, converter);
-    uint64_t input = ll__input_of(component);
+    uint64_t input = converter == &ll__declare_needs ? hash_needs(work) : ll__input_of(component);
     ll_text cause = {0};
     if (find_cause(work, run, component, input, &cause)) {
         const ll__run *previous = run ? run : find_in_history(work, component, converter);
@@ -160,6 +172,8 @@ static void update_component(update *work, const ll_authored *component) {
     }
     if (in_use && work->stage == LL__DECLARE && holds_prefab(&type->value))
         update_run(work, component, &ll__declare_prefabs);
+    if (type == work->bake->subscene_type && hash_needs(work))
+        update_run(work, component, &ll__declare_needs);
 
     if (!component->enabled) return;
     bool as_it_is = !has_converter && ll_type_on_side(type, LL_SIDE_RUNTIME);

@@ -50,6 +50,7 @@ static void baked_free(const ll_bake *bake, ll_baked *baked) {
     ll__baked_set_runs(baked, NULL, 0);
     ll_list_free(&baked->group);
     ll_blob_release(baked->name);
+    ll_blob_release(baked->tag.subscene);
     ll_guid_release(bake->pool, baked->guid);
     ll_free(baked);
 }
@@ -58,6 +59,7 @@ ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked) {
     ll_baked *copy = copy_bytes(baked, sizeof *baked);
     ll_guid_retain(bake->pool, copy->guid);
     ll_blob_retain(copy->name);
+    ll_blob_retain(copy->tag.subscene);
     copy->runs.count = 0;
     ll__baked_set_runs(copy, baked->runs.items, baked->runs.count);
     LL_VEC_EACH (ll__run *, run, &copy->runs)

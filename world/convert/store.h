@@ -6,9 +6,17 @@
 
 #include "world/base/index.h"
 #include "world/convert/bake.h"
+#include "world/scene/subscenes.h"
 
 /* In the order in which they run. */
-typedef enum ll__stage { LL__DECLARE, LL__BEFORE, LL__CONVERT, LL__AFTER, LL__EXPORT } ll__stage;
+typedef enum ll__stage {
+    LL__DECLARE,
+    LL__BEFORE,
+    LL__CONVERT,
+    LL__AFTER,
+    LL__EXPORT,
+    LL__STAGES
+} ll__stage;
 
 typedef enum ll__aspect {
     LL__COMPONENT,
@@ -66,8 +74,8 @@ typedef struct ll__run {
     uint32_t read_count, item_count;
     bool retyped, recoded; /* Carried over from other types, or other code: it must run again. */
     bool noted;
-    bool
-        read_parent; /* Its own object's. Nearly every object has such a run, so it is no `read`. */
+    /* Of its own object. Nearly every object has such a run, so neither is a `read`. */
+    bool read_parent : 1, read_static : 1, saw_static : 1;
     const ll_converter_desc *converter;
     const ll_string *key; /* Its component's. */
     uint64_t input;       /* A hash of that component. */
@@ -103,6 +111,8 @@ struct ll_baked {
     ll__run *few_runs[LL__FEW_RUNS]; /* Where `runs` keeps them, if they fit. */
     ll_list group;                   /* Empty if it has none. */
     uint32_t staged;                 /* While an update is open: its change's index, plus one. */
+    ll_scene_tag tag;                /* Empty outside subscenes. */
+    ll_scene_section section;
     bool is_asset, disabled, heads_branch;
     bool reconverted; /* In the open update. */
 };
@@ -119,6 +129,8 @@ struct ll_bake {
     const ll_schema *schema;
     ll_pool *pool;
     const ll_type *parent_type, *matrix_type; /* For child entities. */
+    const ll_type *tag_type, *section_type, *choice_type, *subscene_type;
+    ll_subscene_needs needs;
 
     /* All by ll_guid_key. An object in an open update is in none of the indexes. */
     ll_map objects;
@@ -161,7 +173,19 @@ struct ll_bake {
 
 static inline const ll_object *ll__object_of(const ll_bake *bake, ll_guid guid) {
     bool in_hand = bake->in_hand && ll_guid_equal(ll_object_guid(bake->in_hand), guid);
-    return in_hand ? bake->in_hand : ll_scene_find(bake->scene, guid);
+    const ll_object *object = in_hand ? bake->in_hand : ll_scene_find(bake->scene, guid);
+    return in_hand || !object || !bake->in_hand || ll_object_sees(bake->in_hand, object) ? object
+                                                                                         : NULL;
+}
+
+static inline bool ll__in_hand_is_static(const ll_bake *bake) {
+    return bake->in_hand && ll_object_static(bake->in_hand);
+}
+
+/* As ll_bake_find, for the converter in hand. */
+static inline const ll_baked *ll__baked_of(const ll_bake *bake, ll_guid guid) {
+    const ll_baked *baked = ll_bake_find(bake, guid);
+    return baked && (baked->is_asset || ll__object_of(bake, guid)) ? baked : NULL;
 }
 
 static inline const ll_type *ll__item_type(const ll_bake *bake, const ll__item *item) {
@@ -203,6 +227,10 @@ uint32_t ll__find_components(const ll_bake *bake, ll_guid guid, const char *type
                              const ll_authored *found[LL_OBJECT_COMPONENTS_MAX]);
 const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *type,
                             ll__stage before);
+
+/* What the stages before `before` gave one of the entities of `baked`, which may be NULL. */
+const void *ll__own_output(const ll_baked *baked, uint64_t member, const ll_type *type,
+                           ll__stage before);
 
 /* --- assets.c. Paths are from the main scene's folder; NULL names no file. --- */
 
@@ -266,6 +294,14 @@ bool ll__is_declared(const ll_bake *bake, ll_guid target);
  * and asset that it has just come to reach or ceased to. */
 void ll__trace_declarations(ll_bake *bake, ll_list *flipped);
 void ll__declarations_free(ll_bake *bake);
+
+/* --- sections.c --- */
+
+void ll__update_sections(ll_bake *bake);
+const ll_scene_section *ll__entity_section(const ll_bake *bake, const ll_baked *baked,
+                                           ll_guid entity);
+uint32_t ll__subscene_needs(const ll_bake *bake, ll_guid holder, const ll_guid **needs);
+extern const ll_converter_desc ll__declare_needs;
 
 /* --- groups.c --- */
 

@@ -28,6 +28,7 @@ static void describe_object(ll_baked *baked, const ll_object *object) {
     bool disabled = !ll_object_active_in_hierarchy(object);
     baked->reconverted |= baked->name != ll_object_name(object) || baked->disabled != disabled;
     ll_blob_assign(&baked->name, ll_object_name(object));
+    ll_blob_assign(&baked->tag.subscene, ll_object_subscene(object));
     baked->realm = root ? ll_object_guid(root) : (ll_guid){0};
     baked->parent_key = parent ? ll_guid_key(ll_object_guid(parent)) : 0;
     baked->disabled = disabled;
@@ -47,12 +48,13 @@ static void declare_object(ll_bake *bake, uint32_t index) {
     ll__set_converted(bake, index, is_converted(bake, guid, object));
 
     ll_baked *baked = bake->changes.items[index].after;
+    bool moved = baked && object && baked->tag.subscene != ll_object_subscene(object);
     if (baked && object)
         describe_object(baked, object);
     else if (baked)
         describe_asset(bake, baked);
     bool changed = baked && ll__update_runs(bake, baked, LL__DECLARE);
-    if (changed || was_converted != (baked != NULL)) tell_output_readers(bake, guid);
+    if (changed || moved || was_converted != (baked != NULL)) tell_output_readers(bake, guid);
 }
 
 static void declare_again(ll_bake *bake, ll_guid guid, uint32_t done) {
@@ -100,6 +102,7 @@ static ll_bake_update run_stages(ll_bake *bake, const ll_scene_changes *changes)
     run_stage(bake, LL__AFTER);
     ll__update_groups(bake, changes);
     run_stage(bake, LL__EXPORT);
+    ll__update_sections(bake);
     ll__index_staged(bake);
 
     ll_bake_update update = {.changes = bake->changes.items, .count = bake->changes.count};
@@ -125,6 +128,11 @@ ll_bake_update ll_bake_begin(ll_bake *bake, const ll_scene_changes *changes, uin
     return run_stages(bake, changes);
 }
 
+static void stage_file(ll_bake *bake, const ll_object *first_root) {
+    for (const ll_object *each = first_root; each; each = ll_object_walk(each, NULL))
+        ll_vec_push(&bake->changes, (ll_bake_change){ll_object_guid(each), .object = each});
+}
+
 ll_bake *ll_bake_create(const ll_bake_desc *desc) {
     ll_bake *bake = ll_alloc(sizeof *bake);
     bake->scene = desc->scene;
@@ -134,14 +142,19 @@ ll_bake *ll_bake_create(const ll_bake_desc *desc) {
     bake->pool = ll_schema_pool(bake->schema);
     bake->parent_type = ll_schema_find(bake->schema, "Parent");
     bake->matrix_type = ll_schema_find(bake->schema, "LocalToWorld");
+    bake->tag_type = ll_schema_find(bake->schema, "SceneTag");
+    bake->section_type = ll_schema_find(bake->schema, "SceneSection");
+    bake->choice_type = ll_schema_find(bake->schema, "Section");
+    bake->subscene_type = ll_schema_find(bake->schema, "SubScene");
+    bake->needs = desc->needs;
 
     bake->whole = true;
     bake->history = desc->history;
     ll_map_reserve(&bake->objects, ll_scene_object_count(desc->scene));
     ll_vec_reserve(&bake->changes, ll_scene_object_count(desc->scene));
-    for (const ll_object *each = ll_scene_first_child(desc->scene, NULL); each;
-         each = ll_object_walk(each, NULL))
-        ll_vec_push(&bake->changes, (ll_bake_change){ll_object_guid(each), .object = each});
+    stage_file(bake, ll_scene_first_child(desc->scene, NULL));
+    for (uint32_t i = 0; i < ll_scene_open_count(desc->scene); i++)
+        stage_file(bake, ll_subscene_first_root(desc->scene, ll_scene_open_holder(desc->scene, i)));
     bake->objects_visited = bake->changes.count;
     run_stages(bake, NULL);
     ll_bake_commit(bake);

@@ -89,6 +89,10 @@ void ll_world_prefetch(const ll_world *world, ll_guid guid) {
 
 void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
+    ll__slots_take(world, entities, count);
+}
+
+void ll__slots_take(ll_world *world, ll_entity *entities, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         entities[i] = take_slot(world);
     world->work->entities += count;

@@ -244,6 +244,8 @@ static inline ll__slot *ll__slot_visit(const ll_world *world, ll_entity entity) 
 bool ll__entities_fit(const ll_world *world, uint64_t count);
 /* Takes `count` slots, each of which must then be given to ll__entity_bind. */
 void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count);
+/* Only takes them, and leaves the index of GUIDs to the caller. */
+void ll__slots_take(ll_world *world, ll_entity *entities, uint32_t count);
 /* Puts an entity in a new row. Takes over a count of the GUID's spelling. */
 void ll__entity_bind(ll_world *world, ll_entity entity, ll_guid guid, ll__chunk *chunk,
                      uint32_t row);

@@ -12,6 +12,7 @@
 #include "world/features/sound/sound.h"
 #include "world/features/spawn/spawn.h"
 #include "world/features/sprites/sprites.h"
+#include "world/features/streaming/streaming.h"
 #include "world/features/traffic/traffic.h"
 #include "world/features/transform/transform.h"
 #include "world/features/triggers/triggers.h"
@@ -30,6 +31,7 @@ void ll_features_module(ll_module *module) {
     ll_extras_module(module);
     ll_schedule_module(module);
     ll_viewer_module(module);
+    ll_streaming_module(module);
     ll_lod_module(module);
     ll_light_pool_module(module);
     ll_triggers_module(module);

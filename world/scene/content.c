@@ -342,6 +342,7 @@ static void install(ll_scene *scene, ll_object *object, const content *read) {
     object->active = read->active;
     object->mode = (uint8_t)read->mode;
     count_references(scene, object, true);
+    ll__note_markers(scene, object);
 
     ll__touch(scene, object);
     ll__derive(scene, object);

@@ -196,17 +196,19 @@ static void document_free(ll_document *document) {
     ll_diagnostics_free(&document->warnings);
     ll_free(document->disk_fault);
     ll_text_free(&document->types);
+    ll_blob_release(document->holder_id);
     ll_free(document);
 }
 
-static ll_document *document_create(const ll_scene *scene, const char *path) {
+static ll_document *document_create(const ll_scene *scene, const char *path, bool is_subscene) {
     ll_document *document = ll_alloc(sizeof *document);
     document->scene = scene;
-    document->is_prefab = scene->documents.count > 0;
+    document->is_subscene = is_subscene;
+    document->is_prefab = scene->documents.count > 0 && !is_subscene;
     ll_copy_text(document->path.text, sizeof document->path.text, path);
     ll_path_folder(&document->folder, path);
     ll_path_relative(&document->name,
-                     document->is_prefab ? ll_scene_folder(scene) : document->folder.text, path);
+                     ll__is_main(document) ? document->folder.text : ll_scene_folder(scene), path);
     ll_path_folder(&document->name_folder, document->name.text);
     document->top =
         (ll_object){.document = document, .active_in_hierarchy = true, .converts = true};
@@ -215,8 +217,8 @@ static ll_document *document_create(const ll_scene *scene, const char *path) {
 
 /* Without `text`, reads the file. */
 static ll_document *open_document(ll_scene *scene, const char *path, const char *text,
-                                  ll_error *error) {
-    ll_document *document = document_create(scene, path);
+                                  bool is_subscene, ll_error *error) {
+    ll_document *document = document_create(scene, path, is_subscene);
     if (text) ll_text_add(&document->source, text);
     document->on_disk = !text;
     bool valid = (text || read_source(scene, document, error)) &&
@@ -231,14 +233,15 @@ static ll_document *open_document(ll_scene *scene, const char *path, const char 
     if (!document->imported) document->save_path = document->path;
     /* A scene may name its own file in a field; only one of the two copies can be saved. */
     document->read_only =
-        document->is_prefab && (document->imported || strcmp(path, ll_scene_path(scene)) == 0);
+        !ll__is_main(document) && (document->imported || strcmp(path, ll_scene_path(scene)) == 0);
     ll_vec_push(&scene->documents, document);
-    if (document->is_prefab) ll_map_put(&scene->documents_by_path, ll_hash_text(path), document);
+    if (!ll__is_main(document)) ll_map_put(&scene->documents_by_path, ll_hash_text(path), document);
     return document;
 }
 
-ll_document *ll__document_open_main(ll_scene *scene, const char *path, ll_error *error) {
-    return open_document(scene, path, NULL, error);
+ll_document *ll__document_open_main(ll_scene *scene, const char *path, bool empty,
+                                    ll_error *error) {
+    return open_document(scene, path, empty ? "{\"livelink\": 1}" : NULL, false, error);
 }
 
 static bool has_room(const ll_scene *scene, ll_error *error) {
@@ -247,10 +250,10 @@ static bool has_room(const ll_scene *scene, ll_error *error) {
 }
 
 /* A file that cannot be read at all has no line to show, so the place that names it is blamed. */
-static void blame_the_reference(const char *relative, ll_error *error) {
+static void blame_the_reference(const char *noun, const char *relative, ll_error *error) {
     if (error->line > 0) return;
     error->file[0] = error->path[0] = '\0';
-    ll_error_prepend(error, "cannot use the prefab \"%s\": ", relative);
+    ll_error_prepend(error, "cannot use the %s \"%s\": ", noun, relative);
 }
 
 ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *relative,
@@ -260,10 +263,39 @@ ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *re
     if (ll_path_resolve(&path, folder, relative, error)) {
         prefab = ll_map_get(&scene->documents_by_path, ll_hash_text(path.text));
         if (!prefab && has_room(scene, error))
-            prefab = open_document(scene, path.text, NULL, error);
+            prefab = open_document(scene, path.text, NULL, false, error);
     }
-    if (!prefab) blame_the_reference(relative, error);
+    if (prefab && prefab->is_subscene) {
+        ll_fail(error, LL_ERROR_INVALID, "it is a subscene");
+        prefab = NULL;
+    }
+    if (!prefab) blame_the_reference("prefab", relative, error);
     return prefab;
+}
+
+static bool check_unused(const ll_scene *scene, const char *path, ll_error *error) {
+    const ll_document *open = ll_map_get(&scene->documents_by_path, ll_hash_text(path));
+    if (strcmp(path, ll_scene_path(scene)) == 0)
+        return ll_fail(error, LL_ERROR_INVALID, "a scene cannot contain itself");
+    return !open || ll_fail(error, LL_ERROR_INVALID,
+                            open->is_prefab ? "it is in use as a prefab" : "it is open already");
+}
+
+ll_document *ll__subscene_open(ll_scene *scene, const char *name, const char *holder,
+                               ll_error *error) {
+    ll_path path;
+    ll_document *document = NULL;
+    if (ll_path_resolve(&path, ll_scene_folder(scene), name, error) &&
+        check_unused(scene, path.text, error) && has_room(scene, error))
+        document = open_document(scene, path.text, NULL, true, error);
+    if (!document) {
+        blame_the_reference("subscene", name, error);
+        return NULL;
+    }
+    document->holder = ll_guid_parse(holder);
+    document->holder_id = ll_string_make(scene->pool, holder);
+    ll_vec_push(&scene->subscenes, document);
+    return document;
 }
 
 ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
@@ -287,7 +319,7 @@ ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char
         ll_fail(error, LL_ERROR_FILE, "\"%s\" exists already; choose another path", relative);
         return NULL;
     }
-    ll_document *prefab = open_document(scene, path.text, text, error);
+    ll_document *prefab = open_document(scene, path.text, text, false, error);
     if (!prefab) return NULL;
     prefab->made = true;
     prefab->edits++;
@@ -295,8 +327,7 @@ ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char
     return prefab;
 }
 
-void ll__document_destroy_last(ll_scene *scene) {
-    ll_document *document = scene->documents.items[--scene->documents.count];
+static void take_apart(ll_scene *scene, ll_document *document) {
     /* A file that failed to load may hold a loop of parents, so take the tree apart first. */
     for (ll_object *object = document->first; object; object = object->record.next)
         ll__unlink(scene, object);
@@ -304,7 +335,27 @@ void ll__document_destroy_last(ll_scene *scene) {
         ll__instance_clear(scene, document->last);
         ll__object_destroy(scene, document->last);
     }
-    if (document->is_prefab)
+    if (!ll__is_main(document))
         ll_map_remove(&scene->documents_by_path, ll_hash_text(document->path.text));
+    uint32_t kept = 0;
+    LL_VEC_EACH (ll_document *const, each, &scene->subscenes)
+        if (*each != document) scene->subscenes.items[kept++] = *each;
+    scene->subscenes.count = kept;
+}
+
+void ll__document_destroy_last(ll_scene *scene) {
+    ll_document *document = scene->documents.items[--scene->documents.count];
+    take_apart(scene, document);
     document_free(document);
+}
+
+void ll__document_close(ll_scene *scene, ll_document *subscene) {
+    take_apart(scene, subscene);
+    ll_text_free(&subscene->source);
+    ll_diagnostics_free(&subscene->warnings);
+    ll_free(subscene->disk_fault);
+    subscene->disk_fault = NULL;
+    subscene->path.text[0] = subscene->save_path.text[0] = '\0';
+    subscene->saved_edits = subscene->edits;
+    subscene->read_only = true;
 }

@@ -21,7 +21,8 @@ static const char *path_of(const ll_document *document) {
 ll_scene_file ll_scene_get_file(const ll_scene *scene, uint32_t number) {
     const ll_document *document = scene->documents.items[number];
     return (ll_scene_file){.path = path_of(document),
-                           .prefab = document->is_prefab ? document->name.text : NULL,
+                           .prefab = ll__is_main(document) ? NULL : document->name.text,
+                           .is_subscene = document->is_subscene,
                            .known = ll__document_known(document),
                            .unsaved = document->edits != document->saved_edits,
                            .fault = document->disk_fault};

@@ -8,9 +8,10 @@
 
 /* Its pointers last until the file is saved or adopts a text. */
 typedef struct ll_scene_file {
-    const char *path;   /* From the project root. */
-    const char *prefab; /* What the ids of its objects start with; NULL for the main scene. */
-    ll_span known;      /* Empty if it has never been on the disk. Of an import, the scene text. */
+    const char *path;   /* From the project root; "" for a subscene that has closed. */
+    const char *prefab; /* What the ids of its entries start with; NULL for the main scene. */
+    bool is_subscene;
+    ll_span known; /* Empty if it has never been on the disk. Of an import, the scene text. */
     bool unsaved;
     const ll_error *fault; /* Why what is on the disk could not be brought in; or NULL. */
 } ll_scene_file;

@@ -11,7 +11,7 @@ uint32_t ll_listing_count(const ll_scene *scene) {
 ll_listing ll_listing_of(const ll_scene *scene, const ll_document *document) {
     bool unwritten = document->started_as.size > 0 && document->saved_edits == 0;
     bool stands = unwritten && !ll__document_vacant(scene, document);
-    return (ll_listing){document->is_prefab ? document->name.text : "", unwritten,
+    return (ll_listing){ll__is_main(document) ? "" : document->name.text, unwritten,
                         stands ? document->started_as.data : NULL, document->first,
                         document->types.data};
 }

@@ -1,8 +1,9 @@
 /* How a scene is held.
  *
- * A document is a file: the main scene, or a prefab. An object written in a file has a record, its
- * own stretch of the file's text. That text is the truth: edits rewrite it, saves join it up, and
- * so nothing that was typed is lost. The typed components beside it are read from it.
+ * A document is a file: the main scene, a prefab or an open subscene. An object written in a file
+ * has a record, its own stretch of the file's text. That text is the truth: edits rewrite it, saves
+ * join it up, and so nothing that was typed is lost. The typed components beside it are read from
+ * it.
  *
  * An instance mirrors its prefab's tree as members, which have no record: each follows a source
  * object, with the instance's overrides on top. Prefabs hold instances too, so a source may itself
@@ -54,6 +55,8 @@ struct ll_object {
     bool active : 1;
     bool active_in_hierarchy : 1;
     bool converts : 1;
+    bool marked_static : 1, is_static : 1; /* By its own component; by that or an ancestor's. */
+    bool holds_subscene : 1;
     bool overridden : 1;     /* A member that its instance has overrides for. */
     bool odd_content : 1;    /* Has something unknown, or an override that does not fit. */
     bool lost_overrides : 1; /* An instance with overrides for members that are gone. */
@@ -76,7 +79,7 @@ struct ll_document {
     ll_path path, folder;      /* From the project root. */
     ll_path name, name_folder; /* From the main scene's folder. */
     ll__document_state state;
-    bool is_prefab, imported, read_only;
+    bool is_prefab, is_subscene, imported, read_only;
     bool made;                         /* By an edit, not read from a file. */
     bool on_disk;                      /* False for a new prefab, until it is saved. */
     char root_id[LL_ID_BYTES_MAX + 1]; /* In a prefab. */
@@ -98,6 +101,13 @@ struct ll_document {
     uint64_t edits, saved_edits;
     ll_text started_as; /* In a prefab that an edit made: its first text. */
     ll_path save_path;  /* Empty until an imported scene is given one. */
+    bool being_saved;
+
+    /* In a subscene. Once it has closed, it is empty and has no path. */
+    ll_guid holder;
+    const ll_string *holder_id;
+    bool is_copy;
+    bool wants_closed; /* When the operations that are being applied end. */
 };
 
 enum { LL__RECENT_COMPONENTS = 4096 };
@@ -109,6 +119,9 @@ struct ll_scene {
     const ll_authored *default_transform;
     LL_VEC(ll_document *) documents; /* The main scene is the first. */
     ll_map documents_by_path;
+    LL_VEC(ll_document *) subscenes;         /* Those that are open. */
+    ll_map holders;                          /* The objects that have a SubScene. */
+    const char *subscene_name, *static_name; /* The schema's own strings; or NULL. */
     struct ll_import_cache *imports;
     LL_VEC(ll_document *) populating; /* Each holds an instance of the next. */
 
@@ -147,6 +160,10 @@ static inline ll_object *ll__first_copy(const ll_object *source) {
 
 static inline ll_object *ll__next_copy(const ll_object *copy) {
     return copy->copies ? copy->copies->next : NULL;
+}
+
+static inline bool ll__is_main(const ll_document *document) {
+    return !document->is_prefab && !document->is_subscene;
 }
 
 static inline bool ll__is_instance(const ll_object *object) {
@@ -309,13 +326,17 @@ bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll
 
 /* --- document.c and populate.c --- */
 
-ll_document *ll__document_open_main(ll_scene *scene, const char *path, ll_error *error);
+ll_document *ll__document_open_main(ll_scene *scene, const char *path, bool empty, ll_error *error);
 /* Finds or reads the prefab that a file in `folder` names. Its objects may come later. */
 ll_document *ll__prefab_open(ll_scene *scene, const char *folder, const char *relative,
                              ll_error *error);
 /* Appends the scene text of another program's file; see files.c. */
 bool ll__document_import(const ll_scene *scene, const ll_document *document, ll_text *text,
                          ll_diagnostics *warnings, ll_error *error);
+/* Reads a file, named from the main scene's folder, as the subscene of the object `holder`. */
+ll_document *ll__subscene_open(ll_scene *scene, const char *name, const char *holder,
+                               ll_error *error);
+void ll__document_close(ll_scene *scene, ll_document *subscene);
 /* Adds a prefab that has no file yet. */
 ll_document *ll__prefab_create(ll_scene *scene, const char *relative, const char *text,
                                ll_error *error);
@@ -330,6 +351,28 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
 bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error);
 /* Populates the prefabs that fields have named, and reads components whose types they brought. */
 bool ll__finish_loading(ll_scene *scene, ll_error *error);
+
+/* Between these two, every fault goes to `problems`, and equal components are shared. */
+void ll__begin_loading(ll_scene *scene, ll_diagnostics *problems);
+void ll__end_loading(ll_scene *scene);
+
+/* --- subscenes.c and op_subscene.c --- */
+
+void ll__note_markers(ll_scene *scene, ll_object *object); /* Its components have changed. */
+ll_object *ll__holder_of_file(const ll_scene *scene, const char *name); /* Or NULL. */
+ll_document *ll__open_subscene(const ll_scene *scene, ll_guid holder);  /* Or NULL. */
+ll_document *ll__open_held(ll_scene *scene, const ll_object *holder, ll_error *error);
+/* The subscene or prefab of that name, from the main scene's folder; it is read if need be. */
+ll_document *ll__file_open(ll_scene *scene, const char *name, ll_error *error);
+/* Returns what follows the file in "file:id"; NULL if there is no file. */
+const char *ll__split_entry(const char *entry, ll_path *file);
+/* An entry's id, given its GUID's spelling: that itself, or else `id`'s text. */
+const char *ll__entry_id(const ll_document *document, const char *guid, ll__id *id);
+void ll__subscene_problems(const ll_scene *scene, ll_diagnostics *problems);
+/* After a transaction's operations, for each subscene that must close; then one of the others. */
+bool ll__begin_closing(ll_scene *scene, ll_error *error);
+void ll__cancel_closing(ll_scene *scene);
+void ll__end_closing(ll_scene *scene);
 
 /* --- types.c and retype.c --- */
 

@@ -19,7 +19,7 @@ bool ll__full_id(const ll_document *document, const char *local, ll__id *id) {
 }
 
 const char *ll__shorten_id(const ll_document *document, const char *id) {
-    if (!document->is_prefab) return id;
+    if (ll__is_main(document)) return id;
     size_t length = strlen(document->name.text);
     bool inside = strncmp(id, document->name.text, length) == 0 && id[length] == ':';
     return inside && id[length + 1] ? id + length + 1 : id;

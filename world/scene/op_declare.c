@@ -6,6 +6,7 @@
 
 #include "world/base/error.h"
 #include "world/scene/ops.h"
+#include "world/scene/types.h"
 #include "world/schema/value.h"
 
 /* --- One file --- */
@@ -131,6 +132,12 @@ static bool declares(const ll_scene *scene, const ll_document *document, const c
     return false;
 }
 
+bool ll_scene_declares(const ll_scene *scene, const char *name) {
+    LL_VEC_EACH (ll_document *const, document, &scene->documents)
+        if (declares(scene, *document, name)) return true;
+    return false;
+}
+
 static bool check_removable(const ll_scene *scene, const char *name, ll_error *error) {
     const ll_type *type = ll_schema_find(scene->schema, name);
     if (!type) return ll_schema_require(scene->schema, name, LL_SIDE_AUTHORING, error) != NULL;
@@ -166,8 +173,8 @@ static bool open_prefab(ll__op *op, ll_document **prefab, ll_error *error) {
     const cJSON *path = ll_json_member(op->json, "prefab");
     if (!path) return true;
     if (!cJSON_IsString(path)) return ll_json_expected(error, "a path in a string", path);
-    *prefab = ll__prefab_open(op->scene, ll_scene_folder(op->scene), path->valuestring, error);
-    return *prefab && ll__finish_loading(op->scene, error);
+    *prefab = ll__file_open(op->scene, path->valuestring, error);
+    return *prefab != NULL;
 }
 
 bool ll__op_declare(ll__op *op, ll_error *error) {

@@ -189,13 +189,13 @@ static bool each_entry(duplication *work, const destination *to, entry_fn *visit
 
 bool ll__op_paste(ll__op *op, ll_error *error) {
     ll_object *parent = NULL;
-    if (!ll__op_optional_object(op, "parent", &parent, error)) return false;
+    ll_document *file = NULL;
+    if (!ll__op_destination(op, NULL, &parent, &file, error)) return false;
     const cJSON *folder = ll_json_member(op->json, "folder");
     if (folder && !cJSON_IsString(folder))
         return ll_json_expected(error, "a path in a string", folder) ||
                ll_error_at(error, "/folder");
-    destination to = {parent ? parent->document : op->scene->documents.items[0], parent,
-                      folder ? folder->valuestring : ll_scene_folder(op->scene)};
+    destination to = {file, parent, folder ? folder->valuestring : ll_scene_folder(op->scene)};
     duplication work = {.op = op, .ids = cJSON_CreateObject()};
     bool done = (take_given_ids(&work, error) || ll_error_in_key(error, "ids")) &&
                 each_entry(&work, &to, prepare_entry, error) &&

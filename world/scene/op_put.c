@@ -6,6 +6,7 @@
 
 #include "world/base/error.h"
 #include "world/scene/ops.h"
+#include "world/scene/subscenes.h"
 
 static ll_document *find_document(ll_scene *scene, const char *id, ll_error *error) {
     const char *colon = strrchr(id, ':');
@@ -114,7 +115,7 @@ static bool put_new(ll__op *op, ll_document *document, const cJSON *record, cons
                     const ll__position *position, ll_error *error) {
     if (!ll__record_put(op->scene, document, NULL, record, text, position, error)) return false;
     const char *gap = ll_json_text(op->json, "gap");
-    ll_object *object = ll__find(op->scene, ll_guid_parse(ll_json_text(op->json, "id")));
+    ll_object *object = (ll_object *)ll_scene_find_entry(op->scene, ll_json_text(op->json, "id"));
     if (gap && object) object->record.gap = ll_blob_make(op->scene->pool, gap, strlen(gap));
     return true;
 }
@@ -138,7 +139,7 @@ static bool put_record(ll__op *op, ll_document *document, const cJSON *record, c
                        ll_error *error) {
     const char *id = ll_json_text(op->json, "id");
     const char *key = text ? "text" : "object";
-    ll_object *object = ll__find(op->scene, ll_guid_parse(id));
+    ll_object *object = (ll_object *)ll_scene_find_entry(op->scene, id);
     ll__position position;
     if (!check_record(document, id, record, error)) return ll_error_in_key(error, key);
     if (!check_parent(op->scene, document, object, record, error)) {

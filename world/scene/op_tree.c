@@ -77,6 +77,7 @@ static ll_object *create_from(ll__op *op, ll_object *parent, cJSON *record, ll_e
         if (value && !cJSON_IsNull(value))
             ll_json_put(record, KEYS[i], cJSON_Duplicate(value, true));
     }
+    if (parent == &document->top) cJSON_DeleteItemFromObjectCaseSensitive(record, "parent");
     ll__rewriter rewriter = ll__rewriter_into(op->scene, document);
     ll__rewrite_object(&rewriter, record);
     if (!check_components(op->scene, document, record, error)) return NULL;
@@ -85,10 +86,10 @@ static ll_object *create_from(ll__op *op, ll_object *parent, cJSON *record, ll_e
 
 bool ll__op_create(ll__op *op, ll_error *error) {
     ll_object *parent = NULL;
-    if (!ll__op_optional_object(op, "parent", &parent, error)) return false;
+    ll_document *file = NULL;
+    if (!ll__op_destination(op, NULL, &parent, &file, error)) return false;
     cJSON *record = cJSON_CreateObject();
-    const ll_object *object =
-        create_from(op, parent ? parent : &op->scene->documents.items[0]->top, record, error);
+    const ll_object *object = create_from(op, parent ? parent : &file->top, record, error);
     cJSON_Delete(record);
     if (object) ll__op_created(op, object);
     return object != NULL;
@@ -133,7 +134,8 @@ bool ll__op_delete(ll__op *op, ll_error *error) {
 
 static bool check_new_parent(const ll__op *op, const ll_object *object, const ll_object *parent,
                              ll_error *error) {
-    bool same_file = parent->document == object->document;
+    bool may_go = parent->document == object->document ||
+                  !(parent->document->is_prefab || object->document->is_prefab);
     const ll_object *above = parent;
     while (above && above != object)
         above = above->parent;
@@ -141,7 +143,7 @@ static bool check_new_parent(const ll__op *op, const ll_object *object, const ll
         ll_fail(error, LL_ERROR_INVALID, "that would be a cycle: \"%s\" is %s \"%s\"",
                 ll_json_text(op->json, "parent"), parent == object ? "the same as" : "inside",
                 ll_json_text(op->json, "id"));
-    else if (!same_file)
+    else if (!may_go)
         ll_fail(error, LL_ERROR_INVALID, "an object's parent must be in the same file");
     else
         return true;
@@ -233,15 +235,18 @@ bool ll__op_move(ll__op *op, ll_error *error) {
 
     ll_object *parent = NULL;
     ll__position position;
-    if (!ll__op_optional_object(op, "parent", &parent, error)) return false;
-    const ll_object *holder = parent ? parent : &op->scene->documents.items[0]->top;
+    ll_document *file = NULL;
+    if (!ll__op_destination(op, object, &parent, &file, error)) return false;
+    const ll_object *holder = parent ? parent : &file->top;
+    bool stays = file == object->document;
     if (!check_new_parent(op, object, holder, error) ||
-        !find_position(op, holder, object, &position, error))
+        !find_position(op, holder, stays ? object : NULL, &position, error))
         return false;
 
     cJSON *record = ll__record_parse(object);
     bool moved = reparent(op, object, parent, record, error) &&
-                 ll__record_replace(op->scene, object, record, &position, error);
+                 (stays ? ll__record_replace(op->scene, object, record, &position, error)
+                        : ll__move_to_file(op->scene, object, record, file, position, error));
     cJSON_Delete(record);
     return moved || ll_error_at(error, "/parent");
 }

@@ -34,19 +34,19 @@ static const op_kind OP_KINDS[] = {
     {"apply", ll__op_apply, {"op", "id", "path"}},
     {"makePrefab", ll__op_make_prefab, {"op", "id", "prefab"}},
     {"newPrefab", ll__op_new_prefab, {"op", "prefab", "text"}},
+    {"open", ll__op_open, {"op", "id"}},
+    {"close", ll__op_close, {"op", "id"}},
 };
 
 bool ll__open_prefab_of(ll_scene *scene, const char *id, ll_error *error) {
-    const char *colon = strrchr(id, ':');
     ll_path file;
-    if (!colon || (size_t)(colon - id) >= sizeof file.text) return true;
-    ll_copy_text(file.text, (size_t)(colon - id) + 1, id);
+    if (!ll__split_entry(id, &file)) return true;
     ll_path path;
     ll_error ignored;
     bool on_disk = ll_path_resolve(&path, ll_scene_folder(scene), file.text, &ignored) &&
                    scene->host->exists(scene->host->context, path.text);
-    return !on_disk || (ll__prefab_open(scene, ll_scene_folder(scene), file.text, error) &&
-                        ll__finish_loading(scene, error));
+    return !(on_disk || ll__holder_of_file(scene, file.text)) ||
+           ll__file_open(scene, file.text, error);
 }
 
 ll_object *ll__op_object(ll__op *op, const char *key, ll_error *error) {
@@ -172,7 +172,7 @@ bool ll_scene_apply(ll_scene *scene, const cJSON *ops, const ll_scene_report *re
     ll__transaction_begin(scene);
     ll_write_begin_array(report->created);
     ll_write_begin_array(report->ops);
-    bool applied = run_ops(scene, ops, report, &posed, error);
+    bool applied = run_ops(scene, ops, report, &posed, error) && ll__begin_closing(scene, error);
     scene->refuses_misfits = false;
     ll_write_end_array(report->created);
     ll_write_end_array(report->ops);

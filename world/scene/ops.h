@@ -59,6 +59,18 @@ bool ll__delete_below(ll_scene *scene, ll_object *root, ll_error *error);
 /* Deletes an object with its subtree; a member, by an override. */
 bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error);
 
+/* --- op_subscene.c --- */
+
+bool ll__op_open(ll__op *op, ll_error *error);
+bool ll__op_close(ll__op *op, ll_error *error);
+/* Where the operation's "parent" puts an object: below *parent, or if that is NULL at the top of
+ * *file. Below a SubScene object means in its subscene, unless `moving` is its child already. */
+bool ll__op_destination(ll__op *op, const ll_object *moving, ll_object **parent, ll_document **file,
+                        ll_error *error);
+/* Moves a subtree between the main scene and subscenes, ids and all. `record` is the root's. */
+bool ll__move_to_file(ll_scene *scene, ll_object *root, const cJSON *record, ll_document *to,
+                      ll__position position, ll_error *error);
+
 /* --- op_duplicate.c --- */
 
 bool ll__op_duplicate(ll__op *op, ll_error *error);

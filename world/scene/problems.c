@@ -155,6 +155,7 @@ void ll_scene_problems(const ll_scene *scene, ll_diagnostics *problems) {
         }
     }
     ll__types_problems(scene, problems);
+    ll__subscene_problems(scene, problems);
     LL_MAP_EACH (entry, &scene->troubled)
         ll__object_problems(scene, entry->pointer, problems);
 }

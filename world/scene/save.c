@@ -49,6 +49,7 @@ static void add_file(const ll_scene *scene, ll_document *document, const ll_path
     if (strcmp(document->save_path.text, path->text) == 0)
         file.replaces = ll_hash_bytes(known.data, known.size);
     ll_vec_push(&save->files, file);
+    document->being_saved = true;
 }
 
 static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, ll_error *error) {
@@ -121,6 +122,7 @@ void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written) {
     for (uint32_t i = 0; i < save->files.count; i++) {
         ll_save_file *file = &save->files.items[i];
         ll_document *document = file->document;
+        document->being_saved = false;
         if (i < written && !document->save_path.text[0]) document->save_path = file->path;
         if (i < written && strcmp(document->save_path.text, file->path.text) == 0)
             note_saved(scene, document, file);

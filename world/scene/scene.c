@@ -5,6 +5,25 @@
 #include "world/base/error.h"
 #include "world/import/import.h"
 #include "world/scene/model.h"
+#include "world/scene/subscenes.h"
+
+void ll__begin_loading(ll_scene *scene, ll_diagnostics *problems) {
+    scene->load_errors = problems;
+}
+
+void ll__end_loading(ll_scene *scene) {
+    scene->load_errors = NULL;
+    ll_import_cache_trim(scene->imports);
+    for (uint32_t i = 0; i < LL__RECENT_COMPONENTS; i++) {
+        ll__authored_release(scene->recent_components[i]);
+        scene->recent_components[i] = NULL;
+    }
+    ll_schema_settle(scene->schema);
+}
+
+static const char *name_of(const ll_schema *schema, const char *type) {
+    return ll_schema_find(schema, type) ? ll_schema_find(schema, type)->name : NULL;
+}
 
 ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
     ll_scene *scene = ll_alloc(sizeof *scene);
@@ -14,20 +33,22 @@ ll_scene *ll_scene_load(const ll_scene_desc *desc, ll_diagnostics *problems) {
     scene->pool = ll_schema_pool(desc->schema);
     scene->default_transform =
         ll__authored_default(scene, ll_schema_find(desc->schema, "Transform"));
+    scene->subscene_name = name_of(desc->schema, "SubScene");
+    scene->static_name = name_of(desc->schema, "Static");
 
     ll_error error;
     uint32_t errors_before = problems->errors;
-    scene->load_errors = problems;
-    bool loaded = ll__document_open_main(scene, desc->path, &error) != NULL;
+    ll__begin_loading(scene, problems);
+    bool loaded = ll__document_open_main(scene, desc->path, desc->empty, &error) != NULL;
     scene->types_applied = ll_schema_version(desc->schema);
     for (const char *const *prefab = desc->prefabs; loaded && prefab && *prefab; prefab++)
         loaded = ll__prefab_open(scene, "", *prefab, &error) != NULL;
     loaded = loaded && ll__finish_loading(scene, &error);
-    scene->load_errors = NULL;
-    ll_import_cache_trim(scene->imports);
-    for (uint32_t i = 0; i < LL__RECENT_COMPONENTS; i++)
-        ll__authored_release(scene->recent_components[i]);
-    ll_schema_settle(desc->schema);
+    for (const char *const *id = desc->subscenes; loaded && id && *id; id++) {
+        const ll_object *holder = ll_scene_require(scene, *id, &error);
+        loaded = holder && ll__open_held(scene, holder, &error);
+    }
+    ll__end_loading(scene);
     if (loaded) return scene;
 
     if (problems->errors == errors_before) ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
@@ -45,6 +66,8 @@ void ll_scene_destroy(ll_scene *scene) {
     ll_import_cache_destroy(scene->imports);
     ll_vec_free(&scene->documents);
     ll_vec_free(&scene->populating);
+    ll_vec_free(&scene->subscenes);
+    ll_map_free(&scene->holders);
     ll_vec_free(&scene->changes.objects);
     ll_vec_free(&scene->changes.families);
     ll_vec_free(&scene->changes.carried);
@@ -100,6 +123,7 @@ const ll_object *ll_scene_find(const ll_scene *scene, ll_guid guid) {
 
 const ll_object *ll_scene_require(const ll_scene *scene, const char *id, ll_error *error) {
     const ll_object *object = ll__find(scene, ll_guid_parse(id));
+    if (!object) object = ll_scene_find_entry(scene, id);
     if (!object) ll_fail(error, LL_ERROR_NOT_FOUND, "there is no object \"%s\"", id);
     return object;
 }

@@ -43,6 +43,8 @@ typedef struct ll_scene_desc {
     const char *path;    /* From the project root: a scene file, or one that can be imported. */
     /* Prefabs to open even if nothing names them, from the project root; NULL, or ended by NULL. */
     const char *const *prefabs;
+    const char *const *subscenes; /* The ids of those to open for editing, likewise. */
+    bool empty;                   /* Read no file, and start with no objects. */
 } ll_scene_desc;
 
 /* On failure returns NULL, and adds all the errors and warnings it found to `problems`. */

@@ -53,10 +53,11 @@ static ll_guid guid_of(const ll_object *object) {
 }
 
 static const char *report_id(ll_scene *scene, const ll_object *object) {
-    ll__id id;
+    ll__id guid, id;
     if (!object) return NULL;
+    ll_guid_spell(scene->pool, object->guid, guid.text);
     return ll_arena_text(&scene->transaction->texts,
-                         ll_guid_spell(scene->pool, object->guid, id.text));
+                         ll__entry_id(object->document, guid.text, &id));
 }
 
 static ll_step_side report_side(ll_scene *scene, const ll_object *object) {
@@ -96,6 +97,9 @@ static void log_step(ll_scene *scene, ll_object *object) {
 
 static bool check_writable(const ll_scene *scene, const ll_document *document, ll_error *error) {
     if (!document->read_only || scene->from_file) return true;
+    if (document->is_subscene)
+        return ll_fail(error, LL_ERROR_FILE, "%s is never written; import it to edit it",
+                       document->name.text);
     return ll_fail(error, LL_ERROR_FILE,
                    document->imported
                        ? "%s is never written; edit an instance of it, or make a variant"
@@ -107,10 +111,10 @@ bool ll__types_replace(ll_scene *scene, ll_document *document, const char *text,
     if (strcmp(text, document->types.data) == 0) return true;
     if (!check_writable(scene, document, error)) return false;
     struct ll__transaction *transaction = scene->transaction;
-    ll__id id;
+    ll__id id, entry;
     if (!ll__full_id(document, LL_TYPES_ID, &id))
         return ll_fail(error, LL_ERROR_LIMIT, "the path %s is too long", document->name.text);
-    ll_step reported = {ll_arena_text(&transaction->texts, id.text),
+    ll_step reported = {ll_arena_text(&transaction->texts, ll__entry_id(document, id.text, &entry)),
                         .before.text = ll_arena_text(&transaction->texts, document->types.data),
                         .after.text = ll_arena_text(&transaction->texts, text)};
     undo_step step = {.document = document,
@@ -325,11 +329,13 @@ static void end_transaction(ll_scene *scene) {
 }
 
 void ll_scene_commit(ll_scene *scene) {
+    ll__end_closing(scene);
     end_transaction(scene);
 }
 
 void ll_scene_rollback(ll_scene *scene) {
     struct ll__transaction *transaction = scene->transaction;
+    ll__cancel_closing(scene);
     for (uint32_t i = transaction->steps.count; i-- > 0;)
         undo(scene, &transaction->steps.items[i]);
     while (scene->documents.count > transaction->document_count)

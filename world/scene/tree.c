@@ -30,11 +30,13 @@ static void set_stray(ll_scene *scene, ll_object *object, bool stray) {
     ll__update_troubled(scene, object);
 }
 
-static bool fail_taken(const ll_object *taken, const char *local_id, ll_error *error) {
+static bool fail_taken(const ll_object *taken, const ll_document *document, const char *local_id,
+                       ll_error *error) {
     const char *name = ll_string_text(taken->name);
     ll_fail(error, LL_ERROR_INVALID, "duplicate id: \"%s\" is taken", local_id);
     if (name[0] && strcmp(name, local_id) != 0) ll_error_append(error, " by \"%s\"", name);
     if (taken->record.line) ll_error_append(error, ", on line %u", taken->record.line);
+    if (taken->document != document) ll_error_append(error, " in %s", taken->document->name.text);
     return false;
 }
 
@@ -76,7 +78,7 @@ ll_object *ll__object_create(ll_scene *scene, ll_document *document, const char 
     ll_map_entry *entry = ll_map_insert(&scene->objects, ll_guid_key(guid));
     if (entry->pointer) {
         ll_guid_release(scene->pool, guid);
-        fail_taken(entry->pointer, local_id, error);
+        fail_taken(entry->pointer, document, local_id, error);
         return NULL;
     }
     ll_object *object = ll_alloc(sizeof *object);
@@ -102,6 +104,7 @@ void ll__object_destroy(ll_scene *scene, ll_object *object) {
     scene->main_object_count -= !object->document->is_prefab;
 
     ll__content_release(scene, object);
+    ll__note_markers(scene, object);
     ll_blob_release(object->record.gap);
     ll__record_free_text(&object->record);
     ll_guid_release(scene->pool, object->guid);
@@ -178,11 +181,15 @@ static bool derive_one(ll_scene *scene, ll_object *object) {
     bool active = object->active && parent->active_in_hierarchy;
     bool converts = parent->converts && parent->mode != LL_MODE_INJECT && !stops(object);
     uint16_t depth = parent->depth > LL_HIERARCHY_DEPTH_MAX ? parent->depth : parent->depth + 1;
-    bool switched = active != object->active_in_hierarchy || converts != object->converts;
+    bool is_static = (object->marked_static || parent->is_static) && !object->document->is_prefab &&
+                     !object->document->is_copy;
+    bool switched = active != object->active_in_hierarchy || converts != object->converts ||
+                    is_static != object->is_static;
     bool changed = switched || depth != object->depth;
 
     object->active_in_hierarchy = active;
     object->converts = converts;
+    object->is_static = is_static;
     object->depth = depth;
     scene->too_deep |= depth > LL_HIERARCHY_DEPTH_MAX;
     scene->objects_visited++;

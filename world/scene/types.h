@@ -24,6 +24,7 @@ ll_span ll_types_in(ll_span file);
 /* Those of the file that `id` starts with, as they would be saved; NULL if it is not open. */
 const char *ll_scene_types_text(const ll_scene *scene, const char *id);
 
+bool ll_scene_declares(const ll_scene *scene, const char *name); /* In any open file. */
 /* The operation that gives the file that `id` starts with these types and no others: as `text`,
  * byte for byte, or else as `types`, which it takes. */
 cJSON *ll_types_op(const char *id, const char *text, cJSON *types);

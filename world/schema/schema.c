@@ -348,9 +348,8 @@ const ll_type *ll_schema_find(const ll_schema *schema, const char *name) {
 }
 
 bool ll_type_on_side(const ll_type *type, ll_side side) {
-    uint32_t elsewhere = side == LL_SIDE_RUNTIME
-                             ? LL_TYPE_AUTHORING_ONLY
-                             : LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED | LL_TYPE_BAKE_ONLY;
+    uint32_t elsewhere =
+        side == LL_SIDE_RUNTIME ? LL_TYPE_AUTHORING_ONLY : LL_TYPE_RUNTIME_ONLY | LL_TYPE_DERIVED;
     return !(type->flags & elsewhere) && !type->removed;
 }
 

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "livelink/sections.h"
 #include "world/features/motion/motion.h"
 #include "world/features/spawn/spawn.h"
 #include "world/features/transform/transform.h"
@@ -97,6 +98,7 @@ static void set_up_copy(const ll_tick *tick, const order *order, ll_entity root,
     ll_entity_set(tick->world, root, system->translation_type, &translation);
     /* The game may name any entity as the prefab, and the position is in the world's space. */
     ll_entity_remove(tick->world, root, system->parent_type);
+    ll_section_join(tick->world, root, order->entity);
 
     ll_gravity *body = ll_entity_write(tick->world, root, system->gravity_type);
     if (!body) return;

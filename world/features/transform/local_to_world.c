@@ -20,9 +20,12 @@
 /* A sweep looks at every child, so it pays only if one entity is dirty for every few of them. */
 enum { SWEEP_DIRTY_MIN = 64, SWEEP_CHILDREN_FOR_EACH_DIRTY = 16 };
 
+/* A static entity keeps the matrix that it was baked with, unless the game gives it a place. */
+enum { STATIC = LL__TERM_COUNT };
+
 /* It matches every entity, to see one that has just lost its Parent or its LocalToWorld. */
 static const ll_query_desc everything = {
-    .optional = {"Parent", "Translation", "Rotation", "NonUniformScale", "LocalToWorld"},
+    .optional = {"Parent", "Translation", "Rotation", "NonUniformScale", "LocalToWorld", "Static"},
     .include_disabled = true,
     .include_prefab = true,
 };
@@ -37,7 +40,7 @@ static const ll_query_desc parented = {
 typedef struct transforms {
     ll_world *world;
     ll_query *query, *parented;
-    ll_type_id types[LL__TERM_COUNT];
+    ll_type_id types[STATIC + 1];
     ll__hierarchy hierarchy;
     uint64_t since;
     bool wide;
@@ -55,6 +58,11 @@ static ll_pose pose_of(const transforms *state, ll_entity entity) {
     ll__poses own = {component(state, entity, LL__TRANSLATION),
                      component(state, entity, LL__ROTATION), component(state, entity, LL__SCALE)};
     return ll__pose_at(&own, 0);
+}
+
+static bool is_static(const transforms *state, ll_entity entity) {
+    return component(state, entity, STATIC) && !component(state, entity, LL__TRANSLATION) &&
+           !component(state, entity, LL__PARENT);
 }
 
 static ll_guid parent_of(const transforms *state, ll_entity entity) {
@@ -116,6 +124,10 @@ static void scan_chunk(ll_view *view, void *context) {
     if (ll_view_changed(view, LL__PARENT, state->since)) state->parents_changed = true;
     bool has_parent = ll_view_read(view, LL__PARENT) != NULL;
     bool rewritten = any_term(view, ll_view_rewritten, state->since);
+    if (!has_parent && ll_view_read(view, STATIC) && !ll_view_read(view, LL__TRANSLATION)) {
+        if (state->hierarchy.family_count == 0) return;
+        matrices = NULL;
+    }
     if (rewritten && matrices && !has_parent) {
         scan_moved_roots(state, view);
         return;
@@ -172,7 +184,8 @@ typedef struct orphan {
 static ll_mat4 last_matrix(const transforms *state, ll_entity entity) {
     const ll_local_to_world *stored = component(state, entity, LL__MATRIX);
     if (!stored) return ll_mat4_identity();
-    if (!ll_guid_is_null(parent_of(state, entity))) return stored->value;
+    if (!ll_guid_is_null(parent_of(state, entity)) || is_static(state, entity))
+        return stored->value;
     ll_pose pose = pose_of(state, entity);
     return ll_mat4_from_pose(&pose);
 }
@@ -248,7 +261,7 @@ static bool place(transforms *state, uint32_t id) {
 
     ll_entity entity = ll__node_entity(hierarchy, id);
     const ll_local_to_world *stored = component(state, entity, LL__MATRIX);
-    if (!stored || computed)
+    if (!stored || computed || is_static(state, entity))
         return ll__hierarchy_pass_on(hierarchy, node, stored ? &stored->value : NULL);
 
     ll_pose pose = pose_of(state, entity);
@@ -358,7 +371,7 @@ static void *create_state(ll_world *world, ll_error *error) {
     state->query = query;
     state->parented = ll_query_create(world, &parented, error);
     state->wide = ll__wide_usable();
-    for (int term = 0; term < LL__TERM_COUNT; term++)
+    for (int term = 0; term <= STATIC; term++)
         state->types[term] = ll_world_type(world, everything.optional[term]);
     ll__hierarchy_init(&state->hierarchy, world, query);
     state->observer = (ll_observer){.destroying = bury, .context = state};

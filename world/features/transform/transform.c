@@ -69,10 +69,21 @@ static const ll_type_desc types[] = {
      .fields = parent_fields,
      .flags = LL_TYPE_RUNTIME_ONLY,
      .description = "Places the entity relative to another."},
+    {.name = "Static",
+     .description = "It and its descendants never move, so each bakes to a LocalToWorld alone."},
 };
+
+static bool convert_static(ll_convert *context) {
+    ll_guid self = ll_convert_self(context);
+    ll_convert_add(context, self, "LocalToWorld",
+                   &(ll_local_to_world){ll_convert_world_matrix(context, self)});
+    if (!ll_convert_read(context, self, "Static")) ll_convert_add(context, self, "Static", NULL);
+    return true;
+}
 
 /* It reads no other object's transform, so moving a parent reconverts no child. */
 static bool convert_transform(ll_convert *context, const void *value) {
+    if (ll_convert_static(context)) return convert_static(context);
     ll_guid self = ll_convert_self(context);
     ll_pose pose = ll_transform_pose(value);
     ll_convert_add(context, self, "Translation", &(ll_translation){pose.position});

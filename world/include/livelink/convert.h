@@ -64,6 +64,8 @@ uint32_t ll_convert_children(ll_convert *context, ll_guid object, const ll_guid 
 const char *ll_convert_name(ll_convert *context, ll_guid object);
 /* Whether the object and all its ancestors are active. */
 bool ll_convert_active(ll_convert *context, ll_guid object);
+/* Whether the object being converted, or an ancestor, has `Static`. A template never is. */
+bool ll_convert_static(ll_convert *context);
 ll_mat4 ll_convert_world_matrix(ll_convert *context, ll_guid object);
 /* For the file that an asset field names, whatever its "#part". */
 bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset);

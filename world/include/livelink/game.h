@@ -16,19 +16,23 @@ typedef struct ll_game ll_game;
 typedef void ll_report_fn(void *context, const char *line);
 
 typedef struct ll_game_desc {
-    const char *scene; /* The file, from the working directory. */
+    const char *scene; /* From the working directory: a scene, or what `livelink bake` made. */
     const char *root;  /* No file outside this folder is touched. NULL: the scene's folder. */
     ll_module_fn *const *modules; /* Besides the built-in features; NULL, or ended by NULL. */
     uint32_t threads;             /* For parallel systems, the caller's included. 0: one. */
     uint64_t seed;
-    /* Hears each of the scene's problems while it opens, as "FILE:LINE:COLUMN: message". */
+    /* Hears each of the scene's problems while it opens, as "FILE:LINE:COLUMN: message"; and later,
+     * with no server, why a section does not load. */
     ll_report_fn *report;
     void *context;
     /* Shared libraries that have an LL_MODULE, from the working directory; NULL, or ended by NULL.
      * With a server, each reloads when it is rebuilt. They must be able to find the ll_ functions:
      * link the program with the shared library. */
     const char *const *module_files;
-    LL_RESERVED(15);
+    /* A tick waits for the sections that are wanted to be read, so every run is the same. It has
+     * no effect with a server. */
+    bool waits_for_sections;
+    LL_RESERVED(14);
 } ll_game_desc;
 
 /* Loads and converts the scene; the desc is copied. An object that fails to convert is reported,

@@ -291,6 +291,7 @@ SceneListResultObjectsItem = TypedDict("SceneListResultObjectsItem", {
     "problems": bool,
     "mode": NotRequired[str],
     "prefab": NotRequired[str],
+    "subscene": NotRequired[str],
     "member": NotRequired[bool],
     "source": NotRequired[str],
     "overridden": NotRequired[bool],
@@ -325,6 +326,7 @@ SceneSearchResultObjectsItem = TypedDict("SceneSearchResultObjectsItem", {
     "problems": bool,
     "mode": NotRequired[str],
     "prefab": NotRequired[str],
+    "subscene": NotRequired[str],
     "member": NotRequired[bool],
     "source": NotRequired[str],
     "overridden": NotRequired[bool],
@@ -374,6 +376,7 @@ SceneLocateResultObjectsItem = TypedDict("SceneLocateResultObjectsItem", {
     "problems": bool,
     "mode": NotRequired[str],
     "prefab": NotRequired[str],
+    "subscene": NotRequired[str],
     "member": NotRequired[bool],
     "source": NotRequired[str],
     "overridden": NotRequired[bool],
@@ -1270,6 +1273,87 @@ GameSubscribeResult = TypedDict("GameSubscribeResult", {
     "subscription": int,
 })
 
+SubsceneListResultSubscenesItemSectionsItem = TypedDict("SubsceneListResultSubscenesItemSectionsItem", {
+    "guid": str,
+    "number": int,
+    "state": Literal["unloaded", "loading", "loaded", "unloading", "failed"],
+    "wanted": bool,
+    "entities": NotRequired[int],
+    "min": list[float],
+    "max": list[float],
+})
+
+SubsceneListResultSubscenesItem = TypedDict("SubsceneListResultSubscenesItem", {
+    "id": str,
+    "scene": str,
+    "open": bool,
+    "stale": bool,
+    "sections": list[SubsceneListResultSubscenesItemSectionsItem],
+})
+
+SubsceneListResult = TypedDict("SubsceneListResult", {
+    "subscenes": list[SubsceneListResultSubscenesItem],
+    "bakes": int,
+})
+
+SubsceneOpenParams = TypedDict("SubsceneOpenParams", {
+    "id": str,
+    "author": NotRequired[str],
+})
+
+SubsceneOpenResultOverwrittenItem = TypedDict("SubsceneOpenResultOverwrittenItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SubsceneOpenResultMissedItem = TypedDict("SubsceneOpenResultMissedItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SubsceneOpenResult = TypedDict("SubsceneOpenResult", {
+    "revision": int,
+    "created": list[str],
+    "converted": int,
+    "types": NotRequired[list[str]],
+    "overwritten": NotRequired[list[SubsceneOpenResultOverwrittenItem]],
+    "missed": NotRequired[list[SubsceneOpenResultMissedItem]],
+    "problems": NotRequired[list[Problem]],
+})
+
+SubsceneCloseParams = TypedDict("SubsceneCloseParams", {
+    "id": str,
+    "author": NotRequired[str],
+})
+
+SubsceneCloseResultOverwrittenItem = TypedDict("SubsceneCloseResultOverwrittenItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SubsceneCloseResultMissedItem = TypedDict("SubsceneCloseResultMissedItem", {
+    "guid": str,
+    "path": NotRequired[str],
+    "authored": NotRequired[Any],
+    "runtime": NotRequired[Any],
+})
+
+SubsceneCloseResult = TypedDict("SubsceneCloseResult", {
+    "revision": int,
+    "created": list[str],
+    "converted": int,
+    "types": NotRequired[list[str]],
+    "overwritten": NotRequired[list[SubsceneCloseResultOverwrittenItem]],
+    "missed": NotRequired[list[SubsceneCloseResultMissedItem]],
+    "problems": NotRequired[list[Problem]],
+})
+
 RpcDiscoverResult = TypedDict("RpcDiscoverResult", {
     "openrpc": str,
     "info": dict[str, str],
@@ -1797,6 +1881,24 @@ class Calls(ABC):
         self, method: Literal["game.subscribe"], params: GameSubscribeParams = ...
     ) -> GameSubscribeResult:
         """Sends game.changed, with the games as game.list gives them."""
+
+    @overload
+    async def call(
+        self, method: Literal["subscene.list"]
+    ) -> SubsceneListResult:
+        """Lists the subscenes, and the state of their sections."""
+
+    @overload
+    async def call(
+        self, method: Literal["subscene.open"], params: SubsceneOpenParams
+    ) -> SubsceneOpenResult:
+        """Opens a subscene for editing, keeping the game's state."""
+
+    @overload
+    async def call(
+        self, method: Literal["subscene.close"], params: SubsceneCloseParams
+    ) -> SubsceneCloseResult:
+        """Closes a subscene that has no unsaved edits, keeping the game's state."""
 
     @overload
     async def call(

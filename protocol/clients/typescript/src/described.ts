@@ -94,6 +94,7 @@ export interface DescribedMethods {
         problems: boolean;
         mode?: string;
         prefab?: string;
+        subscene?: string;
         member?: boolean;
         source?: string;
         overridden?: boolean;
@@ -127,6 +128,7 @@ export interface DescribedMethods {
         problems: boolean;
         mode?: string;
         prefab?: string;
+        subscene?: string;
         member?: boolean;
         source?: string;
         overridden?: boolean;
@@ -172,6 +174,7 @@ export interface DescribedMethods {
         problems: boolean;
         mode?: string;
         prefab?: string;
+        subscene?: string;
         member?: boolean;
         source?: string;
         overridden?: boolean;
@@ -1120,6 +1123,80 @@ export interface DescribedMethods {
     },
     {
       subscription: number;
+    },
+  ];
+  /** Lists the subscenes, and the state of their sections. */
+  "subscene.list": [
+    Record<string, never>,
+    {
+      subscenes: Array<{
+        id: string;
+        scene: string;
+        open: boolean;
+        stale: boolean;
+        sections: Array<{
+          guid: string;
+          number: number;
+          state: "unloaded" | "loading" | "loaded" | "unloading" | "failed";
+          wanted: boolean;
+          entities?: number;
+          min: Array<number>;
+          max: Array<number>;
+        }>;
+      }>;
+      bakes: number;
+    },
+  ];
+  /** Opens a subscene for editing, keeping the game's state. */
+  "subscene.open": [
+    {
+      id: string;
+      author?: string;
+    },
+    {
+      revision: number;
+      created: Array<string>;
+      converted: number;
+      types?: Array<string>;
+      overwritten?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      missed?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      problems?: Array<Problem>;
+    },
+  ];
+  /** Closes a subscene that has no unsaved edits, keeping the game's state. */
+  "subscene.close": [
+    {
+      id: string;
+      author?: string;
+    },
+    {
+      revision: number;
+      created: Array<string>;
+      converted: number;
+      types?: Array<string>;
+      overwritten?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      missed?: Array<{
+        guid: string;
+        path?: string;
+        authored?: Json;
+        runtime?: Json;
+      }>;
+      problems?: Array<Problem>;
     },
   ];
   /** Describes this protocol as an OpenRPC document. */

@@ -1,0 +1,149 @@
+#include "world/ecs/bulk.h"
+
+#include <string.h>
+
+#include "world/base/guid.h"
+#include "world/ecs/storage.h"
+#include "world/schema/value.h"
+
+/* --- Inserting --- */
+
+static bool is_by_row(const ll_type *type) {
+    return type->value.size > 0 && !(type->flags & LL_TYPE_SHARED);
+}
+
+static void let_go(ll_world *world, const ll_batch *batch, uint32_t row) {
+    ll_guid_release(world->pool, batch->guids[row]);
+    ll_blob_release(batch->names[row]);
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        const ll_type *type = ll_schema_type(world->schema, batch->columns[i].type);
+        if (is_by_row(type))
+            ll_value_free(&type->value,
+                          (char *)batch->columns[i].value + (size_t)row * type->value.size);
+    }
+}
+
+static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
+    const ll__chunk *chunk = rows.chunk;
+    memcpy(chunk->guids + rows.first, batch->guids + from, rows.count * sizeof(ll_guid));
+    memcpy((void *)(chunk->names + rows.first), (const void *)(batch->names + from),
+           rows.count * sizeof(const ll_string *));
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        uint32_t member = ll__archetype_member(chunk->archetype, batch->columns[i].type);
+        size_t stride = chunk->archetype->members[member].stride;
+        if (stride)
+            memcpy(ll__chunk_value(chunk, member, rows.first),
+                   (const char *)batch->columns[i].value + from * stride, rows.count * stride);
+    }
+}
+
+/* `places` are the rows' entries in the index of GUIDs. */
+static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
+                    ll_map_entry *const *places, uint32_t from, uint32_t end) {
+    ll__family *family = from < end ? ll__family_get(world, recipe) : NULL;
+    while (from < end) {
+        ll__rows rows = ll__rows_add(world, family, end - from);
+        copy_rows(batch, from, rows);
+        ll_entity *entities = rows.chunk->entities + rows.first;
+        ll__slots_take(world, entities, rows.count);
+        for (uint32_t i = 0; i < rows.count; i++) {
+            world->slots.items[entities[i].index] =
+                (ll__slot){rows.chunk, rows.first + i, entities[i].generation};
+            places[from + i]->number = entities[i].index;
+        }
+        from += rows.count;
+    }
+}
+
+/* The index has room, so its entries stay where they are. An entry that was there gives NULL. */
+static void claim_guids(ll_map *index, const ll_batch *batch, ll_map_entry **places) {
+    enum { LOOK_AHEAD = 16 };
+    for (uint32_t row = 0; row < batch->count + LOOK_AHEAD; row++) {
+        if (row < batch->count) ll_map_prefetch(index, ll_guid_key(batch->guids[row]));
+        if (row < LOOK_AHEAD) continue;
+        uint32_t count = index->count;
+        ll_map_entry *place = ll_map_insert(index, ll_guid_key(batch->guids[row - LOOK_AHEAD]));
+        places[row - LOOK_AHEAD] = index->count > count ? place : NULL;
+    }
+}
+
+static void announce(ll_world *world, ll_map_entry *const *places, uint32_t count) {
+    ll_entity *entities = ll_realloc(NULL, count * sizeof *entities);
+    uint32_t made = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        if (!places[row]) continue;
+        uint32_t index = (uint32_t)places[row]->number;
+        entities[made++] = (ll_entity){index, world->slots.items[index].generation};
+    }
+    ll__observers_created(world, entities, made);
+    ll_free(entities);
+}
+
+void ll_world_insert(ll_world *world, const ll_batch *batch) {
+    if (batch->count == 0) return;
+    ll__recipe recipe;
+    recipe.count = 0;
+    recipe.origin = (ll_guid){0};
+    bool fits = ll__entities_fit(world, batch->count);
+    for (uint32_t i = 0; fits && i < batch->column_count; i++)
+        fits = ll__recipe_set(&recipe, world->schema, batch->columns[i]);
+
+    ll_map_entry **places = (ll_map_entry **)ll_alloc(batch->count * sizeof *places);
+    if (fits) {
+        ll_world_reserve(world, (size_t)ll_world_entity_count(world) + batch->count);
+        claim_guids(&world->by_guid, batch, places);
+    }
+    for (uint32_t from = 0, row = 0; row <= batch->count; row++) {
+        if (row < batch->count && places[row]) continue;
+        add_run(world, &recipe, batch, places, from, row);
+        if (row < batch->count) let_go(world, batch, row);
+        from = row + 1;
+    }
+    announce(world, places, batch->count);
+    ll_free((void *)places);
+}
+
+/* --- Evicting --- */
+
+typedef struct eviction {
+    const ll_component *marks;
+    uint32_t budget;
+    LL_VEC(ll_entity) doomed;
+} eviction;
+
+static bool has_mark(const ll__chunk *chunk, ll_component mark) {
+    uint32_t member = ll__archetype_member(chunk->archetype, mark.type);
+    return ll_value_equal(&chunk->archetype->members[member].type->value,
+                          chunk->columns[member].data, mark.value);
+}
+
+/* From each chunk's end, so that no row has to move. */
+static void doom(eviction *work, const ll__archetype *archetype) {
+    if (!ll__archetype_has(archetype, work->marks[0].type) ||
+        !ll__archetype_has(archetype, work->marks[1].type))
+        return;
+    for (uint32_t i = archetype->chunks.count; i-- > 0 && work->doomed.count < work->budget;) {
+        const ll__chunk *chunk = archetype->chunks.items[i];
+        if (!has_mark(chunk, work->marks[0]) || !has_mark(chunk, work->marks[1])) continue;
+        for (uint32_t row = chunk->count; row-- > 0 && work->doomed.count < work->budget;)
+            ll_vec_push(&work->doomed, chunk->entities[row]);
+    }
+}
+
+uint32_t ll_world_evict(ll_world *world, const ll_component marks[2], ll_type_id first,
+                        uint32_t budget) {
+    eviction work = {.marks = marks, .budget = budget};
+    for (int pass = 0; pass < 2; pass++)
+        LL_VEC_EACH (ll__archetype *const, archetype, &world->listed)
+            if (ll__archetype_has(*archetype, first) == (pass == 0)) doom(&work, *archetype);
+
+    LL_VEC_EACH (const ll_entity, entity, &work.doomed) {
+        if (ll_guid_is_spawned(ll_entity_guid(world, *entity)))
+            ll_entity_destroy(world, *entity);
+        else
+            ll_entity_destroy_alone(world, *entity);
+    }
+    uint32_t count = work.doomed.count;
+    ll_vec_free(&work.doomed);
+    return count;
+}
