@@ -2,6 +2,7 @@
  * told which they belong to, and go to a section of their own. */
 #include <math.h>
 
+#include "livelink/sections.h"
 #include "world/features/lod/merge.h"
 #include "world/features/lod/parts.h"
 #include "world/features/tracking/tracking.h"
@@ -37,6 +38,8 @@ bool ll__convert_hlod_member(ll_convert *context, const void *value) {
     } while (!ll_guid_is_null(above) && !ll_convert_read(context, above, "Hlod"));
     if (level == NO_LEVEL) return true;
 
+    if (level_rooted_at(hlod, self) != NO_LEVEL && !ll_convert_read(context, self, "Section"))
+        ll_convert_add(context, self, "Section", &(ll_scene_section){DETAIL_SECTION});
     const void *const *renderers = NULL;
     if (!ll_convert_read_all(context, self, "MeshRenderer", &renderers) &&
         !ll_convert_read(context, self, "Hlod"))
@@ -158,6 +161,7 @@ static void add_merged_entity(ll_convert *context, const ll_merged_mesh *mesh, u
     ll_guid self = ll_convert_self(context), entity = ll_convert_entity(context, "merged");
     ll_convert_add(context, entity, "MergedMesh", mesh);
     enrol(context, entity, self, (int32_t)level);
+    ll_convert_add(context, self, "Extent", &(ll_extent){mesh->min, mesh->max});
     ll_convert_add(context, entity, "Parent", &(ll_parent){self});
     ll_convert_add(context, entity, "Translation", NULL);
     ll_convert_add(context, entity, "Rotation", NULL);
@@ -167,7 +171,10 @@ static void add_merged_entity(ll_convert *context, const ll_merged_mesh *mesh, u
 static void add_sections(ll_convert *context, const ll_lod_group *hlod) {
     ll_hlod_sections sections = {0};
     for (uint32_t level = 0; level + 1 < hlod->levels.count; level++) {
-        *(uint32_t *)ll_list_push(&sections.value, sizeof(uint32_t)) = DETAIL_SECTION;
+        const ll_scene_section *own =
+            ll_convert_read(context, level_at(hlod, level)->root, "Section");
+        *(uint32_t *)ll_list_push(&sections.value, sizeof(uint32_t)) =
+            own ? own->number : DETAIL_SECTION;
     }
     ll_convert_add(context, ll_convert_self(context), "HlodSections", &sections);
     ll_list_free(&sections.value);

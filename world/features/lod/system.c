@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "livelink/sections.h"
 #include "world/features/lod/copies.h"
 #include "world/features/lod/hiding.h"
 #include "world/features/lod/parts.h"
@@ -46,8 +47,7 @@ typedef struct lod {
     double odometer;
     float farthest_end; /* Of any that is finite. */
     uint64_t since;
-    uint32_t section_count;
-    bool sections_changed;
+    uint64_t sections_out; /* A sum over the sections that are not wholly in. */
 } lod;
 
 static uint32_t place_of(const lod *state, const group *it) {
@@ -107,6 +107,14 @@ static void look_again(lod *state, group *it) {
 
 /* --- Following the world --- */
 
+static uint8_t absent_levels(const lod *state, ll_entity entity, const ll_hlod_sections *sections) {
+    unsigned absent = 0;
+    for (uint32_t i = 0; i < sections->value.count && i < LL_LOD_LEVELS_MAX; i++)
+        if (!ll_section_loaded(state->world, entity, ((const uint32_t *)sections->value.items)[i]))
+            absent |= 1U << i;
+    return (uint8_t)absent;
+}
+
 static float largest_scale(const ll_mat4 *matrix) {
     float largest = 0;
     for (const float *m = matrix->m; m < matrix->m + 12; m += 4) {
@@ -153,10 +161,12 @@ static void update_group(void *context, void *record, ll_view *view, uint32_t ro
     group *it = record;
     const ll_lod_levels *levels = (const ll_lod_levels *)ll_view_read(view, LEVELS) + row;
     const ll_local_to_world *matrix = (const ll_local_to_world *)ll_view_read(view, MATRIX) + row;
+    const ll_hlod_sections *sections = ll_view_read(view, SECTIONS);
     const ll_lod_level *shown = ll_view_read(view, LEVEL);
     if (place_of(state, it) == state->due.count) ll_list_push(&state->due, sizeof(float));
     if (!has_meshes(it, &levels->meshes)) take_meshes(state, it, &levels->meshes);
     take_shape(state, it, levels, &matrix->value);
+    it->absent = sections ? absent_levels(state, ll_view_entities(view)[row], &sections[row]) : 0;
     choose_level(state, it);
     if (shown && shown[row].value != it->level)
         ((ll_lod_level *)ll_view_write_row(view, LEVEL, row))->value = it->level;
@@ -167,6 +177,41 @@ static void remove_group(void *context, void *record) {
     float *due = state->due.items;
     take_meshes(state, record, &(ll_list){0});
     due[place_of(state, record)] = due[--state->due.count];
+}
+
+static void sum_sections_out(ll_view *view, void *sum) {
+    const ll_section_state *states = ll_view_read(view, 0);
+    const ll_guid *guids = ll_view_guids(view);
+    for (uint32_t row = 0, count = ll_view_count(view); row < count; row++)
+        if (states[row].state != LL_SECTION_LOADED) *(uint64_t *)sum += ll_tally_key(guids[row]);
+}
+
+static bool same_sections(const ll_list *a, const ll_list *b) {
+    return a->count == b->count &&
+           (!a->count || memcmp(a->items, b->items, a->count * sizeof(uint32_t)) == 0);
+}
+
+/* A chunk's entities are all of one subscene. */
+static void check_hlods(ll_view *view, void *context) {
+    lod *state = context;
+    const ll_hlod_sections *sections = ll_view_read(view, 0);
+    const ll_entity *entities = ll_view_entities(view);
+    uint8_t absent = 0;
+    for (uint32_t row = 0, count = ll_view_count(view); row < count; row++) {
+        if (row == 0 || !same_sections(&sections[row].value, &sections[row - 1].value))
+            absent = absent_levels(state, entities[row], &sections[row]);
+        group *it = ll_roster_find(&state->groups, entities[row].index);
+        if (!it || it->absent == absent) continue;
+        it->absent = absent;
+        look_again(state, it);
+    }
+}
+
+static void follow_sections(lod *state) {
+    uint64_t out = 0;
+    ll_query_each(state->sections, sum_sections_out, &out);
+    if (out != state->sections_out) ll_query_each(state->hlods, check_hlods, state);
+    state->sections_out = out;
 }
 
 /* --- Following the viewer --- */
@@ -242,6 +287,7 @@ static void run(const ll_tick *tick) {
     bool has_hlods = ll_query_count(state->hlods) > 0;
     if (has_hlods) {
         ll__rebind_copies(state->world, state->members, state->since);
+        follow_sections(state);
     }
     if (travelled != 0) look_at_due(state);
     ll__hiding_apply(&state->hiding);
@@ -275,6 +321,7 @@ static void *create(ll_world *world, ll_error *error) {
               .viewers = ll_viewers_query(world, error),
               .hlods = ll_query_create(world, &(ll_query_desc){.all = {"HlodSections"}}, error),
               .members = ll__hlod_members_query(world, error),
+              .sections = ll_query_create(world, &(ll_query_desc){.all = {"SectionState"}}, error),
               .level_type = ll_world_type(world, "LodLevel")};
     ll__hiding_init(&state->hiding, world, error);
     ll_roster_desc groups = {
@@ -284,7 +331,8 @@ static void *create(ll_world *world, ll_error *error) {
         .update = update_group,
         .remove = remove_group,
         .context = state};
-    if (ll_roster_init(&state->groups, world, &groups, error) && state->viewers) return state;
+    if (ll_roster_init(&state->groups, world, &groups, error) && state->viewers && state->sections)
+        return state;
     destroy(state);
     return NULL;
 }
