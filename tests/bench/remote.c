@@ -18,10 +18,9 @@
 #include "tests/bench/client.h"
 
 #define LISTENING "listening on http://127.0.0.1:"
-#define RESIDENT "VmRSS:"
 #define CONTENT_LENGTH "Content-Length:"
 
-enum { REPLY_BYTES_MAX = 4096, FOLDER_DEPTH_MAX = 8 };
+enum { REPLY_BYTES_MAX = 4096, FOLDER_DEPTH_MAX = 8, WORDS_MAX = 16 };
 
 struct remote {
     ll_text folder, scene_path;
@@ -58,12 +57,16 @@ static void write_file(const remote *remote, const char *name, ll_text *content)
     ll_text_free(content);
 }
 
+static const char *binary_path(void) {
+    const char *binary = getenv("LIVELINK_BINARY");
+    return binary ? binary : "build/livelink";
+}
+
 static _Noreturn void become_server(const remote *remote, int output) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* So that a failed run leaves no server behind. */
 #endif
-    const char *binary = getenv("LIVELINK_BINARY");
-    if (!binary) binary = "build/livelink";
+    const char *binary = binary_path();
     dup2(output, STDOUT_FILENO);
     execl(binary, binary, "serve", remote->scene_path.data, "--port", "0", (char *)NULL);
     perror(binary);
@@ -110,6 +113,26 @@ remote *remote_start_copy(const char *folder, const char *scene) {
     return remote;
 }
 
+remote *remote_start_city(const char *const *options) {
+    remote *remote = prepare("city.scene.json");
+    const char *words[WORDS_MAX + 1] = {binary_path(), "city", remote->folder.data};
+    for (size_t i = 3; *options && i < WORDS_MAX; i++)
+        words[i] = *options++;
+    pid_t generator = fork();
+    if (generator == 0) {
+        dup2(STDERR_FILENO, STDOUT_FILENO); /* The table goes to ours. */
+        execv(words[0], (char *const *)words);
+        _exit(1);
+    }
+    int status = 1;
+    if (generator < 0 || waitpid(generator, &status, 0) < 0 || status != 0)
+        bench_fail("the city was not generated");
+    double start = bench_now();
+    start_server(remote);
+    remote->starting_seconds = bench_now() - start;
+    return remote;
+}
+
 double remote_cpu_seconds(const remote *remote) {
     clockid_t clock;
     if (clock_getcpuclockid(remote->process, &clock) != 0) bench_fail("the server has no clock");
@@ -124,15 +147,23 @@ double remote_starting_seconds(const remote *remote) {
     return remote->starting_seconds;
 }
 
-uint64_t remote_resident_bytes(const remote *remote) {
+static uint64_t status_bytes(const remote *remote, const char *label) {
     char path[64], line[256];
     snprintf(path, sizeof path, "/proc/%ld/status", (long)remote->process);
     FILE *status = fopen(path, "r");
     uint64_t kibibytes = 0;
     while (status && fgets(line, sizeof line, status))
-        if (strstr(line, RESIDENT) == line) kibibytes = strtoull(line + strlen(RESIDENT), NULL, 10);
+        if (strstr(line, label) == line) kibibytes = strtoull(line + strlen(label), NULL, 10);
     if (status) fclose(status);
     return kibibytes * 1024;
+}
+
+uint64_t remote_resident_bytes(const remote *remote) {
+    return status_bytes(remote, "VmRSS:");
+}
+
+uint64_t remote_peak_bytes(const remote *remote) {
+    return status_bytes(remote, "VmHWM:");
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

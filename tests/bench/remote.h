@@ -11,11 +11,14 @@ typedef struct remote remote;
 remote *remote_start(const level *level);
 /* The same for a copy of the files in `folder`, of which `scene` is one. */
 remote *remote_start_copy(const char *folder, const char *scene);
+/* The same for what `livelink city` makes with these options, which end with NULL. */
+remote *remote_start_city(const char *const *options);
 void remote_stop(remote *remote);
 uint16_t remote_port(const remote *remote);
 double remote_starting_seconds(const remote *remote); /* Until it was listening. */
 double remote_cpu_seconds(const remote *remote);      /* Of all its threads, so far. */
 uint64_t remote_resident_bytes(const remote *remote); /* 0 where the system does not say. */
+uint64_t remote_peak_bytes(const remote *remote);     /* The most that it has been. */
 /* Returns the seconds from sending `scene.edit` to having all of its reply. */
 double remote_edit(remote *remote, const char *ops);
 double remote_call(remote *remote, const char *method, const char *ops); /* `ops` may be NULL. */
