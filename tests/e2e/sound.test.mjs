@@ -45,7 +45,7 @@ async function record(t, objects, files, act) {
 
 async function mixOf(server) {
   const { entities } = await server.call("world.query", { all: ["SoundMix"] });
-  return entities[0].components.SoundMix;
+  return entities[0]?.components.SoundMix;
 }
 
 test("a field is panned to its side, and muffled from behind", async (t) => {
@@ -172,6 +172,49 @@ test("a changed clip is heard from then on, and a damaged one is pointed out", a
   });
   for (const [quarter, hertz] of [300, 700, 700].entries())
     assertNear(frequency(between(quarter / 4 + 0.05, quarter / 4 + 0.2)[0], RATE), hertz, 0.001);
+});
+
+test("emitters come and go with their sections", async (t) => {
+  const block = (id, x) => {
+    const fan = emitter(`${id}-fan`, [x, 0, 0], "../a.wav");
+    fan.components.Static = {};
+    return scene([fan]);
+  };
+  const files = {
+    "a.wav": wav([tone(100)]),
+    "blocks/west.scene.json": block("west", -4),
+    "blocks/east.scene.json": block("east", 4),
+  };
+  const subscene = (id) => ({
+    id,
+    components: { SubScene: { scene: `blocks/${id}.scene.json`, load: "request" } },
+  });
+  const objects = [ears(), subscene("west"), subscene("east")];
+  const moments = [];
+  const { between } = await record(t, objects, files, async (server, wait) => {
+    for (const [id, loaded, sources] of [
+      ["west", true, 1],
+      ["east", true, 2],
+      ["west", false, 1],
+    ]) {
+      const op = { op: "set", id, path: "/components/LoadRequest", value: { loaded } };
+      await server.call("scene.edit", { ops: [op] });
+      await until(async () => {
+        await wait(1 / 60);
+        return (await mixOf(server))?.voices[0]?.sources === sources;
+      });
+      moments.push((await wait(0.25)).tick / 60);
+    }
+    assert.equal((await server.request("/assets/a.wav")).status, 200);
+  });
+  for (const [index, gains] of [
+    [0.55, 0.1],
+    [0.65, 0.65],
+    [0.1, 0.55],
+  ].entries()) {
+    const heard = between(moments[index] - 0.15, moments[index] - 0.05);
+    for (const ear of [0, 1]) assertNear(amplitude(heard[ear], 100, RATE), gains[ear] / 2, 0.01);
+  }
 });
 
 test("loud sound is limited, and a missing clip is left out", async (t) => {
