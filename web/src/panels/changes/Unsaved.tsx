@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../../lib/text";
 import { spellCount } from "../../lib/units";
-import { client } from "../../state/connection";
+import { client, inControl } from "../../state/connection";
 import { unsaved } from "../../state/play";
 import { info } from "../../state/scene";
 import { source } from "../../state/timeline";
@@ -34,7 +34,7 @@ export function Unsaved({ views }: ViewProps): JSX.Element {
           Compare again
         </button>
       )}
-      {unsaved.value && source.value === "live" && (
+      {unsaved.value && source.value === "live" && inControl.value && (
         <button type="button" class="button" onClick={() => setDiscarding(true)}>
           Discard…
         </button>
