@@ -5,7 +5,7 @@
 #include "tests/unit/support/random.h"
 #include "tests/unit/support/test.h"
 #include "world/features/motion/motion.h"
-#include "world/features/wide.h"
+#include "world/features/wide/wide.h"
 
 enum { ENTITIES = 1003, TICKS = 200 };
 

@@ -1,7 +1,7 @@
 /* Gravity makes endless rain: wait, fall, and start again from the top. */
 #include "world/features/motion/motion.h"
 #include "world/features/transform/transform.h"
-#include "world/features/wide.h"
+#include "world/features/wide/wide.h"
 
 enum { GRAVITY, TRANSLATION };
 enum { DELAY_SALT = 0x67726176 }; /* Keeps its random numbers apart from other systems'. */

@@ -15,7 +15,7 @@
 #include <string.h>
 
 #include "world/features/transform/sweep.h"
-#include "world/features/wide.h"
+#include "world/features/wide/wide.h"
 
 /* A sweep looks at every child, so it pays only if one entity is dirty for every few of them. */
 enum { SWEEP_DIRTY_MIN = 64, SWEEP_CHILDREN_FOR_EACH_DIRTY = 16 };

@@ -1,6 +1,6 @@
 #include "world/features/transform/matrices.h"
 
-#include "world/features/wide.h"
+#include "world/features/wide/wide.h"
 
 static void plain_rows(const ll__poses *columns, uint32_t first, uint32_t end, ll_mat4 *out) {
     for (uint32_t row = first; row < end; row++) {
