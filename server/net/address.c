@@ -91,9 +91,8 @@ bool ll_address_find(ll_address *address, const ll_host_name *name, uint16_t por
                        gai_strerror(status));
     /* Of a name that has both kinds, every client can reach the IPv4 address. */
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET)
-        chosen = chosen->ai_next;
-    if (!chosen) chosen = found;
+    for (const struct addrinfo *each = found->ai_next; each; each = each->ai_next)
+        if (each->ai_family == AF_INET && chosen->ai_family != AF_INET) chosen = each;
     memcpy(address, chosen->ai_addr, chosen->ai_addrlen);
     freeaddrinfo(found);
     return true;

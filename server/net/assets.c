@@ -140,12 +140,13 @@ static void on_piece_read(uv_work_t *work, int status) {
     if (!self->http || (wanted && !send_piece(self))) destroy(self);
 }
 
-static void step(void *context) {
+static bool step(void *context) {
     download *self = context;
-    if (self->working) return;
+    if (self->working) return false;
     self->working = true;
     uv_loop_t *loop = ll_http_connection(self->http)->site->loop;
     uv_queue_work(loop, &self->work, read_piece, on_piece_read);
+    return false;
 }
 
 static void abandon(void *context) {

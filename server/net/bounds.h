@@ -16,6 +16,7 @@ enum {
     LL_INPUT_BYTES_MAX = 64 << 10,
     /* With this much unsent, a client's further requests wait. */
     LL_BACKLOG_PAUSE_BYTES = 1 << 20,
+    LL_STRANGER_PAUSE_BYTES = 32 << 10, /* The same, for one that has shown no token. */
     /* With this much unsent and more to send, the client is dropped. */
     LL_BACKLOG_BYTES_MAX = 64 << 20,
 

@@ -53,8 +53,10 @@ void ll_connection_wake(ll_connection *connection) {
 }
 
 static bool step(ll_connection *connection) {
+    size_t pause_bytes =
+        connection->rights == LL_MAY_NOTHING ? LL_STRANGER_PAUSE_BYTES : LL_BACKLOG_PAUSE_BYTES;
     return ll_stream_is_open(connection->stream) &&
-           ll_stream_backlog(connection->stream) < LL_BACKLOG_PAUSE_BYTES &&
+           ll_stream_backlog(connection->stream) < pause_bytes &&
            (connection->handler->step(connection->state) || ll_stream_decrypt(connection->stream));
 }
 

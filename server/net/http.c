@@ -188,10 +188,8 @@ static bool read_request(ll_http *http) {
 
 static bool step(void *state) {
     ll_http *http = state;
-    if (http->stage == ANSWERING) {
-        if (http->producer.step) http->producer.step(http->producer.context);
-        return false;
-    }
+    if (http->stage == ANSWERING)
+        return http->producer.step && http->producer.step(http->producer.context);
     if (http->stage == ANSWERED) {
         ll_request_reset(&http->request);
         http->visitor = (ll_visitor){0};

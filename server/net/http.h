@@ -27,7 +27,7 @@ typedef struct ll_response {
 /* Makes a body piece by piece: `step` is called whenever the client has room for more. */
 typedef struct ll_producer {
     void *context;
-    void (*step)(void *context);
+    bool (*step)(void *context);    /* Whether it can go on at once. */
     void (*abandon)(void *context); /* The client has gone. */
 } ll_producer;
 

@@ -61,13 +61,36 @@ static const ll_embedded_file *find_inspector_file(const char *path) {
     return NULL;
 }
 
+/* It goes in pieces, so that those who ask and never read hold little memory. */
+typedef struct delivery {
+    ll_http *http;
+    ll_span rest;
+} delivery;
+
+static bool deliver_piece(void *context) {
+    enum { PIECE_BYTES = 32 << 10 };
+    delivery *self = context;
+    ll_connection *connection = ll_http_connection(self->http);
+    size_t size = self->rest.size < PIECE_BYTES ? self->rest.size : PIECE_BYTES;
+    ll_stream_write(connection->stream, self->rest.data, size);
+    ll_stream_flush(connection->stream);
+    ll_connection_set_deadline(connection, connection->site->idle_ms);
+    self->rest = (ll_span){self->rest.data + size, self->rest.size - size};
+    if (self->rest.size > 0) return true;
+    ll_http_finish(self->http);
+    ll_free(self);
+    return true;
+}
+
 static void serve_inspector(ll_http *http, const ll_request *request) {
     const ll_embedded_file *file = find_inspector_file(request->path);
     ll_response response = {.status = 200,
                             .type = ll_media_type(file->name),
                             .headers = inspector_headers,
                             .size = file->size};
-    ll_http_respond(http, &response, file->data);
+    delivery *self = ll_alloc(sizeof *self);
+    *self = (delivery){http, {file->data, ll_http_begin(http, &response) ? file->size : 0}};
+    ll_http_produce(http, &(ll_producer){self, deliver_piece, ll_free});
 }
 
 /* The page holds nothing of the project, and is where a browser signs in. */

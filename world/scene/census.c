@@ -6,6 +6,8 @@
 #include "world/base/error.h"
 #include "world/base/hash.h"
 
+#define COUNT_MAX 1e14 /* What a file is taken to have at most. */
+
 static bool check_room(const ll_scene *scene, double added, ll_error *error) {
     double total = scene->objects.count + added;
     return total <= LL_OBJECTS_MAX || ll_fail(error, LL_ERROR_LIMIT,
@@ -25,8 +27,7 @@ static double count_subtree(const ll_object *root) {
 
 typedef struct census {
     ll_scene *scene;
-    ll_map places; /* A document -> its index in `sizes`. */
-    LL_VEC(double) sizes;
+    ll_map sizes; /* A document -> how many objects it has, or will have. */
     double total; /* Of the documents whose objects are yet to be made. */
     /* The outermost file's largest instance. */
     double largest;
@@ -87,12 +88,10 @@ static double count_records(census *work, const ll_document *document, uint32_t 
 
 /* A loop, or nesting that is too deep, is cut short here and refused elsewhere. */
 static double size_of(census *work, ll_document *document, uint32_t depth) {
-    const ll_map_entry *known = ll_map_find(&work->places, (uintptr_t)document);
-    if (known) return work->sizes.items[known->number];
+    const ll_map_entry *known = ll_map_find(&work->sizes, (uintptr_t)document);
+    if (known) return (double)known->number;
     if (depth > LL_PREFAB_DEPTH_MAX) return 1;
-    uint32_t place = work->sizes.count;
-    ll_map_insert(&work->places, (uintptr_t)document)->number = place;
-    ll_vec_push(&work->sizes, 1);
+    ll_map_insert(&work->sizes, (uintptr_t)document)->number = 1;
 
     double size = 1;
     if (document->state == LL__POPULATED) size = count_subtree(document->top.first_child);
@@ -100,15 +99,16 @@ static double size_of(census *work, ll_document *document, uint32_t depth) {
         size = count_records(work, document, depth);
         work->total += size;
     }
-    return work->sizes.items[place] = size;
+    if (size > COUNT_MAX) size = COUNT_MAX;
+    ll_map_insert(&work->sizes, (uintptr_t)document)->number = (uint64_t)size;
+    return size;
 }
 
 bool ll__census_of_file(ll_scene *scene, ll_document *document, ll_error *error) {
     if (!document->objects.data || !may_name_prefabs(document->objects)) return true;
     census work = {.scene = scene};
     size_of(&work, document, 0);
-    ll_map_free(&work.places);
-    ll_vec_free(&work.sizes);
+    ll_map_free(&work.sizes);
     if (check_room(scene, work.total, error)) return true;
     ll_error_in_key(error, "prefab");
     ll_error_in_index(error, work.largest_index);
