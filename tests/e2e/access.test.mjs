@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { run, serve, startServer } from "./support/livelink.mjs";
 import { MAIN_SCENE, makeProject, referringTo, scene } from "./support/project.mjs";
+import { until } from "./support/wait.mjs";
 import { HANDSHAKE, rpcText, Wire } from "./support/wire.mjs";
 
 const FILE_ERROR = { code: -32004 };
@@ -174,7 +175,13 @@ test("a file is served while a field, an entity or a model refers to it", async 
     ...served,
     ...unused,
     "shared/bullet.scene.json": scene([mesh("bullet", "bullet.glb")]),
+    "shared/block.scene.json": scene([mesh("tower", "tower.glb")]),
+    "shared/tower.glb": "data",
     "level/a.scene.json": scene([
+      {
+        id: "block",
+        components: { SubScene: { scene: "../shared/block.scene.json", load: "always" } },
+      },
       mesh("car", "car.gltf#0"),
       mesh("packed", "packed.GLB", { active: false }),
       mesh("note", "note.glb", { mode: "stop" }),
@@ -189,6 +196,7 @@ test("a file is served while a field, an entity or a model refers to it", async 
   };
   await check(Object.keys(served).reverse(), 200);
   await check(Object.keys(unused), 403);
+  await until(async () => (await own.request("/assets/shared/tower.glb")).status === 200);
 
   const value = { mesh: "old.gltf" };
   await own.call("world.edit", {
@@ -237,6 +245,7 @@ test("no path in a scene file leads outside the root", async () => {
     for (const object of [
       { prefab: `${start}/other.scene.json` },
       { components: { Spawner: { prefab: `${start}/other.scene.json` } } },
+      { components: { SubScene: { scene: `${start}/other.scene.json` } } },
       { components: { SpriteRenderer: { sprite: `${start}/c.png` } } },
     ]) {
       fs.writeFileSync(join(folder, MAIN_SCENE), JSON.stringify(scene([{ id: "a", ...object }])));
