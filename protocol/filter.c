@@ -49,12 +49,9 @@ bool ll__filter_read(ll_filter *filter, const cJSON *params, const ll_schema *sc
     return true;
 }
 
-void ll__filter_require(ll_filter *filter, const char *type, const ll_schema *schema) {
-    filter->selects = true;
+void ll__filter_add(ll_filter *filter, ll_filter_terms *terms, const char *type) {
     ll_filter_term term = {.name = ll_arena_text(&filter->names, type)};
-    ll_vec_push(&filter->all, term);
-    ll_vec_push(&filter->components, term);
-    ll__filter_bind(filter, schema);
+    ll_vec_push(terms, term);
 }
 
 void ll__filter_bind(ll_filter *filter, const ll_schema *schema) {

@@ -35,8 +35,8 @@ typedef struct ll_filter {
 /* Reads checked parameters. On failure there is nothing to free. */
 bool ll__filter_read(ll_filter *filter, const cJSON *params, const ll_schema *schema,
                      ll_error *error);
-/* Narrows a filter to the entities that have a type, and adds that to the types it returns. */
-void ll__filter_require(ll_filter *filter, const char *type, const ll_schema *schema);
+/* To one of its lists. The filter must then be bound. */
+void ll__filter_add(ll_filter *filter, ll_filter_terms *terms, const char *type);
 /* Looks the types up again, after the schema was replaced or has grown. */
 void ll__filter_bind(ll_filter *filter, const ll_schema *schema);
 void ll__filter_free(ll_filter *filter);

@@ -3,15 +3,13 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
-#include "protocol/viewport/viewport.h"
 #include "world/base/error.h"
 
-enum { WORLD_RATE_DEFAULT = 30, VIEWPORT_RATE_DEFAULT = 60 };
+enum { WORLD_RATE_DEFAULT = 30 };
 
 bool ll__subscribe_check_room(ll_call *call) {
     if (!call->session->desc.streams)
@@ -24,7 +22,7 @@ bool ll__subscribe_check_room(ll_call *call) {
     return true;
 }
 
-static uint64_t period_ns(const ll_call *call, double default_rate) {
+uint64_t ll__subscribe_period_ns(const ll_call *call, double default_rate) {
     return (uint64_t)ceil((double)LL_SECOND_NS / ll__param_number(call, "rate", default_rate));
 }
 
@@ -54,20 +52,8 @@ static bool world_subscribe(ll_call *call) {
     if (!ll__subscribe_check_room(call) ||
         !ll__filter_read(&filter, call->params, ll_link_schema(call->service->link), &call->error))
         return false;
-    uint64_t period = period_ns(call, WORLD_RATE_DEFAULT);
+    uint64_t period = ll__subscribe_period_ns(call, WORLD_RATE_DEFAULT);
     return ll__subscribe_reply(call, ll__world_stream_open(call->session, &filter, period));
-}
-
-static bool viewport_subscribe(ll_call *call) {
-    ll_filter filter;
-    if (!ll__subscribe_check_room(call) ||
-        !ll__filter_read(&filter, call->params, ll_link_schema(call->service->link), &call->error))
-        return false;
-    const char *state = ll__param_text(call, "state");
-    if (state && strcmp(state, "editing") == 0)
-        return ll__subscribe_reply(call, ll__editing_view_open(call->session, &filter));
-    uint64_t period = period_ns(call, VIEWPORT_RATE_DEFAULT);
-    return ll__subscribe_reply(call, ll__live_view_open(call->session, &filter, period));
 }
 
 static bool play_subscribe(ll_call *call) {
@@ -84,9 +70,6 @@ static bool unsubscribe(ll_call *call) {
     ll_write_null(&call->result);
     return true;
 }
-
-#define RATE_PARAM(text) \
-    { LL_OPTIONAL("rate", NUMBER, text), .min = 0.001 }
 
 const ll_shape ll__subscription_result[] = {
     {LL_REQUIRED("subscription", COUNT, "The number that its notifications carry.")},
@@ -108,17 +91,7 @@ static const ll_shape SCENE_RESULT[] = {
 
 static const ll_shape WORLD_PARAMS[] = {
     LL_FILTER_PARAMS,
-    RATE_PARAM("How often a second the changes made by systems are sent; 30 if absent."),
-    {0},
-};
-
-static const char *const VIEWPORT_STATES[] = {"live", "editing", NULL};
-
-static const ll_shape VIEWPORT_PARAMS[] = {
-    LL_TYPES_PARAM("components", "The types that make up an entity's look; none if absent."),
-    {LL_OPTIONAL("state", STRING, "The running world (the default), or what Stop would make it."),
-     .values = VIEWPORT_STATES},
-    RATE_PARAM("How often a second the changes made by systems are sent; 60 if absent."),
+    LL_RATE_PARAM("How often a second the changes made by systems are sent; 30 if absent."),
     {0},
 };
 
@@ -127,8 +100,6 @@ const ll_method ll__subscription_methods[] = {
      SCENE_PARAMS, LL_OBJECT_OF(SCENE_RESULT), scene_subscribe},
     {"world.subscribe", "Sends world.changed, which mirrors the entities that match a filter.",
      WORLD_PARAMS, LL_OBJECT_OF(ll__subscription_result), world_subscribe},
-    {"viewport.subscribe", "Sends binary frames with the matrix and look of each entity in view.",
-     VIEWPORT_PARAMS, LL_OBJECT_OF(ll__subscription_result), viewport_subscribe},
     {"play.subscribe", "Sends play.changed, with the state of play and whether edits are unsaved.",
      NULL, LL_OBJECT_OF(ll__subscription_result), play_subscribe},
     {"unsubscribe", "Ends a subscription.", ll__subscription_result,

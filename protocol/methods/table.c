@@ -78,7 +78,8 @@ static const ll_method *const SECTIONS[] = {
     ll__record_methods,     ll__playback_methods,     ll__timeline_methods,
     ll__presence_methods,   ll__archetype_methods,    ll__unsaved_methods,
     ll__systems_methods,    ll__event_methods,        ll__subscription_methods,
-    ll__game_methods,       ll__subscene_methods,     DESCRIBING_METHODS,
+    ll__viewport_methods,   ll__game_methods,         ll__subscene_methods,
+    DESCRIBING_METHODS,
 };
 
 const ll_method *ll__method_require(const ll_registry *registry, const char *name,

@@ -27,6 +27,7 @@ extern const ll_method ll__unsaved_methods[];
 extern const ll_method ll__systems_methods[];
 extern const ll_method ll__event_methods[];
 extern const ll_method ll__subscription_methods[];
+extern const ll_method ll__viewport_methods[];
 extern const ll_method ll__game_methods[];
 extern const ll_method ll__subscene_methods[];
 

@@ -6,17 +6,17 @@
 
 /* `presence.set` and `unsubscribe` change only the caller's own session. */
 static const char *const READING_METHODS[] = {
-    "events.subscribe", "game.list",          "game.subscribe",   "play.status",
-    "play.subscribe",   "play.timings",       "playback.status",  "presence.list",
-    "presence.set",     "presence.subscribe", "project.list",     "record.list",
-    "record.status",    "rpc.discover",       "scene.conflicts",  "scene.copy",
-    "scene.explain",    "scene.get",          "scene.history",    "scene.info",
-    "scene.inspect",    "scene.list",         "scene.locate",     "scene.problems",
-    "scene.search",     "scene.subscribe",    "scene.unsaved",    "schema.list",
-    "subscene.list",    "systems.list",       "timeline.get",     "timeline.subscribe",
-    "unsubscribe",      "viewport.subscribe", "world.archetypes", "world.differences",
-    "world.get",        "world.hash",         "world.query",      "world.spawned",
-    "world.subscribe",  "world.verify",
+    "events.subscribe", "game.list",          "game.subscribe",    "play.status",
+    "play.subscribe",   "play.timings",       "playback.status",   "presence.list",
+    "presence.set",     "presence.subscribe", "project.list",      "record.list",
+    "record.status",    "rpc.discover",       "scene.conflicts",   "scene.copy",
+    "scene.explain",    "scene.get",          "scene.history",     "scene.info",
+    "scene.inspect",    "scene.list",         "scene.locate",      "scene.problems",
+    "scene.search",     "scene.subscribe",    "scene.unsaved",     "schema.list",
+    "subscene.list",    "systems.list",       "timeline.get",      "timeline.subscribe",
+    "unsubscribe",      "viewport.look",      "viewport.overlays", "viewport.subscribe",
+    "world.archetypes", "world.differences",  "world.get",         "world.hash",
+    "world.query",      "world.spawned",      "world.subscribe",   "world.verify",
 };
 
 bool ll__method_only_reads(const char *name) {

@@ -6,6 +6,8 @@
 
 #define NEXT_ROUND UINT64_MAX
 
+enum { REFUSAL_WORK = 4 };
+
 static ll_service *service_of(const ll_follower *follower) {
     return follower->base.session->service;
 }
@@ -81,6 +83,7 @@ static void gather_edit(ll_follower *follower) {
         ll__filter_bind(&follower->filter, schema);
     follower->schema_version = ll_schema_version(schema);
     ll_query_each_changed(follower->everything, follower->edit_version, gather_chunk, follower);
+    if (follower->mirror->gathered) follower->mirror->gathered(follower);
     follower->editing = false;
     /* Unless something else has changed too, the next round need not go over this again. */
     if (!has_ticked(follower) && !follower->hurried)
@@ -94,6 +97,12 @@ static void queue_listed(ll_follower *follower) {
     }
 }
 
+static void close_round(ll_follower *follower) {
+    follower->round_end = follower->played.pushed;
+    if (follower->awaited_played == NEXT_ROUND && !follower->surveying && !follower->hurried)
+        follower->awaited_played = follower->round_end;
+}
+
 static void begin_round(ll_follower *follower) {
     /* An inspector that watches a few entities should not pay for all that move. */
     enum { SHORT_LIST_MAX = 64 };
@@ -103,11 +112,11 @@ static void begin_round(ll_follower *follower) {
         ll_query_each_changed(follower->everything, follower->round_version, gather_chunk,
                               follower);
     }
+    if (follower->mirror->gathered) follower->mirror->gathered(follower);
     follower->round_version = ll_world_mark(follower->world);
     follower->round_ticks = service_of(follower)->ticks;
-    follower->round_end = follower->played.pushed;
     follower->hurried = false;
-    if (follower->awaited_played == NEXT_ROUND) follower->awaited_played = follower->round_end;
+    close_round(follower);
 }
 
 /* --- Bringing the mirror up to date. Each returns the work done. --- */
@@ -125,9 +134,12 @@ static uint32_t reconcile(ll_follower *follower, ll_entity entity) {
     uint32_t seat = ll__roster_at(roster, entity.index);
     if (seat == LL_NO_SEAT) seat = ll__roster_find(roster, guid);
     bool fresh = seat == LL_NO_SEAT;
-    if (!ll__filter_matches(&follower->filter, follower->world, entity)) {
+    bool matches = ll__filter_matches(&follower->filter, follower->world, entity);
+    bool refused =
+        matches && follower->mirror->admits && !follower->mirror->admits(follower, entity, !fresh);
+    if (!matches || refused) {
         ll__roster_place(roster, entity.index, LL_NO_SEAT);
-        return fresh ? 0 : unseat(follower, seat);
+        return (refused ? REFUSAL_WORK : 0) + (fresh ? 0 : unseat(follower, seat));
     }
     if (fresh) seat = ll__roster_add(roster, guid);
     ll__roster_place(roster, entity.index, seat);
@@ -162,7 +174,7 @@ static void clear_leftovers(ll_follower *follower, uint32_t work) {
 }
 
 static bool in_round(const ll_follower *follower) {
-    return follower->played.popped < follower->round_end;
+    return follower->surveying || follower->played.popped < follower->round_end;
 }
 
 static bool has_edits(const ll_follower *follower) {
@@ -179,19 +191,24 @@ static void pump(ll_subscription *subscription, uint64_t now_ns, uint32_t work) 
         (has_ticked(follower) && !follower->starting && !in_round(follower) &&
          ll__period_elapsed(&follower->next_round_ns, follower->period_ns, now_ns)))
         begin_round(follower);
+    if (follower->surveying) {
+        follower->mirror->survey(follower, work);
+        close_round(follower);
+    }
 
     for (uint32_t done = 0; done < work; done++) {
         if (has_edits(follower)) {
             done += reconcile_item(follower, ll__worklist_pop(&follower->edited));
         } else if (follower->scanned < follower->scan_end) {
             done += scan_next(follower);
-        } else if (in_round(follower)) {
+        } else if (in_round(follower) && !follower->surveying) {
             done += reconcile_item(follower, ll__worklist_pop(&follower->played));
         } else {
             break;
         }
     }
-    bool started = follower->starting && follower->scanned == follower->scan_end;
+    bool started =
+        follower->starting && follower->scanned == follower->scan_end && !in_round(follower);
     if (started) {
         follower->starting = false;
         follower->next_round_ns = now_ns + follower->period_ns;
@@ -211,7 +228,8 @@ static void await(ll_follower *follower) {
     /* While time passes there is no catching up with the systems. */
     bool playing = ll_link_state(service_of(follower)->link) == LL_PLAYING;
     follower->awaited_played = playing ? 0 : follower->round_end;
-    if (follower->hurried) follower->awaited_played = NEXT_ROUND;
+    if (follower->hurried || (follower->surveying && !playing))
+        follower->awaited_played = NEXT_ROUND;
 }
 
 static bool caught_up(const ll_subscription *subscription) {
@@ -246,6 +264,7 @@ static void attach(ll_follower *follower) {
     follower->round_ticks = service_of(follower)->ticks;
     follower->round_end = follower->awaited_edited = follower->awaited_played = 0;
     follower->hurried = false;
+    if (follower->mirror->attached) follower->mirror->attached(follower);
 }
 
 static void detach(ll_follower *follower) {
@@ -290,6 +309,10 @@ static void destroy(ll_subscription *subscription) {
 }
 
 static const ll_stream_kind KIND = {notice, due, pump, caught_up, destroy};
+
+bool ll__follower_has_mirror(const ll_subscription *subscription, const ll_mirror_kind *mirror) {
+    return subscription->kind == &KIND && ((const ll_follower *)subscription)->mirror == mirror;
+}
 
 void ll__follower_open(ll_follower *follower, ll_session *session, const ll_mirror_kind *mirror,
                        const ll_filter *filter, uint64_t period_ns) {

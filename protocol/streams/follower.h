@@ -29,6 +29,14 @@ typedef struct ll_mirror_kind {
      * It may queue some rows, or return false to have all the changed ones queued. */
     bool (*sweep)(ll_follower *follower, const ll_view *view, uint64_t since);
     const char *swept_type;
+
+    /* Optional, all four or none: for a mirror that holds only some of the entities that match. */
+    bool (*admits)(ll_follower *follower, ll_entity entity, bool seated);
+    void (*attached)(ll_follower *follower); /* To a world: the first, or a new scene's. */
+    void (*gathered)(ll_follower *follower); /* An edit's or a round's changes are queued. */
+    /* Queues those that it would now judge otherwise, for as long as it keeps `surveying` set.
+     * Rounds wait meanwhile, so that what leaves goes out along with what takes its place. */
+    void (*survey)(ll_follower *follower, uint32_t work);
 } ll_mirror_kind;
 
 /* The first member of each mirror's own struct. */
@@ -48,7 +56,7 @@ struct ll_follower {
     uint32_t leftovers, scanned, scan_end;
 
     ll_worklist edited, played;
-    bool editing;
+    bool editing, surveying;
     uint64_t edit_version;
 
     uint64_t period_ns, next_round_ns;
@@ -62,6 +70,7 @@ struct ll_follower {
 /* Takes the filter over, and adds the subscription to the session. */
 void ll__follower_open(ll_follower *follower, ll_session *session, const ll_mirror_kind *mirror,
                        const ll_filter *filter, uint64_t period_ns);
+bool ll__follower_has_mirror(const ll_subscription *subscription, const ll_mirror_kind *mirror);
 void ll__follower_queue_entity(ll_follower *follower, ll_entity entity);
 void ll__follower_queue_seat(ll_follower *follower, uint32_t seat);
 

@@ -4,8 +4,11 @@
 #include "protocol/viewport/frames.h"
 #include "protocol/viewport/viewport.h"
 #include "world/base/hash.h"
+#include "world/features/lod/lod.h"
 
 enum { OBJECT_WORK = 8, OWN_PARENTS_MAX = 64 };
+
+typedef LL_VEC(ll_guid) guid_list;
 
 typedef struct shown_object {
     uint64_t matrix_hash;
@@ -13,6 +16,7 @@ typedef struct shown_object {
     /* It was edited while others waited. Some of its descendants may have been sent under a matrix
      * that it had only in between, so its hash says nothing about them. */
     bool doubtful;
+    guid_list coarse; /* The meshes that its LOD group leaves out of its finest level. */
 } shown_object;
 
 typedef struct seat_link {
@@ -22,7 +26,7 @@ typedef struct seat_link {
 
 typedef struct editing_view {
     ll_subscription base;
-    ll_filter filter;
+    ll_styler styler;
     ll_frames frames;
     ll_link *link; /* NULL between two scenes. */
     ll_link_listener listener;
@@ -31,6 +35,7 @@ typedef struct editing_view {
     ll_roster objects, entities;
     LL_VEC(shown_object) shown; /* By seat in `objects`. */
     LL_VEC(seat_link) links;    /* By seat in `entities`. */
+    ll_map coarse;              /* How many groups leave a mesh out, by its key. */
     ll_worklist waiting;        /* Seats in `objects`. */
 
     /* The object in hand. */
@@ -111,10 +116,40 @@ static bool is_in_view(const editing_view *view, const ll_baked_part *entity) {
     return placed;
 }
 
-static bool is_part_of_look(const editing_view *view, const ll_type *type) {
-    LL_VEC_EACH (const ll_filter_term, term, &view->filter.components)
-        if (strcmp(term->name, type->name) == 0) return strcmp(type->name, LL_MATRIX_TYPE) != 0;
-    return false;
+/* With no viewer, it is the finest level of detail that shows. */
+static bool is_coarse_hlod(const ll_hlod_member *member) {
+    return member && member->level != 0;
+}
+
+static bool is_mesh(const ll_type *type) {
+    return strcmp(type->name, "RenderMesh") == 0 || strcmp(type->name, "MergedMesh") == 0;
+}
+
+static void count_coarse(editing_view *view, const guid_list *meshes, int change) {
+    LL_VEC_EACH (const ll_guid, mesh, meshes) {
+        ll_map_entry *entry = ll_map_insert(&view->coarse, ll_guid_key(*mesh));
+        entry->number += (uint64_t)change;
+        if (!entry->number) ll_map_remove(&view->coarse, ll_guid_key(*mesh));
+        if (!ll_guid_equal(*mesh, view->guid)) queue(view, *mesh, false);
+    }
+}
+
+/* Its meshes are not reconverted when a group changes, so the group queues them. */
+static void note_coarse(editing_view *view, uint32_t seat) {
+    const ll_baked_part *self = find_entity(view, view->guid);
+    const ll_lod_levels *levels = self ? value_of(view, self, "LodLevels") : NULL;
+    guid_list old = view->shown.items[seat].coarse, now = {0};
+    for (uint32_t i = 0; levels && i < levels->meshes.count; i++) {
+        const ll_lod_mesh *mesh = (const ll_lod_mesh *)levels->meshes.items + i;
+        if (!(mesh->levels & 1) && !ll_guid_is_null(mesh->entity)) ll_vec_push(&now, mesh->entity);
+    }
+    view->shown.items[seat].coarse = now;
+    if (now.count != old.count ||
+        (now.count && memcmp(now.items, old.items, now.count * sizeof *now.items) != 0)) {
+        count_coarse(view, &now, 1);
+        count_coarse(view, &old, -1);
+    }
+    ll_vec_free(&old);
 }
 
 /* --- Sending --- */
@@ -130,12 +165,17 @@ static uint32_t show_entity(editing_view *view, shown_object *object, const ll_b
     }
     view->links.items[seat].kept = true;
 
-    ll_look_part look[LL_ENTITY_COMPONENTS_MAX];
+    ll_typed_value values[LL_ENTITY_COMPONENTS_MAX];
     ll_mat4 matrix = world_matrix(view, entity);
-    ll_drawn_entity drawn = {.guid = entity->entity, .matrix = &matrix, .parts = look};
+    ll_drawn_entity drawn = {.guid = entity->entity, .matrix = &matrix};
+    bool coarser = ll_map_find(&view->coarse, ll_guid_key(entity->entity)) ||
+                   is_coarse_hlod(value_of(view, entity, "HlodMember"));
+    uint32_t count = 0;
     for (const ll_baked_part *part = next_part(view, entity); part; part = next_part(view, part))
-        if (is_part_of_look(view, part->type))
-            look[drawn.part_count++] = (ll_look_part){part->type, part->value};
+        if (!coarser || !is_mesh(part->type))
+            values[count++] = (ll_typed_value){part->type, part->value};
+    drawn.look =
+        ll__styler_dress(&view->styler, ll_link_registry(view->link), drawn.guid, values, count);
     const ll_pool *pool = ll_world_pool(ll_link_world(view->link));
     return ll__frames_show(&view->frames, pool, seat, fresh, &drawn);
 }
@@ -165,6 +205,7 @@ static uint32_t update_object(editing_view *view, uint32_t seat) {
     const ll_object *object = baked ? ll_scene_find(scene, view->guid) : NULL;
     view->matrix = ll_object_world_matrix(object);
     ll_baked_list(bake, baked, &view->parts);
+    note_coarse(view, seat);
 
     uint32_t work = OBJECT_WORK + view->parts.count;
     shown_object *shown = &view->shown.items[seat];
@@ -233,8 +274,11 @@ static void detach(editing_view *view) {
     if (!view->link) return;
     ll_link_unlisten(view->link, &view->listener);
     view->link = NULL;
-    LL_VEC_EACH (shown_object, object, &view->shown)
+    LL_VEC_EACH (shown_object, object, &view->shown) {
         drop_the_rest(view, object);
+        ll_vec_free(&object->coarse);
+    }
+    ll_map_free(&view->coarse);
     ll_vec_free(&view->shown);
     ll__roster_free(&view->objects);
     ll__worklist_free(&view->waiting);
@@ -248,7 +292,7 @@ static void notice(ll_subscription *subscription, ll_event event) {
 static void destroy(ll_subscription *subscription) {
     editing_view *view = (editing_view *)subscription;
     detach(view);
-    ll__filter_free(&view->filter);
+    ll__styler_free(&view->styler);
     ll__frames_free(&view->frames);
     ll__roster_free(&view->entities);
     ll_vec_free(&view->links);
@@ -259,9 +303,9 @@ static void destroy(ll_subscription *subscription) {
 static const ll_stream_kind KIND = {
     .notice = notice, .due = due, .pump = pump, .caught_up = caught_up, .destroy = destroy};
 
-ll_subscription *ll__editing_view_open(ll_session *session, const ll_filter *filter) {
+ll_subscription *ll__editing_view_open(ll_session *session, const ll_styler *styler) {
     editing_view *view = ll_alloc(sizeof *view);
-    view->filter = *filter;
+    view->styler = *styler;
     ll__subscription_add(session, &view->base, &KIND);
     attach(view);
     return &view->base;

@@ -117,7 +117,7 @@ static void add_binding(ll_frames *frames, uint32_t seat, const ll_pool *pool, l
 static uint32_t dress(ll_frames *frames, uint32_t seat, const ll_pool *pool,
                       const ll_drawn_entity *entity) {
     size_t before = frames->looks.definitions.size;
-    uint32_t look = ll__looks_take(&frames->looks, pool, entity->parts, entity->part_count);
+    uint32_t look = ll__looks_take(&frames->looks, pool, &entity->look);
     uint32_t *worn = &frames->sent.items[seat].look;
     ll__looks_release(&frames->looks, *worn);
     if (look == *worn) return 0;

@@ -31,8 +31,7 @@ typedef struct ll_frames {
 typedef struct ll_drawn_entity {
     ll_guid guid;
     const ll_mat4 *matrix;
-    const ll_look_part *parts;
-    uint32_t part_count;
+    ll_look_desc look;
 } ll_drawn_entity;
 
 /* Each seat is shown or dropped at most once a frame, though a dropped one may be shown as another

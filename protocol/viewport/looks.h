@@ -1,20 +1,22 @@
-/* A look is the values of the components that a viewport draws by. Entities that are alike share
- * one, so it is written as JSON once, and from then on is a number. */
+/* A look is the values of the components that a viewport draws by, and what overlays draw.
+ * Entities that are alike share one, so it is written as JSON once, and from then on is a number.
+ */
 #ifndef LL_PROTOCOL_LOOKS_H
 #define LL_PROTOCOL_LOOKS_H
 
 #include "world/base/map.h"
 #include "world/base/text.h"
 #include "world/base/vec.h"
-#include "world/schema/schema.h"
+#include "world/module/pen.h"
 
-/* The look of an entity that has none of the components. */
+/* The look of an entity that has none of the components, and no drawing. */
 enum { LL_NO_LOOK = 0 };
 
-typedef struct ll_look_part {
-    const ll_type *type;
-    const void *value;
-} ll_look_part;
+typedef struct ll_look_desc {
+    const ll_typed_value *parts;
+    uint32_t part_count;
+    const ll_pen *drawing;
+} ll_look_desc;
 
 typedef struct ll_look {
     uint64_t hash;
@@ -32,8 +34,7 @@ typedef struct ll_looks {
 } ll_looks;
 
 /* Returns the look's number, and counts one more wearer. */
-uint32_t ll__looks_take(ll_looks *looks, const ll_pool *pool, const ll_look_part *parts,
-                        uint32_t count);
+uint32_t ll__looks_take(ll_looks *looks, const ll_pool *pool, const ll_look_desc *desc);
 /* After its last wearer, a number is used again. */
 void ll__looks_release(ll_looks *looks, uint32_t number);
 void ll__looks_free(ll_looks *looks);

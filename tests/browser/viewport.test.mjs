@@ -3,14 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../e2e/support/wait.mjs";
-import { CAMERA, eventually, useBrowser } from "./support/tab.mjs";
+import { at, CAMERA, eventually, useBrowser } from "./support/tab.mjs";
 
 const { serve, open } = useBrowser();
-
-const at = (id, position, components) => ({
-  id,
-  components: { ...components, Transform: { position, ...components.Transform } },
-});
 
 /** One green triangle that faces +Z and has no back. */
 const TRIANGLE_FILES = {

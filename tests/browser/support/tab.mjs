@@ -19,6 +19,12 @@ export const CAMERA = {
   },
 };
 
+/** An object at a position. */
+export const at = (id, position, components) => ({
+  id,
+  components: { ...components, Transform: { position, ...components.Transform } },
+});
+
 /** Waits until `read` gives `expected`, and fails with what it last gave. */
 export async function eventually(read, expected) {
   let last;

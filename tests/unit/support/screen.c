@@ -18,10 +18,14 @@ struct screen {
     LL_VEC(ll_text) looks;
 };
 
+screen *screen_create(void) {
+    return ll_alloc(sizeof(screen));
+}
+
 screen *screen_open(peer *peer, const char *params) {
     peer_call(peer, "viewport.subscribe", "{'components': ['RenderMesh', 'Spin', 'Gravity'], %s}",
               params);
-    return ll_alloc(sizeof(screen));
+    return screen_create();
 }
 
 void screen_close(screen *screen) {
@@ -110,6 +114,38 @@ void screen_read(screen *screen, const peer *peer) {
         take_frame(screen, frame);
 }
 
+static const char *look_of(const screen *screen, const spot *shown) {
+    return shown->look ? ll_text_string(&screen->looks.items[shown->look]) : "{}";
+}
+
+static const spot *find(const screen *screen, const char *guid) {
+    LL_VEC_EACH (const spot, shown, &screen->spots)
+        if (strcmp(shown->guid, guid) == 0) return shown;
+    return NULL;
+}
+
+const char *screen_look(const screen *screen, const char *guid) {
+    const spot *shown = find(screen, guid);
+    return shown ? look_of(screen, shown) : NULL;
+}
+
+uint32_t screen_count(const screen *screen) {
+    uint32_t count = 0;
+    LL_VEC_EACH (const spot, shown, &screen->spots)
+        count += shown->guid[0] != 0;
+    return count;
+}
+
+void screen_compare(const screen *first, const screen *second) {
+    assert_int_equal(screen_count(first), screen_count(second));
+    LL_VEC_EACH (const spot, shown, &first->spots) {
+        if (!shown->guid[0]) continue;
+        assert_non_null(find(second, shown->guid));
+        assert_memory_equal(shown->matrix, find(second, shown->guid)->matrix, sizeof shown->matrix);
+        assert_string_equal(look_of(first, shown), screen_look(second, shown->guid));
+    }
+}
+
 static void check_look(const screen *screen, const spot *shown, ll_world *world, ll_entity entity) {
     ll_value_writer writer = {.pool = ll_world_pool(world)};
     const ll_type_id *types = NULL;
@@ -124,8 +160,7 @@ static void check_look(const screen *screen, const spot *shown, ll_world *world,
                            ll_write_key(&json, type->name));
     }
     ll_write_end_object(&json);
-    assert_string_equal(shown->look ? ll_text_string(&screen->looks.items[shown->look]) : "{}",
-                        ll_text_string(&json));
+    assert_string_equal(look_of(screen, shown), ll_text_string(&json));
     ll_text_free(&json);
 }
 

@@ -25,8 +25,12 @@ const TARGETS = {
   scale: { field: "scale", component: "NonUniformScale", absent: [1, 1, 1] },
 };
 
-/** Where an entity is in the view: its LocalToWorld. */
-export type PoseOf = (guid: string) => Float32Array | undefined;
+export interface Poses {
+  /** Where an entity is in the view: its LocalToWorld. */
+  of(guid: string): Float32Array | undefined;
+  /** Fetches those that are out of sight. */
+  reveal(guids: string[]): Promise<void>;
+}
 
 interface Origin {
   id: string;
@@ -45,9 +49,9 @@ export class Drag {
   readonly #sent = new Map<string, number[]>();
   #delta: Delta | null = null;
 
-  constructor(ids: readonly string[], tool: Tool, poseOf: PoseOf) {
+  constructor(ids: readonly string[], tool: Tool, poses: Poses) {
     this.#tool = tool;
-    this.#origins = previous.then(() => readOrigins(ids.filter(poseOf), tool, poseOf));
+    this.#origins = previous.then(() => readOrigins(ids.filter(poses.of), tool, poses));
   }
 
   /** Null puts the objects back. */
@@ -76,7 +80,7 @@ export class Drag {
 }
 
 /** Leaves out those that go along with an ancestor, which would otherwise move twice. */
-async function readOrigins(ids: string[], tool: Tool, poseOf: PoseOf): Promise<Origin[]> {
+async function readOrigins(ids: string[], tool: Tool, poses: Poses): Promise<Origin[]> {
   const known = new Map<string, Promise<Placement>>();
   const read = (id: string): Promise<Placement> => {
     const placement = known.get(id) ?? readPlacement(id, tool);
@@ -92,7 +96,8 @@ async function readOrigins(ids: string[], tool: Tool, poseOf: PoseOf): Promise<O
       if (dragged.has(above)) return [];
       seen.add(above);
     }
-    const pose = poseOf(parent ?? "");
+    if (parent && !poses.of(parent)) await poses.reveal([parent]);
+    const pose = poses.of(parent ?? "");
     const parentToWorld = pose ? new Matrix4().fromArray(pose) : new Matrix4();
     return [{ id, value, worldToParent: new Matrix3().setFromMatrix4(parentToWorld).invert() }];
   };

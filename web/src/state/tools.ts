@@ -1,5 +1,6 @@
 // How the viewport is being used.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
+import { playState } from "./play";
 import { preference } from "./preferences";
 
 export type Tool = "translate" | "rotate" | "scale";
@@ -19,8 +20,17 @@ export const snapSteps = {
 export const viewedState = signal<"live" | "editing">("live");
 /** An orthographic view of the XY plane. */
 export const flatView = signal(false);
-/** The titles of what has been switched off in the Show menu. */
-export const hiddenInView = preference<string[]>("hidden-in-view", []);
+/** The entity whose camera the viewport looks through, and goes along with. */
+export const riddenCamera = signal<string | null>(null);
+/** The game is being played through one of its cameras. */
+export const driving = computed(
+  () =>
+    riddenCamera.value !== null && playState.value === "playing" && viewedState.value === "live",
+);
+/** Whether the viewport's camera is what the game's streaming, LOD, lights and sound follow. */
+export const actingAsViewer = signal(false);
+/** What has been switched in the Show menu, by title. */
+export const shownInView = preference<Record<string, boolean>>("shown-in-view", {});
 /** Counts requests to frame the selection. */
 export const frameRequests = signal(0);
 
@@ -28,11 +38,11 @@ export function requestFrame(): void {
   frameRequests.value++;
 }
 
-export function isShown(title: string): boolean {
-  return !hiddenInView.value.includes(title);
+export function isShown(title: string, initial = true): boolean {
+  const chosen = shownInView.value[title];
+  return typeof chosen === "boolean" ? chosen : initial;
 }
 
-export function toggleShown(title: string): void {
-  const others = hiddenInView.value.filter((hidden) => hidden !== title);
-  hiddenInView.value = isShown(title) ? [...others, title] : others;
+export function setShown(title: string, shown: boolean): void {
+  shownInView.value = { ...shownInView.value, [title]: shown };
 }

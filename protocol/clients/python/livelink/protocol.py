@@ -1182,22 +1182,48 @@ WorldSubscribeResult = TypedDict("WorldSubscribeResult", {
     "subscription": int,
 })
 
-ViewportSubscribeParams = TypedDict("ViewportSubscribeParams", {
-    "components": NotRequired[list[str]],
-    "state": NotRequired[Literal["live", "editing"]],
-    "rate": NotRequired[float],
-})
-
-ViewportSubscribeResult = TypedDict("ViewportSubscribeResult", {
-    "subscription": int,
-})
-
 PlaySubscribeResult = TypedDict("PlaySubscribeResult", {
     "subscription": int,
 })
 
 UnsubscribeParams = TypedDict("UnsubscribeParams", {
     "subscription": int,
+})
+
+ViewportSubscribeParams = TypedDict("ViewportSubscribeParams", {
+    "components": NotRequired[list[str]],
+    "overlays": NotRequired[list[str]],
+    "state": NotRequired[Literal["live", "editing"]],
+    "rate": NotRequired[float],
+    "cull": NotRequired[bool],
+    "camera": NotRequired[list[float]],
+    "margin": NotRequired[float],
+    "minSize": NotRequired[float],
+    "keep": NotRequired[list[str]],
+    "extents": NotRequired[dict[str, float]],
+})
+
+ViewportSubscribeResult = TypedDict("ViewportSubscribeResult", {
+    "subscription": int,
+})
+
+ViewportLookParams = TypedDict("ViewportLookParams", {
+    "subscription": int,
+    "camera": NotRequired[list[float]],
+    "margin": NotRequired[float],
+    "minSize": NotRequired[float],
+    "keep": NotRequired[list[str]],
+    "extents": NotRequired[dict[str, float]],
+})
+
+ViewportOverlaysResultOverlaysItem = TypedDict("ViewportOverlaysResultOverlaysItem", {
+    "title": str,
+    "type": str,
+    "shown": bool,
+})
+
+ViewportOverlaysResult = TypedDict("ViewportOverlaysResult", {
+    "overlays": list[ViewportOverlaysResultOverlaysItem],
 })
 
 GameAttachParams = TypedDict("GameAttachParams", {
@@ -1830,12 +1856,6 @@ class Calls(ABC):
 
     @overload
     async def call(
-        self, method: Literal["viewport.subscribe"], params: ViewportSubscribeParams = ...
-    ) -> ViewportSubscribeResult:
-        """Sends binary frames with the matrix and look of each entity in view."""
-
-    @overload
-    async def call(
         self, method: Literal["play.subscribe"]
     ) -> PlaySubscribeResult:
         """Sends play.changed, with the state of play and whether edits are unsaved."""
@@ -1845,6 +1865,24 @@ class Calls(ABC):
         self, method: Literal["unsubscribe"], params: UnsubscribeParams
     ) -> None:
         """Ends a subscription."""
+
+    @overload
+    async def call(
+        self, method: Literal["viewport.subscribe"], params: ViewportSubscribeParams = ...
+    ) -> ViewportSubscribeResult:
+        """Sends binary frames with the matrix and look of each entity in view."""
+
+    @overload
+    async def call(
+        self, method: Literal["viewport.look"], params: ViewportLookParams
+    ) -> None:
+        """Moves a subscription's camera, and answers once what it sees has been sent."""
+
+    @overload
+    async def call(
+        self, method: Literal["viewport.overlays"]
+    ) -> ViewportOverlaysResult:
+        """Lists the overlays that frames can carry."""
 
     @overload
     async def call(

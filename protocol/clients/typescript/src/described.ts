@@ -1021,17 +1021,6 @@ export interface DescribedMethods {
       subscription: number;
     },
   ];
-  /** Sends binary frames with the matrix and look of each entity in view. */
-  "viewport.subscribe": [
-    {
-      components?: Array<string>;
-      state?: "live" | "editing";
-      rate?: number;
-    },
-    {
-      subscription: number;
-    },
-  ];
   /** Sends play.changed, with the state of play and whether edits are unsaved. */
   "play.subscribe": [
     Record<string, never>,
@@ -1045,6 +1034,47 @@ export interface DescribedMethods {
       subscription: number;
     },
     null,
+  ];
+  /** Sends binary frames with the matrix and look of each entity in view. */
+  "viewport.subscribe": [
+    {
+      components?: Array<string>;
+      overlays?: Array<string>;
+      state?: "live" | "editing";
+      rate?: number;
+      cull?: boolean;
+      camera?: Array<number>;
+      margin?: number;
+      minSize?: number;
+      keep?: Array<string>;
+      extents?: Record<string, number>;
+    },
+    {
+      subscription: number;
+    },
+  ];
+  /** Moves a subscription's camera, and answers once what it sees has been sent. */
+  "viewport.look": [
+    {
+      subscription: number;
+      camera?: Array<number>;
+      margin?: number;
+      minSize?: number;
+      keep?: Array<string>;
+      extents?: Record<string, number>;
+    },
+    null,
+  ];
+  /** Lists the overlays that frames can carry. */
+  "viewport.overlays": [
+    Record<string, never>,
+    {
+      overlays: Array<{
+        title: string;
+        type: string;
+        shown: boolean;
+      }>;
+    },
   ];
   /** Declares a game's types, and sends it game.batch and game.watched. */
   "game.attach": [

@@ -1,5 +1,6 @@
 // Local copies of the live world. Each calls `changed` with the GUIDs that came, changed or went.
 import type { Client, Subscription } from "./client.js";
+import type { DescribedMethods } from "./described.js";
 import { ErrorCode, RpcError } from "./errors.js";
 import { applyPoses, type Frame } from "./frames.js";
 import type { Components, Entity, Subscriptions, WorldChanged } from "./types.js";
@@ -89,6 +90,9 @@ interface Slot {
   pose: Float32Array;
 }
 
+/** What a camera sees: the parameters of `viewport.look`. */
+export type Gaze = Omit<DescribedMethods["viewport.look"][0], "subscription">;
+
 export class PoseMirror {
   /** Each entity's LocalToWorld: 16 numbers, column-major, updated in place. */
   readonly poses = new Map<string, Float32Array>();
@@ -96,6 +100,10 @@ export class PoseMirror {
   readonly looks = new Map<string, Components>();
   readonly #slots: (Slot | undefined)[] = [];
   readonly #defined: Components[] = [];
+  readonly #client: Client;
+  /** All that `look` has said, for the next connection. */
+  #gaze: Gaze | undefined;
+  #id: number | undefined;
   readonly #subscription: Subscription;
 
   constructor(
@@ -104,8 +112,19 @@ export class PoseMirror {
     changed: (guids: string[]) => void,
     error?: (error: RpcError) => void,
   ) {
-    this.#subscription = client.subscribe("viewport.subscribe", params, {
-      start: () => {
+    let asked: Gaze | undefined;
+    const ask = (): typeof params => {
+      this.#id = undefined;
+      asked = this.#gaze;
+      if (!asked) return params;
+      const { camera: _, ...rest } = params;
+      return { ...rest, cull: true, ...asked };
+    };
+    this.#client = client;
+    this.#subscription = client.subscribe("viewport.subscribe", ask, {
+      start: ({ subscription }) => {
+        this.#id = subscription;
+        if (this.#gaze && this.#gaze !== asked) this.look(this.#gaze).catch((it) => error?.(it));
         this.#slots.length = this.#defined.length = 0;
         this.looks.clear();
         changed(empty(this.poses));
@@ -115,7 +134,16 @@ export class PoseMirror {
     });
   }
 
+  /** Moves the camera of one that culls. While connected, it resolves once the mirror has followed. */
+  async look(gaze: Gaze): Promise<void> {
+    const { keep, extents } = this.#gaze ?? {};
+    this.#gaze = { ...(keep && { keep }), ...gaze, extents: { ...extents, ...gaze.extents } };
+    if (this.#id === undefined || !this.#client.connected) return;
+    await this.#client.call("viewport.look", { subscription: this.#id, ...gaze });
+  }
+
   close(): void {
+    this.#id = undefined;
     this.#subscription.close();
   }
 

@@ -2,23 +2,29 @@
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { evaluateNumber } from "../../lib/arithmetic";
+import { readOnly } from "../../state/access";
 import { notify } from "../../state/notices";
 import {
+  actingAsViewer,
   flatView,
   isShown,
   localAxes,
   requestFrame,
+  riddenCamera,
+  setShown,
   snapping,
   snapSteps,
   type Tool,
-  toggleShown,
   tool,
   viewedState,
 } from "../../state/tools";
 import { IconButton } from "../../ui/Icon";
+import type { IconName } from "../../ui/icons";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { TextField } from "../../ui/TextField";
 import { LAYERS } from "./layers";
+import { sceneCameras } from "./layers/cameras";
+import { overlayDefaults } from "./overlay-switches";
 
 const TOOLS: [Tool, string][] = [
   ["translate", "Move (W)"],
@@ -26,7 +32,13 @@ const TOOLS: [Tool, string][] = [
   ["scale", "Scale (R)"],
 ];
 const STEP_UNITS = { translate: "m", rotate: "°", scale: "×" };
-const SHOWN = ["Grid", "Scene lights", "Shadows", ...LAYERS.flatMap(({ title }) => title ?? [])];
+const SHOWN = [
+  "Grid",
+  "Scene lights",
+  "Shadows",
+  "Sky and fog",
+  ...LAYERS.flatMap(({ title }) => title ?? []),
+];
 
 export const toggle = (setting: Signal<boolean>) => (): void => {
   setting.value = !setting.value;
@@ -58,19 +70,51 @@ export function ViewTools(): JSX.Element {
         <hr />
         <Switch text="2D" hint="Look straight at the XY plane (2)" setting={flatView} />
         <IconButton icon="frame" label="Frame the selection (F)" onClick={requestFrame} />
-        <Menu icon="eye" label="Show" items={SHOWN.map(switchFor)} />
+        <Menu icon="camera" label="Camera" items={cameraItems()} />
+        <Menu icon="eye" label="Show" items={showItems()} />
       </div>
     </div>
   );
 }
 
-function switchFor(title: string): MenuItem {
+function showItems(): MenuItem[] {
+  const overlays = [...(overlayDefaults.value ?? [])].map(([title, initial], at) => ({
+    ...switchFor(title, isShown(title, initial)),
+    divided: at === 0,
+  }));
+  return [...SHOWN.map((title) => switchFor(title, isShown(title))), ...overlays];
+}
+
+function switchFor(title: string, shown: boolean): MenuItem {
   return {
     label: title,
-    icon: isShown(title) ? "eye" : "eyeShut",
-    detail: isShown(title) ? undefined : "off",
-    choose: () => toggleShown(title),
+    icon: shown ? "eye" : "eyeShut",
+    detail: shown ? undefined : "off",
+    choose: () => setShown(title, !shown),
   };
+}
+
+function cameraItems(): MenuItem[] {
+  const choice = (guid: string | null, label: string, icon: IconName): MenuItem => ({
+    label,
+    icon: riddenCamera.value === guid ? "check" : icon,
+    choose: () => {
+      riddenCamera.value = guid;
+    },
+  });
+  return [
+    choice(null, "Editor camera", "translate"),
+    ...sceneCameras.value.map(({ guid, name }) => choice(guid, `Through ${name}`, "camera")),
+    {
+      label: "Be the viewer",
+      icon: actingAsViewer.value ? "check" : "eye",
+      hint: "Streaming, LOD, triggers, lights and sound follow this camera. The game records it.",
+      detail: actingAsViewer.value ? "on" : "off",
+      divided: true,
+      disabled: readOnly.value,
+      choose: toggle(actingAsViewer),
+    },
+  ];
 }
 
 function Switch(props: { text: string; hint: string; setting: Signal<boolean> }): JSX.Element {

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { playState } from "../../state/play";
-import { flatView, viewedState } from "../../state/tools";
+import { actingAsViewer, driving, flatView, riddenCamera, viewedState } from "../../state/tools";
 import { forwardGameKeys } from "./game-keys";
+import { sceneCameras } from "./layers/cameras";
 import { selectionBox } from "./picking";
 import { Stage } from "./stage";
 import { ViewTools } from "./ViewTools";
@@ -16,7 +17,7 @@ export function Viewport(): JSX.Element {
 
   useEffect(() => {
     if (!panel.current || !canvas.current) return;
-    forwardGameKeys(panel.current);
+    forwardGameKeys(panel.current, canvas.current);
     const options = { antialias: true, stencil: true, alpha: false };
     const context = canvas.current.getContext("webgl2", options) as WebGL2RenderingContext | null;
     if (context) new Stage(canvas.current, context);
@@ -56,10 +57,13 @@ function Hint(): JSX.Element {
   if (running && viewedState.value === "editing") {
     return <p class="viewport-hint">Editing state: the game goes on out of sight</p>;
   }
-  return (
-    <p class="viewport-hint">
-      {flatView.value ? "Right-drag to pan" : "Right-drag to orbit · Shift to pan"} · scroll to zoom
-      {playState.value === "playing" && " · keys go to the game"}
-    </p>
-  );
+  const ridden = sceneCameras.value.find(({ guid }) => guid === riddenCamera.value);
+  const steering = flatView.value ? "Right-drag to pan" : "Right-drag to orbit · Shift to pan";
+  const parts = [
+    ridden ? `Through ${ridden.name} · Escape to leave` : `${steering} · scroll to zoom`,
+    playState.value === "playing" &&
+      (driving.value ? "the game has the keys" : "keys go to the game"),
+    actingAsViewer.value && "the game follows this camera",
+  ];
+  return <p class="viewport-hint">{parts.filter(Boolean).join(" · ")}</p>;
 }

@@ -11,9 +11,9 @@ import {
 } from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
 import { readOnly } from "../../state/access";
-import { type Delta, Drag, type PoseOf } from "../../state/drag";
+import { type Delta, Drag, type Poses } from "../../state/drag";
 import { selected, selection } from "../../state/selection";
-import { flatView, localAxes, snapping, snapSteps, tool } from "../../state/tools";
+import { flatView, localAxes, riddenCamera, snapping, snapSteps, tool } from "../../state/tools";
 import type { View } from "./layers/layer";
 
 /** How far the pointer goes to double the size, with the middle scale handle. */
@@ -28,7 +28,7 @@ export class Gizmo extends Group {
   /** A handle was pressed and let go without a move. */
   onClick: (event: PointerEvent) => void = () => {};
   readonly #controls: Controls;
-  readonly #poseOf: PoseOf;
+  readonly #poses: Poses;
   readonly #standIn = new Object3D();
   readonly #start = { position: new Vector3(), turn: new Quaternion(), pointer: new Vector2() };
   readonly #pointer = new Vector2();
@@ -36,7 +36,7 @@ export class Gizmo extends Group {
   #target: string | null = null;
   #drag: Drag | undefined;
 
-  constructor(canvas: HTMLCanvasElement, poseOf: PoseOf, changed: () => void) {
+  constructor(canvas: HTMLCanvasElement, poses: Poses, changed: () => void) {
     super();
     // Captured, to come before the controls' own listeners.
     for (const type of ["pointerdown", "pointermove"] as const) {
@@ -46,7 +46,7 @@ export class Gizmo extends Group {
 
     const controls = new TransformControls(new PerspectiveCamera(), canvas) as Controls;
     this.#controls = controls;
-    this.#poseOf = poseOf;
+    this.#poses = poses;
     this.add(this.#standIn, controls.getHelper());
     controls.setColors(0xf0564f, 0x5fbf34, 0x4a90ff, 0xf5b820);
     controls.addEventListener("axis-changed", () => {
@@ -55,7 +55,7 @@ export class Gizmo extends Group {
     });
     controls.addEventListener("mouseDown", () => this.#begin());
     controls.addEventListener("objectChange", () => {
-      this.#drag ??= new Drag(selection.peek(), controls.mode, poseOf);
+      this.#drag ??= new Drag(selection.peek(), controls.mode, poses);
       this.#drag.update(this.#delta());
       changed();
     });
@@ -79,7 +79,9 @@ export class Gizmo extends Group {
   /** Follows the pose; if that is `moving`, not while under the pointer, or it could never be caught. */
   update({ camera, size }: View, moving: boolean): void {
     const controls = this.#controls;
-    const pose = readOnly.peek() ? undefined : this.#poseOf(selected.peek() ?? "");
+    // A camera cannot see its own handles.
+    const ridden = selected.peek() === riddenCamera.peek();
+    const pose = ridden || readOnly.peek() ? undefined : this.#poses.of(selected.peek() ?? "");
     const target = pose ? selected.peek() : null;
     if (target !== this.#target) controls.pointerUp(null);
     this.#target = target;

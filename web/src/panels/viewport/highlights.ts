@@ -59,6 +59,12 @@ export class Highlights extends Group {
     });
   }
 
+  /** What it would mark, if the scenery had it all. */
+  get guids(): string[] {
+    const theirs = others.peek().flatMap((person) => person.selection);
+    return [...selection.peek(), ...theirs, ...this.#descendants];
+  }
+
   update(): void {
     const people = others.peek().filter((person) => person.selection.length > 0);
     for (const outline of this.#theirs.splice(people.length)) outline.release();

@@ -1,8 +1,9 @@
 // The editing camera. The controls always move a perspective camera; the 2D view is an orthographic
-// one that shows just as much of the plane through the focus.
+// one that shows just as much of the plane through the focus. A scene's camera can stand in for both.
 import {
   type Box3,
   MathUtils,
+  Matrix4,
   MOUSE,
   OrthographicCamera,
   PerspectiveCamera,
@@ -15,11 +16,26 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 const FOV_DEGREES = 50;
 const DEPTH_METRES_MIN = 1000;
 const FLAT_MARGIN = 1.15;
+/** How far ahead of a scene's camera the focus is, at most; shadows are cast around it. */
+const RIDING_FOCUS_METRES_MAX = 60;
+
+export type SceneCamera = {
+  projection: string;
+  fov: number;
+  size: number;
+  near: number;
+  far: number;
+};
+
+/** What a viewer with no camera of its own sees. */
+const PLAIN_CAMERA = { projection: "perspective", fov: 60, size: 5, near: 0.1, far: 10_000 };
 
 export class Orbit extends OrbitControls<PerspectiveCamera> {
   /** Whether the user, and not the page, is making the present change. */
   steered = false;
   readonly #flatCamera = new OrthographicCamera();
+  readonly #riding = { perspective: new PerspectiveCamera(), flat: new OrthographicCamera() };
+  #ridden: PerspectiveCamera | OrthographicCamera | undefined;
   /** In the 2D view: the side from which the 3D one was last seen. */
   #lastSide: Vector3 | undefined;
 
@@ -44,7 +60,7 @@ export class Orbit extends OrbitControls<PerspectiveCamera> {
   }
 
   get camera(): PerspectiveCamera | OrthographicCamera {
-    return this.flat ? this.#flatCamera : this.object;
+    return this.#ridden ?? (this.flat ? this.#flatCamera : this.object);
   }
 
   get flat(): boolean {
@@ -71,6 +87,35 @@ export class Orbit extends OrbitControls<PerspectiveCamera> {
     this.#flatCamera.position.copy(this.target).setZ(far);
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
+  }
+
+  /** Shows just what a scene's camera does. The controls come along, to go on from there. */
+  ride(pose: Float32Array, { projection, fov, size, near, far }: SceneCamera = PLAIN_CAMERA): void {
+    const { aspect } = this.object;
+    const { perspective, flat } = this.#riding;
+    const [top, right] = [size || 1, (size || 1) * aspect];
+    const nearest = Math.max(near, far / 1e6, 0.001);
+    Object.assign(flat, { left: -right, right, top, bottom: -top, near, far });
+    Object.assign(perspective, { fov: MathUtils.clamp(fov, 1, 179), aspect, near: nearest, far });
+    const camera = projection === "perspective" ? perspective : flat;
+    if (camera.far <= camera.near) camera.far = camera.near + 1;
+    new Matrix4().fromArray(pose).decompose(camera.position, camera.quaternion, new Vector3());
+    camera.position.fromArray(pose, 12);
+    camera.quaternion.normalize();
+    this.#ridden = camera;
+
+    if (this.flat) {
+      this.lookFlatFrom(pose, size);
+      return;
+    }
+    const side = new Vector3(0, 0, 1).applyQuaternion(camera.quaternion);
+    const distance = Math.min(this.getDistance(), RIDING_FOCUS_METRES_MAX);
+    this.object.fov = MathUtils.clamp(fov, 10, 120);
+    this.#look(camera.position.clone().addScaledVector(side, -distance), side, distance);
+  }
+
+  dismount(): void {
+    this.#ridden = undefined;
   }
 
   /** Fills the view with `box`, seen from the same side as before. */

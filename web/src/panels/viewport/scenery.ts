@@ -1,18 +1,19 @@
 // What is drawn of the world, kept in step with it. Poses and looks arrive in binary frames, and
 // each entity goes to the layers that draw its components.
-import { type Components, PoseMirror } from "@livelink/client";
+import { type Components, type Gaze, PoseMirror } from "@livelink/client";
+import { effect, untracked } from "@preact/signals";
 import { Box3, type BufferGeometry, Group, Matrix4, type Raycaster, Vector3 } from "three";
 import { client } from "../../state/connection";
 import { reportRead } from "../../state/notices";
 import { isShown, viewedState } from "../../state/tools";
-import { LAYERS } from "./layers";
+import { LAYERS, LOOK_TYPES } from "./layers";
 import type { Hit, Layer, LayerHost, View } from "./layers/layer";
+import { shownOverlays } from "./overlay-switches";
 
 /** A hidden tab draws nothing, so its changes are taken in once there are this many. */
 const PENDING_MAX = 200_000;
 /** A backdrop is among the largest quarter of the shapes, and this many times the size of the rest. */
 const BACKDROP_RATIO = 3;
-const LOOK_TYPES = [...new Set(LAYERS.flatMap(({ types }) => types))];
 const NO_LAYERS: Layer[] = [];
 
 export class Scenery extends Group {
@@ -23,6 +24,7 @@ export class Scenery extends Group {
   /** The additional entities that are drawn, by the object that they came from. */
   readonly #extras = new Map<string, Set<string>>();
   readonly #pending = new Set<string>();
+  #gaze: Gaze = {};
   #shown: PoseMirror | undefined;
   #coming: PoseMirror | undefined;
 
@@ -32,7 +34,10 @@ export class Scenery extends Group {
     this.all = LAYERS.map(({ Layer }) => new Layer(host));
     // Each in a group of its own, which the Show menu can hide whatever the layer does.
     this.add(...this.all.map((layer) => new Group().add(layer)));
-    viewedState.subscribe((state) => this.#watch(state));
+    effect(() => {
+      const [state, overlays] = [viewedState.value, shownOverlays.value];
+      if (overlays) untracked(() => this.#watch(state, JSON.parse(overlays)));
+    });
   }
 
   get looks(): ReadonlyMap<string, Components> {
@@ -49,6 +54,17 @@ export class Scenery extends Group {
       if (shape) return shape;
     }
     return undefined;
+  }
+
+  /** How far each loaded model reaches from its origin, which the server cannot know. */
+  extents(): Record<string, number> {
+    return Object.assign({}, ...this.all.map((layer) => layer.extents));
+  }
+
+  /** Resolves once what the camera sees has come. The editing state always comes whole. */
+  async look(gaze: Gaze): Promise<void> {
+    this.#gaze = { keep: this.#gaze.keep ?? [], ...gaze };
+    if (viewedState.peek() === "live") await (this.#coming ?? this.#shown)?.look(gaze);
   }
 
   extrasOf(guid: string): string[] {
@@ -119,8 +135,8 @@ export class Scenery extends Group {
     }
   }
 
-  /** The picture stays as it is until the other state's first frame has come. */
-  #watch(state: "live" | "editing"): void {
+  /** The picture stays as it is until the new subscription's first frame has come. */
+  #watch(state: "live" | "editing", overlays: string[]): void {
     this.#coming?.close();
     let started = false;
     const hear = (guids: string[]): void => {
@@ -132,7 +148,9 @@ export class Scenery extends Group {
       started = true;
       this.#note(guids);
     };
-    const mirror = new PoseMirror(client, { state, components: LOOK_TYPES }, hear, reportRead);
+    const gaze = { ...this.#gaze, extents: this.extents() };
+    const params = { state, components: LOOK_TYPES, overlays, cull: true, ...gaze };
+    const mirror = new PoseMirror(client, params, hear, reportRead);
     this.#coming = mirror;
   }
 
@@ -143,9 +161,10 @@ export class Scenery extends Group {
   }
 
   #layersOf(look: Components): Layer[] {
+    const has = (type: string): boolean => type in look;
     const layers =
       this.#layersByLook.get(look) ??
-      this.all.filter((_, at) => LAYERS[at]?.types.some((type) => type in look));
+      this.all.filter((_, at) => LAYERS[at]?.types.some(has) && !LAYERS[at].unless?.some(has));
     this.#layersByLook.set(look, layers);
     return layers;
   }

@@ -15,6 +15,7 @@ addShortcuts("Viewport", [
   { keys: ["Ctrl+Drag"], does: "Snap a gizmo, or do not" },
   { keys: ["F"], does: "Frame the selection", run: requestFrame },
   { keys: ["2"], does: "2D or 3D", run: toggle(flatView) },
+  { keys: ["Escape"], does: "Leave a scene's camera" },
   { keys: ["Drag"], does: "Select in a box; Shift adds" },
   { keys: ["Right-drag", "Alt+Drag"], does: "Orbit; Shift pans" },
   { keys: ["Middle-drag", "Arrows"], does: "Pan" },

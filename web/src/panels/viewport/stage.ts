@@ -2,6 +2,7 @@
 import { effect } from "@preact/signals";
 import { Color, NeutralToneMapping, Scene, Vector2, WebGLRenderer } from "three";
 import { worldSeconds } from "../../state/clock";
+import type { Poses } from "../../state/drag";
 import { reportRead } from "../../state/notices";
 import { playState, tick } from "../../state/play";
 import { onScene } from "../../state/scene";
@@ -10,22 +11,26 @@ import { themeColor } from "../../state/theme";
 import {
   flatView,
   frameRequests,
-  hiddenInView,
   isShown,
   localAxes,
+  riddenCamera,
+  shownInView,
   tool,
   viewedState,
 } from "../../state/tools";
 import { DropSpot } from "./dropping";
-import { Framing } from "./framing";
+import { Framing, SETTLE_MS } from "./framing";
 import { Gizmo } from "./gizmo";
 import { Grid } from "./grid";
 import { Highlights } from "./highlights";
 import type { View } from "./layers/layer";
-import { Orbit } from "./orbit";
+import { environment } from "./layers/sky";
+import { Orbit, type SceneCamera } from "./orbit";
 import { Pacer } from "./pacer";
 import { Picking, selectionBox } from "./picking";
 import { Scenery } from "./scenery";
+import { Sight } from "./sight";
+import { ToolViewer } from "./tool-viewer";
 
 const PIXEL_RATIO_MAX = 2;
 
@@ -39,10 +44,13 @@ export class Stage {
   readonly #pacer: Pacer;
   readonly #orbit: Orbit;
   readonly #scenery: Scenery;
+  readonly #sight: Sight;
+  readonly #toolViewer: ToolViewer;
   readonly #framing: Framing;
   readonly #gizmo: Gizmo;
   readonly #highlights: Highlights;
   #draws = 0;
+  #settling: ReturnType<typeof setTimeout> | undefined;
   /** What changes while a frame is being prepared is in that frame. */
   #drawing = false;
 
@@ -61,9 +69,15 @@ export class Stage {
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
     this.#orbit = new Orbit(canvas);
-    this.#scenery = new Scenery({ changed, reshaped });
-    this.#framing = new Framing(this.#orbit, this.#scenery);
-    this.#gizmo = new Gizmo(canvas, (guid) => this.#scenery.poseOf(guid), changed);
+    this.#scenery = new Scenery({ scene: this.#scene, changed, reshaped });
+    this.#sight = new Sight(this.#scenery);
+    this.#toolViewer = new ToolViewer(() => this.#view());
+    this.#framing = new Framing(this.#orbit, this.#scenery, this.#sight);
+    const poses: Poses = {
+      of: (guid) => this.#scenery.poseOf(guid),
+      reveal: (guids) => this.#sight.reveal(guids),
+    };
+    this.#gizmo = new Gizmo(canvas, poses, changed);
     this.#highlights = new Highlights(this.#scenery, this.#size, changed);
     const dropSpot = new DropSpot(canvas, this.#scenery, () => this.#view(), changed);
     this.#scene.add(this.#grid, this.#scenery, this.#highlights, dropSpot, this.#gizmo);
@@ -74,8 +88,14 @@ export class Stage {
 
   #followSettings(): void {
     flatView.subscribe((flat) => {
-      if (flat !== this.#orbit.flat && !this.#drawing) this.#framing.leaveToUser();
+      if (flat !== this.#orbit.flat && !this.#drawing) this.#takeOver();
       this.#orbit.flat = flat;
+    });
+    let ridden = riddenCamera.peek();
+    riddenCamera.subscribe((guid) => {
+      if (guid !== ridden && !this.#drawing) this.#framing.leaveToUser();
+      ridden = guid;
+      if (guid === null) this.#orbit.dismount();
     });
     // The gizmo cannot wait for a frame: a drag begun before then would use the last tool.
     for (const setting of [
@@ -83,8 +103,9 @@ export class Stage {
       tool,
       localAxes,
       flatView,
+      riddenCamera,
       viewedState,
-      hiddenInView,
+      shownInView,
       playState,
     ]) {
       setting.subscribe(() => {
@@ -95,7 +116,11 @@ export class Stage {
     effect(() => {
       const background = new Color(themeColor("stage"));
       this.#scene.background = background;
-      this.#grid.paint(background, new Color(themeColor("muted")));
+      const horizon = isShown("Sky and fog") ? environment.value?.horizon : undefined;
+      this.#grid.paint(
+        horizon ? new Color().fromArray(horizon) : background,
+        new Color(themeColor("muted")),
+      );
       this.#invalidate();
     });
     frameRequests.subscribe((count) => {
@@ -140,8 +165,10 @@ export class Stage {
       orbit.enabled = true;
     });
     canvas.addEventListener("keydown", (event) => {
-      if (event.key !== "Escape" || !(gizmo.dragging || selectionBox.peek())) return;
+      const dragging = gizmo.dragging || selectionBox.peek() !== null;
+      if (event.key !== "Escape" || !(dragging || riddenCamera.peek())) return;
       event.stopPropagation();
+      if (!dragging) this.#takeOver();
       gizmo.cancel();
       picking.cancel();
     });
@@ -149,10 +176,37 @@ export class Stage {
     playState.subscribe((state) =>
       state === "playing" ? orbit.stopListenToKeyEvents() : orbit.listenToKeyEvents(canvas),
     );
+    orbit.addEventListener("start", () => {
+      riddenCamera.value = null;
+    });
     orbit.addEventListener("change", () => {
       if (orbit.steered) this.#framing.leaveToUser();
       this.#invalidate();
     });
+  }
+
+  #takeOver(): void {
+    riddenCamera.value = null;
+    this.#framing.leaveToUser();
+  }
+
+  /** A camera that has gone leaves the view where it last was. */
+  #ride(): void {
+    const guid = riddenCamera.peek();
+    const pose = this.#scenery.poseOf(guid ?? "");
+    const camera = this.#scenery.looks.get(guid ?? "")?.Camera as SceneCamera | undefined;
+    if (pose) this.#orbit.ride(pose, camera);
+    else if (this.#scenery.looks.size > 0) riddenCamera.value = null;
+  }
+
+  /** The first view may become final while nothing is being drawn. */
+  #reportSight(): void {
+    clearTimeout(this.#settling);
+    this.#framing.settle();
+    const { searching } = this.#framing;
+    const marked = [riddenCamera.peek() ?? [], this.#highlights.guids].flat();
+    this.#sight.update(searching ? undefined : this.#view(), marked);
+    if (searching) this.#settling = setTimeout(() => this.#reportSight(), SETTLE_MS / 2);
   }
 
   #invalidate(): void {
@@ -201,8 +255,10 @@ export class Stage {
     try {
       this.#resize();
       this.#scenery.catchUp();
-      const view = this.#view(this.#framing.update());
-      this.#grid.visible = isShown("Grid");
+      const first = this.#framing.update();
+      this.#ride();
+      const view = this.#view(first);
+      this.#grid.visible = isShown("Grid") && riddenCamera.peek() === null;
       this.#grid.update(view, this.#orbit.flat);
       this.#scenery.update(view);
       this.#highlights.update();
@@ -211,6 +267,8 @@ export class Stage {
     } finally {
       this.#drawing = false;
     }
+    this.#reportSight();
+    this.#toolViewer.update();
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;

@@ -12,6 +12,7 @@ import {
 import { Beads } from "./beads";
 import type { Hit } from "./layer";
 import type { Part } from "./meshes";
+import { shade } from "./shading";
 
 const CAPACITY_MIN = 8;
 /** Past this many in one draw call, a coarser shape is used if there is one. */
@@ -25,6 +26,7 @@ export interface BatchStyle {
   mirrored: boolean;
   replaceColor: boolean;
   opacity: number;
+  glow: number;
 }
 
 export class Batch extends Group {
@@ -160,8 +162,9 @@ function attribute(capacity: number, size: number): InstancedBufferAttribute {
   return new InstancedBufferAttribute(array, size).setUsage(DynamicDrawUsage);
 }
 
-function restyle(original: Material, { replaceColor, opacity }: BatchStyle): Material {
+function restyle(original: Material, { replaceColor, opacity, glow }: BatchStyle): Material {
   const material = original.clone();
+  shade(material, glow);
   if (replaceColor && "color" in material && material.color instanceof Color) {
     material.color.setRGB(1, 1, 1);
     material.opacity = 1;

@@ -10,6 +10,7 @@ import {
   Vector2,
   type WebGLRenderer,
 } from "three";
+import { after } from "./shading";
 
 /** Spheres that differ in size by this much are never in one crowd. */
 const SIZE_CLASS_RATIO = 8;
@@ -55,9 +56,8 @@ export class Beads extends Points<BufferGeometry, Material> {
     this.receiveShadow = true;
 
     this.material.vertexColors = true;
-    this.material.onBeforeCompile = (shader) => {
-      const after = (source: string, chunk: string, more: string): string =>
-        source.replace(`#include <${chunk}>`, `$&${more}`);
+    this.material.onBeforeCompile = (shader, renderer) => {
+      material.onBeforeCompile(shader, renderer);
       shader.uniforms.view = { value: this.#view };
       shader.vertexShader =
         VARYING + VERTEX_INPUTS + after(shader.vertexShader, "project_vertex", SIZE_POINT);

@@ -5,16 +5,18 @@ import { reportRead } from "../../../state/notices";
 import { Batch } from "./batch";
 import { sizeClassOf } from "./beads";
 import type { Hit, Layer, LayerHost } from "./layer";
-import { MeshLibrary } from "./meshes";
+import { extentOf, MeshLibrary } from "./meshes";
 
 /** Opacity belongs to a batch, so only this many levels are told apart. */
 const OPACITY_LEVELS = 20;
+/** And so does glow, of which this many levels lie between 0 and 1. */
+const GLOW_LEVELS = 20;
 
 type RenderMesh = { mesh: string | null; color: number[]; colorMode: string };
 
 interface Instance {
   batch: Batch;
-  look: RenderMesh;
+  look: Components;
   mirrored: boolean;
   sizeClass: number;
 }
@@ -22,6 +24,7 @@ interface Instance {
 const scratch = new Matrix4();
 
 export class Instances extends Group implements Layer {
+  readonly extents: Record<string, number> = {};
   readonly #host: LayerHost;
   readonly #library = new MeshLibrary();
   readonly #batches = new Map<string, Batch>();
@@ -42,17 +45,17 @@ export class Instances extends Group implements Layer {
     return { instances: this.#instances.size };
   }
 
-  put(guid: string, components: Components, pose: Float32Array): void {
-    const look = components.RenderMesh as RenderMesh;
+  put(guid: string, look: Components, pose: Float32Array): void {
+    const { mesh, color } = look.RenderMesh as RenderMesh;
     const old = this.#instances.get(guid);
     const mirrored = scratch.fromArray(pose).determinant() < 0;
-    const sizeClass = look.mesh === "sphere" ? sizeClassOf(pose) : 0;
+    const sizeClass = mesh === "sphere" ? sizeClassOf(pose) : 0;
     if (old?.look === look && old.mirrored === mirrored && old.sizeClass === sizeClass) {
-      old.batch.put(guid, pose, look.color);
+      old.batch.put(guid, pose, color);
       return;
     }
     const batch = this.#batchFor(look, mirrored, sizeClass);
-    batch.put(guid, pose, look.color);
+    batch.put(guid, pose, color);
     if (old?.batch !== batch) this.drop(guid);
     this.#instances.set(guid, { batch, look, mirrored, sizeClass });
   }
@@ -87,13 +90,15 @@ export class Instances extends Group implements Layer {
     }, reportRead);
   }
 
-  #batchFor({ mesh, color, colorMode }: RenderMesh, mirrored: boolean, sizeClass: number): Batch {
+  #batchFor(look: Components, mirrored: boolean, sizeClass: number): Batch {
+    const { mesh, color, colorMode } = look.RenderMesh as RenderMesh;
+    const glow = Math.ceil(Number(look.RenderGlow?.emission ?? 0) * GLOW_LEVELS) / GLOW_LEVELS;
     const opacity = Math.min(1, Math.round((color[3] ?? 1) * OPACITY_LEVELS) / OPACITY_LEVELS);
-    const key = `${mirrored} ${sizeClass} ${colorMode} ${opacity} ${mesh}`;
+    const key = `${mirrored} ${sizeClass} ${colorMode} ${opacity} ${glow} ${mesh}`;
     const known = this.#batches.get(key);
     if (known) return known;
 
-    const style = { mirrored, opacity, replaceColor: colorMode === "replace" };
+    const style = { mirrored, opacity, glow, replaceColor: colorMode === "replace" };
     const batch = new Batch(key, mesh ?? "", style);
     this.#batches.set(key, batch);
     this.add(batch);
@@ -112,6 +117,7 @@ export class Instances extends Group implements Layer {
       if (this.#requests.get(batch) !== request) return;
       this.#requests.delete(batch);
       batch.setParts(parts);
+      this.extents[batch.mesh] = extentOf(parts);
       this.#host.reshaped();
     });
   }

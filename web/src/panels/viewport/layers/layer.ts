@@ -7,6 +7,7 @@ import type {
   OrthographicCamera,
   PerspectiveCamera,
   Raycaster,
+  Scene,
   Vector2,
   Vector3,
 } from "three";
@@ -36,6 +37,7 @@ export interface Hit {
 }
 
 export interface LayerHost {
+  scene: Scene;
   /** Asks for a frame. */
   changed(): void;
   /** Also tells that shapes have come or changed, as when a model has loaded. */
@@ -58,6 +60,8 @@ export interface Layer extends Object3D {
   readonly animated?: boolean;
   /** More shapes are on their way. */
   readonly loading?: boolean;
+  /** The largest coordinate of each model that it has loaded, by the mesh's name. */
+  readonly extents?: Record<string, number>;
   /** Shown as the canvas's `data-` attributes. */
   readonly figures?: Record<string, number>;
 }

@@ -1,4 +1,5 @@
-// The scene's lights, within bounds that keep shaders small, or a stand-in when it has none.
+// The scene's lights, within bounds that keep shaders small, or a stand-in when it has none,
+// and the light that comes from all around.
 import type { Components } from "@livelink/client";
 import {
   type Box3,
@@ -12,6 +13,7 @@ import {
 } from "three";
 import { isShown } from "../../../state/tools";
 import type { Layer, View } from "./layer";
+import { environment } from "./sky";
 
 const LIGHTS_MAX = 8;
 const SHADOWS_MAX = 2;
@@ -20,8 +22,10 @@ const SHADOW_MAP_PIXELS = 2048;
 const WHITE_LUX = 3.5;
 /** How far past white an edit may go before the exposure follows it. */
 const OVEREXPOSURE_MAX = 4;
+/** Of an Environment's ambient light, the share that comes from below. */
+const GROUND_SHARE = 0.4;
 
-type LightData = {
+export type LightData = {
   type: "point" | "directional" | "spot";
   color: number[];
   intensity: number;
@@ -43,6 +47,8 @@ export class Lighting extends Group implements Layer {
   readonly #sources = new Map<string, Source>();
   readonly #lamps = new Map<string, Lamp>();
   readonly #standIn = new DirectionalLight(0xfff4e5, 2.2);
+  readonly #daylight = new HemisphereLight(0xdfe9ff, 0x6a6270, 1.4);
+  readonly #ambient = new HemisphereLight(0, 0, Math.PI);
   #gain = 1;
   #metered = false;
   #chosen = false;
@@ -50,9 +56,9 @@ export class Lighting extends Group implements Layer {
   constructor() {
     super();
     this.#standIn.position.set(3, 6, 4);
-    const sky = new HemisphereLight(0xdfe9ff, 0x6a6270, 1.4);
-    sky.position.set(0.1, 1, 0.7); // Tilted, so that a box's sides differ even in the shade.
-    this.add(sky, this.#standIn);
+    // Tilted, so that a box's sides differ even in the shade.
+    for (const light of [this.#daylight, this.#ambient]) light.position.set(0.1, 1, 0.7);
+    this.add(this.#daylight, this.#ambient, this.#standIn);
   }
 
   put(guid: string, look: Components, pose: Float32Array): void {
@@ -73,7 +79,13 @@ export class Lighting extends Group implements Layer {
     if (first) this.#metered = this.#chosen = false;
     if (!this.#chosen) this.#choose(subject);
     const lit = isShown("Scene lights");
-    this.#standIn.visible = !lit || this.#lamps.size === 0;
+    const ambient = lit ? environment.peek()?.ambient : undefined;
+    this.#ambient.visible = ambient !== undefined;
+    this.#ambient.groundColor
+      .copy(this.#ambient.color.fromArray(ambient ?? [0, 0, 0]))
+      .multiplyScalar(GROUND_SHARE);
+    this.#daylight.visible = !ambient;
+    this.#standIn.visible = !ambient && (!lit || this.#lamps.size === 0);
     let shadows = isShown("Shadows") ? 0 : SHADOWS_MAX;
     for (const [guid, lamp] of this.#lamps) {
       const source = this.#sources.get(guid);

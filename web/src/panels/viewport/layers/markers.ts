@@ -69,11 +69,17 @@ export class Markers extends Group implements Layer {
   }
 }
 
-function markerFor({ Light, Camera, RenderMesh }: Components): MarkerKind | undefined {
+function markerFor({
+  Light,
+  Camera,
+  RenderMesh,
+  ParticleEmitter,
+}: Components): MarkerKind | undefined {
   if (Light) return "light";
   if (Camera) return "camera";
-  // An emitter's mesh is enough to click on.
-  return RenderMesh ? undefined : "emitter";
+  // The mesh of an emitter or a viewer is enough to click on.
+  if (RenderMesh) return undefined;
+  return ParticleEmitter ? "emitter" : "camera";
 }
 
 function badge(kind: MarkerKind, color: string): SpriteMaterial {
@@ -89,5 +95,11 @@ function badge(kind: MarkerKind, color: string): SpriteMaterial {
   }
   const map = new CanvasTexture(canvas);
   map.colorSpace = SRGBColorSpace;
-  return new SpriteMaterial({ map, sizeAttenuation: false, depthTest: false, toneMapped: false });
+  return new SpriteMaterial({
+    map,
+    sizeAttenuation: false,
+    depthTest: false,
+    toneMapped: false,
+    fog: false,
+  });
 }

@@ -1,5 +1,6 @@
 // What a RenderMesh's `mesh` names: a built-in shape, or a mesh in a glTF file.
 import {
+  type Box3,
   BoxGeometry,
   type BufferGeometry,
   CapsuleGeometry,
@@ -29,7 +30,9 @@ export interface Part {
   material: Material;
 }
 
-const solid = new MeshStandardMaterial({ roughness: 0.65 });
+export const SOLID_ROUGHNESS = 0.65;
+
+const solid = new MeshStandardMaterial({ roughness: SOLID_ROUGHNESS });
 const sheet = new MeshStandardMaterial({ roughness: 0.9, side: DoubleSide });
 const cube = new BoxGeometry();
 const plane = (size: number): Part[] => [
@@ -120,6 +123,16 @@ export class MeshLibrary {
     });
     return parts;
   }
+}
+
+/** The largest coordinate; 0 if there is none. */
+export function extentOf(parts: Part[]): number {
+  const coordinates = parts.flatMap(({ geometry }) => {
+    if (!geometry.boundingBox) geometry.computeBoundingBox();
+    const { min, max } = geometry.boundingBox as Box3;
+    return [...min, ...max].filter(Number.isFinite).map(Math.abs);
+  });
+  return Math.max(0, ...coordinates);
 }
 
 function openModel(path: string): Model {
