@@ -44,7 +44,7 @@ const ll_bake *ll_link_bake(const ll_link *link);
 const ll_registry *ll_link_registry(const ll_link *link);
 const ll_module_build *ll_link_builds(const ll_link *link); /* Ended by a zeroed one. */
 struct ll_catalog *ll_link_catalog(ll_link *link);
-/* Its owner takes a step of streaming before each tick, and records what arrived. */
+/* Its owner takes a step of streaming after each tick, and records what arrived. */
 struct ll_streamer *ll_link_streamer(const ll_link *link);
 /* Adds to the error that there is no such id, if a closed subscene has it. Returns false. */
 bool ll_link_explain_missing(ll_link *link, const char *id, ll_error *error);

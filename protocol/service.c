@@ -100,11 +100,10 @@ void ll__service_tick(ll_service *service) {
         ll__playback_step(service);
         return;
     }
-    ll__stream_before_tick(service);
     ll_link_tick(service->link);
-    ll__stream_after_tick(service);
     ll__event_streams_collect(service);
     ll_recorder_ticked(&service->recorder);
+    ll__stream_after_tick(service);
     service->ticks++;
 }
 

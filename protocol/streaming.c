@@ -14,11 +14,8 @@ static bool take_step(ll_service *service, ll_pace pace) {
 }
 
 /* Single steps wait for the disk, so that the same steps give the same world. */
-void ll__stream_before_tick(ll_service *service) {
-    take_step(service, ll_link_state(service->link) == LL_PLAYING ? LL_PACE_POLL : LL_PACE_WAIT);
-}
-
 void ll__stream_after_tick(ll_service *service) {
+    take_step(service, ll_link_state(service->link) == LL_PLAYING ? LL_PACE_POLL : LL_PACE_WAIT);
     service->streaming.demand = ll_streamer_demand_hash(ll_link_streamer(service->link));
     service->streaming.stirred = false;
 }

@@ -1,4 +1,4 @@
-/* When the service takes steps of streaming: one before each tick and, while no ticks come, at
+/* When the service takes steps of streaming: one after each tick and, while no ticks come, at
  * about their rate. A paused game stands still, until something other than a tick wants other
  * sections. */
 #ifndef LL_PROTOCOL_STREAMING_H
@@ -14,7 +14,6 @@ typedef struct ll_streaming_pace {
     uint32_t failures; /* That clients have been told of. */
 } ll_streaming_pace;
 
-void ll__stream_before_tick(ll_service *service);
 void ll__stream_after_tick(ll_service *service);
 uint64_t ll__stream_between_ticks(ll_service *service); /* Returns when to call it next. */
 

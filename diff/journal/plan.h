@@ -25,6 +25,9 @@ typedef struct ll__plan {
     const char *name; /* As clients know the file. */
     ll_span known;    /* The text that the scene read, if it has read this file. */
     ll_conflicts *conflicts;
+    /* Files are restored in this order, since each kind is named by the next. A subscene is late
+     * if the journal is what makes it one. */
+    enum { LL__PREFAB, LL__MAIN, LL__SUBSCENE, LL__LATE_SUBSCENE } kind;
     ll__sheet sheet;
     bool is_new;  /* It has no file, and starts from its outline. */
     bool merging; /* The file has changed an entry that the journal changes too. */

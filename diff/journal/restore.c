@@ -8,6 +8,7 @@
 
 #include "diff/journal/plan.h"
 #include "world/scene/files.h"
+#include "world/scene/subscenes.h"
 #include "world/scene/types.h"
 
 enum { ATTEMPTS_MAX = 256, ROUNDS_MAX = 3 };
@@ -57,7 +58,9 @@ static void add_types_op(restoration *work, ll__move *move) {
 /* A prefab must be opened while the running types are still those that it declares. */
 static void open_for_types(restoration *work, ll__plan *plan) {
     ll__move *move = ll__plan_find(plan, ll_hash_text(LL_TYPES_ID));
-    if (!*plan->file->name || !move || move->action != LL__PUT) return;
+    if (plan->kind == LL__MAIN || plan->kind == LL__LATE_SUBSCENE || !move ||
+        move->action != LL__PUT)
+        return;
     cJSON *op = add_op(work, "declare", (purpose){plan, move});
     cJSON_AddStringToObject(op, "prefab", plan->file->name);
     cJSON_AddObjectToObject(op, "types");
@@ -66,11 +69,9 @@ static void open_for_types(restoration *work, ll__plan *plan) {
 static int compare_moves(const void *first, const void *second) {
     const ll__move *a = *(ll__move *const *)first;
     const ll__move *b = *(ll__move *const *)second;
-    bool a_is_main = !*a->plan->file->name;
-    bool b_is_main = !*b->plan->file->name;
     if (a->round != b->round) return a->round < b->round ? -1 : 1;
     if (a->action != b->action) return a->action == LL__PUT ? -1 : 1;
-    if (a_is_main != b_is_main) return a_is_main ? 1 : -1;
+    if (a->plan->kind != b->plan->kind) return a->plan->kind < b->plan->kind ? -1 : 1;
     if (a->plan != b->plan) return a->plan < b->plan ? -1 : 1;
     if (a->depth != b->depth) return a->depth < b->depth ? -1 : 1;
     return strcmp(a->change->id, b->change->id);
@@ -186,6 +187,48 @@ static ll_span known_text(const ll_scene *scene, const char *name) {
     return (ll_span){0};
 }
 
+/* --- Subscenes --- */
+
+static bool names_subscene(const char *entry, const char *file) {
+    cJSON *json = entry && strstr(entry, "SubScene")
+                      ? ll_json_parse((ll_span){entry, strlen(entry)}, &(ll_error){0})
+                      : NULL;
+    const char *named =
+        ll_json_text(ll_json_member(ll_json_member(json, "components"), "SubScene"), "scene");
+    ll_path path;
+    bool same =
+        named && ll_path_join(&path, "", named, &(ll_error){0}) && strcmp(path.text, file) == 0;
+    cJSON_Delete(json);
+    return same;
+}
+
+static void find_kind(ll__plan *plan, const ll_scene *scene, const ll__net *net) {
+    const char *name = plan->file->name;
+    char id[LL_GUID_BYTES_MAX];
+    bool held = ll_scene_closed_holder(scene, ll__plan_full_id(plan, "", id)) != NULL;
+    plan->kind = !*name ? LL__MAIN : held ? LL__SUBSCENE : LL__PREFAB;
+    const ll__net_file *main = ll_map_get(&net->by_name, ll_hash_text(""));
+    if (plan->kind != LL__PREFAB || !main) return;
+    LL_MAP_EACH (entry, &main->changes)
+        if (names_subscene(((const ll__change *)entry->pointer)->new_text, name))
+            plan->kind = LL__LATE_SUBSCENE;
+}
+
+/* An object that has moved to another file must leave the old one first. */
+static void put_off_arrivals(const restoration *work) {
+    ll_map leaving = {0};
+    LL_VEC_EACH (const ll__plan, plan, &work->plans)
+        LL_VEC_EACH (const ll__move, move, &plan->moves)
+            if (plan->kind != LL__PREFAB && move->action == LL__DELETE)
+                ll_map_insert(&leaving, ll_hash_text(move->change->id));
+    LL_VEC_EACH (const ll__plan, plan, &work->plans)
+        LL_VEC_EACH (ll__move, move, &plan->moves)
+            if (plan->kind != LL__PREFAB && move->action == LL__PUT &&
+                ll_map_find(&leaving, ll_hash_text(move->change->id)))
+                move->round = 1;
+    ll_map_free(&leaving);
+}
+
 void ll__restore(ll_link *link, const ll_host *host, const ll__net *net, ll_conflicts *conflicts,
                  ll__restored *restored) {
     const char *scene = ll_scene_path(ll_link_scene(link));
@@ -198,8 +241,11 @@ void ll__restore(ll_link *link, const ll_host *host, const ll__net *net, ll_conf
                                             .known = known_text(ll_link_scene(link), (*file)->name),
                                             .conflicts = conflicts});
     }
-    LL_VEC_EACH (ll__plan, plan, &work.plans)
+    LL_VEC_EACH (ll__plan, plan, &work.plans) {
+        find_kind(plan, ll_link_scene(link), net);
         ll__plan_make(plan, host, scene);
+    }
+    put_off_arrivals(&work);
     apply(&work, link);
 
     *restored = (ll__restored){0};

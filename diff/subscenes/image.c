@@ -7,14 +7,14 @@
 #include "world/base/hash.h"
 #include "world/base/pool.h"
 #include "world/base/vec.h"
-#include "world/schema/field.h"
+#include "world/schema/layout.h"
 #include "world/schema/migrate.h"
 #include "world/schema/value.h"
 
 /* What a stored type is now. */
 typedef struct binding {
     const ll_type *type; /* NULL: it is left out. */
-    ll_field *former;    /* The stored layout, if that is another. */
+    ll_layout *former;   /* The stored layout, if that is another. */
     bool as_it_is;
 } binding;
 
@@ -36,7 +36,7 @@ struct ll_image {
     ll_pool *pool;
     uint64_t schema_version;
     binding *bindings;
-    ll_arena formers, scratch;
+    ll_arena scratch;
 
     const char *at;
     uint32_t progress;
@@ -80,39 +80,24 @@ static void retain_strings(ll_image *image, const uint32_t *numbers, uint32_t co
 
 /* --- Types --- */
 
-static ll_field *build_former(ll_image *image, ll_span text) {
-    ll_error ignored;
-    cJSON *fields = ll_json_parse(text, &ignored);
-    ll_field_desc desc = {.name = "stored"};
-    ll_field *field = ll_arena_alloc(&image->formers, sizeof *field);
-    ll__field_builder builder = {.pool = image->pool, .arena = &image->formers, .lay_out = true};
-    bool built = fields && ll__fields_describe(&image->formers, &desc, fields, &ignored) &&
-                 ll__field_build(&builder, field, &desc, &ignored) &&
-                 field->size <= LL_TYPE_BYTES_MAX;
-    cJSON_Delete(fields);
-    if (!built) ll__field_release(field);
-    return built ? field : NULL;
-}
-
 static binding bind(ll_image *image, const ll_image_type *stored) {
     const ll_type *type =
         ll_schema_find(image->schema, ll_string_text(blob_of(image, stored->name)));
     if (!type) return (binding){0};
     ll_span then = string_text(image, stored->fields);
     ll_text now = {0};
-    ll_packing_describe(&type->value, &now);
+    ll_layout_write(type, &now);
     bool same = now.size == then.size && memcmp(now.data, then.data, now.size) == 0;
     ll_text_free(&now);
     if (same) return (binding){type, .as_it_is = ll_packs_as_it_is(&type->value)};
-    ll_field *former = build_former(image, then);
+    ll_layout *former = ll_layout_read(image->pool, then, &(ll_error){0});
     return (binding){former ? type : NULL, former, false};
 }
 
 static void unbind_all(ll_image *image) {
     for (uint32_t i = 0; image->bindings && i < image->head->types; i++)
-        if (image->bindings[i].former) ll__field_release(image->bindings[i].former);
+        ll_layout_free(image->bindings[i].former);
     ll_free(image->bindings);
-    ll_arena_free(&image->formers);
 }
 
 static void bind_all(ll_image *image) {
@@ -269,9 +254,9 @@ static void unpack_value(ll_image *image, const binding *bound, ll_unpacker *fro
         return;
     }
     ll_value_buffer old;
-    ll_unpack(from, bound->former, old.bytes);
-    ll_value_migrate(image->pool, &bound->type->value, to, bound->former, old.bytes);
-    ll_value_free(bound->former, old.bytes);
+    ll_unpack(from, &bound->former->value, old.bytes);
+    ll_value_migrate(image->pool, &bound->type->value, to, &bound->former->value, old.bytes);
+    ll_value_free(&bound->former->value, old.bytes);
 }
 
 /* Returns `count` values, which are all the first if only one is stored. */

@@ -27,7 +27,7 @@ typedef struct ll_column_head {
 } ll_column_head;
 
 typedef struct ll_image_type {
-    uint32_t name, fields; /* Strings. The second is from ll_packing_describe. */
+    uint32_t name, fields; /* Strings. The second is from ll_layout_write. */
     uint32_t shared;       /* 1: a block has one value for all its rows. */
 } ll_image_type;
 

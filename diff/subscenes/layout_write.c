@@ -5,6 +5,7 @@
 #include "world/base/map.h"
 #include "world/base/pool.h"
 #include "world/scene/subscenes.h"
+#include "world/schema/layout.h"
 
 typedef struct writer {
     const ll_section_layout *layout;
@@ -38,7 +39,7 @@ static uint32_t number_of_type(writer *work, const ll_type *type) {
     ll_map_entry *entry = ll_map_insert(&work->type_numbers, (uintptr_t)type);
     if (entry->number) return (uint32_t)entry->number - 1;
     ll_text fields = {0};
-    ll_packing_describe(&type->value, &fields);
+    ll_layout_write(type, &fields);
     ll_image_type stored = {.name = number_of_text(work, type->name)};
     stored.fields = number_of_text(work, fields.data);
     stored.shared = (type->flags & LL_TYPE_SHARED) != 0;

@@ -2,8 +2,6 @@
 
 #include "livelink/math.h"
 #include "world/base/json.h"
-#include "world/base/json_write.h"
-#include "world/schema/kinds.h"
 
 bool ll_packs_as_it_is(const ll_field *field) {
     if (field->kind != LL_STRUCT)
@@ -15,27 +13,6 @@ bool ll_packs_as_it_is(const ll_field *field) {
         end += part->size;
     }
     return end == field->size;
-}
-
-static void describe(const ll_field *field, ll_text *out) {
-    ll_write_begin_object(out);
-    ll_write_string(ll_write_key(out, "type"), ll__kind(field->kind)->name);
-    if (field->kind == LL_ENUM) {
-        ll_write_begin_array(ll_write_key(out, "values"));
-        for (uint32_t i = 0; i < field->count; i++)
-            ll_write_string(out, field->values[i]);
-        ll_write_end_array(out);
-    }
-    if (field->kind == LL_LIST) describe(field->item, ll_write_key(out, "of"));
-    if (field->kind == LL_STRUCT) ll_packing_describe(field, ll_write_key(out, "fields"));
-    ll_write_end_object(out);
-}
-
-void ll_packing_describe(const ll_field *value, ll_text *out) {
-    ll_write_begin_object(out);
-    for (uint32_t i = 0; i < value->count; i++)
-        describe(&value->fields[i], ll_write_key(out, value->fields[i].name));
-    ll_write_end_object(out);
 }
 
 void ll_pack(const ll_packer *packer, const ll_field *field, const void *value) {

@@ -9,8 +9,6 @@
 
 /* Whether values lie in memory just as they are packed, and any bytes make a valid one. */
 bool ll_packs_as_it_is(const ll_field *field);
-/* A struct's fields as a scene would declare them, with only what their packing depends on. */
-void ll_packing_describe(const ll_field *value, ll_text *out);
 
 typedef struct ll_packer {
     ll_text *out;

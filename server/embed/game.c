@@ -17,12 +17,12 @@ static uint32_t own_tick(void *self) {
     const ll_game *game = self;
     ll_streamer *streamer = ll_link_streamer(game->own);
     ll_arrivals arrivals;
+    ll_link_tick(game->own);
     ll_streamer_step(streamer, game->waits_for_sections ? LL_PACE_WAIT : LL_PACE_POLL, &arrivals);
     for (uint32_t i = 0; game->report && i < arrivals.count; i++) {
         const ll_error *failure = ll_streamer_failure(streamer, arrivals.items[i].section);
         if (failure) game->report(game->context, failure->message);
     }
-    ll_link_tick(game->own);
     return 1;
 }
 
