@@ -232,3 +232,39 @@ test("a prefab that is placed later fits its values to the running type, and rep
   const replayed = await run(["replay", "run.jsonl", "--root", "."], { cwd: folder });
   assert.equal(replayed.status, 0, replayed.stderr);
 });
+
+test("subscenes share ids and a script with each other, opened or imported", async (t) => {
+  const holder = (id, path) => {
+    const fields = [`_SceneAsset: ${asset(path, 102900000)}`, "AutoLoadScene: 1"];
+    return object(id, path, { components: [script("SubScene.cs", ...fields)] });
+  };
+  const block = (...lines) => file(object(10, "Hut", { components: [script("Aim.cs", ...lines)] }));
+  const folder = unityProject({
+    "Aim.cs": null,
+    "East.unity": block("range: 1"),
+    "West.unity": block("label: far"),
+    "Main.unity": file(holder(10, "East.unity"), holder(20, "West.unity"), holder(30, "No.unity")),
+  });
+  await run(["import", SCENE, "-o", "level.scene.json"], { cwd: folder });
+  for (const path of [SCENE, "level.scene.json"]) {
+    const { entities, objects, at } = await convert(join(folder, path));
+    const aims = entities.flatMap(({ components }) => components.Aim ?? []);
+    assert.deepEqual(
+      aims.toSorted((a, b) => a.range - b.range),
+      [
+        { range: 0, label: "far" },
+        { range: 1, label: "" },
+      ],
+    );
+    assert.equal(objects.length, 3);
+    assert.match(at("No.unity").components.Unconverted.what[0], /the missing asset/);
+  }
+
+  const server = await serve(t, { folder, path: SCENE });
+  await server.call("play.start");
+  const ranges = async () =>
+    (await server.call("world.query", { all: ["Aim"] })).entities.map((it) => it.components.Aim.range);
+  await until(async () => (await ranges()).includes(1));
+  writeFileSync(join(folder, "Assets/East.unity"), block("range: 7", "added: 1"));
+  await until(async () => (await ranges()).includes(7));
+});

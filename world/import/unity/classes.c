@@ -163,6 +163,7 @@ static bool finish_subscene(ll__unity_writer *writer, const ll__yaml *body, cons
     const ll__yaml_link *link = ll__yaml_link_at(body, "_SceneAsset");
     ll__unity_file *file = ll__unity_open_link(link, ".unity");
     const char *name = ll__unity_name_file(writer, file);
+    writer->holds_subscenes = true;
     cJSON_AddStringToObject(json, "load", is_set(body, "AutoLoadScene") ? "always" : "request");
     if (name) return cJSON_AddStringToObject(json, "scene", name);
     const char *what = link ? ll__unity_describe(link) : "SubScene";
@@ -263,6 +264,5 @@ const ll__unity_class *ll__unity_class_of(const ll__unity_item *item) {
     const ll__unity_class *found = ll__unity_subscene_of(item) ? &SUBSCENE : NULL;
     for (size_t i = 0; !found && i < LL_COUNT(CLASSES); i++)
         if (ll__unity_is(item, CLASSES[i].name)) found = &CLASSES[i];
-    bool known = found && (!found->type || ll_schema_find(item->file->unity->schema, found->type));
-    return known ? found : NULL;
+    return found;
 }

@@ -34,6 +34,7 @@ void ll_import_cache_trim(ll_import_cache *cache) {
     ll_arena_free(&cache->arena);
     ll_map_free(&cache->scripts);
     ll_map_free(&cache->scripts_by_name);
+    ll_vec_free(&cache->script_names);
     LL_MAP_EACH (entry, &cache->defaults)
         cJSON_Delete(entry->pointer);
     ll_map_free(&cache->defaults);

@@ -107,6 +107,7 @@ static ll__unity_script *script_of(const ll__unity_item *behaviour) {
         *script =
             (ll__unity_script){{.name = name, .kind = LL_STRUCT}, read_source(unity, path), !path};
         ll_map_put(&unity->scripts_by_name, ll_hash_text(name), script);
+        ll_vec_push(&unity->script_names, name);
     }
     ll_map_put(&unity->scripts, key, script);
     return script;
@@ -120,8 +121,9 @@ const char *ll__unity_script_name(const ll__unity_item *behaviour) {
 /* --- Observing --- */
 
 static void observe_behaviour(const ll__unity_item *behaviour) {
-    ll__unity_open_link(ll__unity_subscene_of(behaviour), ".unity");
-    ll__unity_script *script = script_of(behaviour);
+    const ll__yaml_link *subscene = ll__unity_subscene_of(behaviour);
+    ll__unity_open_link(subscene, ".unity");
+    ll__unity_script *script = subscene ? NULL : script_of(behaviour);
     LL__YAML_EACH(field, &behaviour->body)
     if (script && field->key && is_scripts_own(field))
         ll__shape_observe(behaviour->file->unity, script, field);

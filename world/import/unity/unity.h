@@ -103,6 +103,7 @@ struct ll_import_cache {
     ll_map files_by_path;
     uint32_t files_observed; /* The shapes of scripts include those before this. */
     ll_map scripts, scripts_by_name;
+    LL_VEC(const char *) script_names; /* In the order that they were met. */
     ll_map defaults; /* Of built-in types, as JSON. */
     uint32_t depth, stamp;
     uint64_t steps;        /* Spent on work that a small file can ask much of. */

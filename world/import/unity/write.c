@@ -117,6 +117,9 @@ static void write_file(ll__unity_writer *writer, bool as_prefab, ll_diagnostics 
         ll_text_char(&objects, '}');
     }
     write_siblings(writer, file->first_top, top, &objects);
+    /* Each subscene is imported alone, and they must all agree. */
+    for (uint32_t i = 0; writer->holds_subscenes && i < file->unity->script_names.count; i++)
+        ll__unity_declare(writer, file->unity->script_names.items[i]);
 
     ll_text_add(out, "{\n  \"livelink\": 1,\n  ");
     write_group(out, "types", writer->types, "  ");

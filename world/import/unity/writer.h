@@ -21,7 +21,7 @@ typedef struct ll__unity_writer {
     ll__unity_file *file;
     ll__unity_export *export; /* NULL if the text stands in for the file itself. */
     ll_path folder;           /* Where the paths in the text start. */
-    bool may_change_types;
+    bool may_change_types, holds_subscenes;
     uint32_t written; /* Objects. */
     ll__unity_report report;
     cJSON *types;        /* What the text declares. */
