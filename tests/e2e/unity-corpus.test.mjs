@@ -36,11 +36,14 @@ test("real Unity files give the expected objects, opened or imported", { skip },
   const all = Object.entries(JSON.parse(readFileSync(EXPECTED, "utf8")));
   const entries = all.filter(([file]) => /\.(unity|prefab)$/.test(file));
   assert.ok(entries.length > 0);
+  // A copy, since baked subscenes are cached beside their scene.
+  const copy = makeProject();
+  cpSync(join(CORPUS, "unity"), join(copy, "unity"), { recursive: true });
   for (const [file, expected] of entries) {
     await t.test(file, async () => {
-      assertMatches(await convert(join(CORPUS, file)), expected);
+      assertMatches(await convert(join(copy, file)), expected);
       const output = join(makeProject(), "imported.scene.json");
-      const { status, stderr } = await run(["import", join(CORPUS, file), "-o", output]);
+      const { status, stderr } = await run(["import", join(copy, file), "-o", output]);
       assert.equal(status, 0, stderr);
       const imported = await convert(output);
       assert.doesNotMatch(imported.report, /unknown|override|no longer/);

@@ -263,7 +263,9 @@ test("subscenes share ids and a script with each other, opened or imported", asy
   const server = await serve(t, { folder, path: SCENE });
   await server.call("play.start");
   const ranges = async () =>
-    (await server.call("world.query", { all: ["Aim"] })).entities.map((it) => it.components.Aim.range);
+    (await server.call("world.query", { all: ["Aim"] })).entities.map(
+      (it) => it.components.Aim.range,
+    );
   await until(async () => (await ranges()).includes(1));
   writeFileSync(join(folder, "Assets/East.unity"), block("range: 7", "added: 1"));
   await until(async () => (await ranges()).includes(7));

@@ -104,7 +104,7 @@ struct ll_import_cache {
     uint32_t files_observed; /* The shapes of scripts include those before this. */
     ll_map scripts, scripts_by_name;
     LL_VEC(const char *) script_names; /* In the order that they were met. */
-    ll_map defaults; /* Of built-in types, as JSON. */
+    ll_map defaults;                   /* Of built-in types, as JSON. */
     uint32_t depth, stamp;
     uint64_t steps;        /* Spent on work that a small file can ask much of. */
     const ll_error *fault; /* Stops every import. */
