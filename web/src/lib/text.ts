@@ -11,9 +11,11 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** A field's name in words: `linearDrag` is "Linear drag". */
+/** A field's name in words: `linearDrag` is "Linear drag", and so is Unity's `m_LinearDrag`. */
 export function spellName(name: string): string {
   return name
+    .replace(/^m?_(?=\p{L})/u, "")
+    .replace(/^<(.+)>k__BackingField$/, "$1")
     .replace(/(\p{Ll})(\p{Lu})(?=\p{Ll}|$)/gu, "$1 $2")
     .replaceAll("_", " ")
     .replace(/ \p{Lu}(?=\p{Ll})/gu, (start) => start.toLowerCase())
