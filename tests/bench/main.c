@@ -14,7 +14,7 @@ static const bench_suite *const SUITES[] = {
     &bench_growth,     &bench_journal,      &bench_seek,        &bench_sound,
     &bench_undo,       &bench_opening,      &bench_ticks,       &bench_city_systems,
     &bench_attached,   &bench_latency,      &bench_pipelined,   &bench_crowd,
-    &bench_frames,     &bench_physics,      &bench_unity,
+    &bench_frames,     &bench_scale,        &bench_physics,     &bench_unity,
 };
 
 ll_text *bench_notes(void) {
@@ -96,7 +96,7 @@ static void print_time(double seconds) {
 
 static void print_sample(const bench_row *row, double sample) {
     if (strncmp(row->name, BENCH_MEMORY, strlen(BENCH_MEMORY)) == 0)
-        printf("%.3g MiB", sample / (1 << 20));
+        printf("%.4g MiB", sample / (1 << 20));
     else
         print_time(sample);
 }
