@@ -1,4 +1,5 @@
 /* Listing subscenes with their sections, and opening and closing them for editing. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "diff/subscenes/catalog.h"
@@ -111,7 +112,7 @@ static bool subscene_close(ll_call *call) {
     return run_op(call, "close");
 }
 
-static const ll_shape AXIS = {.kind = LL_SHAPE_NUMBER};
+static const ll_shape AXIS = {.kind = LL_SHAPE_NUMBER, .min = -FLT_MAX};
 
 static const ll_shape SECTION[] = {
     {LL_REQUIRED("guid", STRING, "Its entity, which takes a LoadRequest.")},
