@@ -22,6 +22,7 @@ static const medium media[] = {
     {".html", "text/html; charset=utf-8", false},
     {".js", "text/javascript; charset=utf-8", false},
     {".css", "text/css; charset=utf-8", false},
+    {".txt", "text/plain; charset=utf-8", false},
     {".svg", "image/svg+xml", false}, /* It can hold scripts. */
     {".ico", "image/x-icon", false},
 };

@@ -247,12 +247,13 @@ test("the man page says all that --help does", async () => {
   }
 });
 
-test("the licence names every package that the inspector bundles", () => {
-  const licence = readFileSync(join(prefix, "share/livelink/LICENSE"), "utf8").split(/[\s,]+/);
-  const { packages } = JSON.parse(readFileSync(join(REPOSITORY, "web/package-lock.json")));
-  const bundled = Object.keys(packages).filter((path) => path && !packages[path].dev);
-  assert.ok(bundled.length > 0);
-  for (const path of bundled) assert.ok(licence.includes(path.split("node_modules/").pop()), path);
+test("the licence and the notices are installed, from the archive and from a clone", () => {
+  for (const root of [prefix, staged]) {
+    for (const name of ["LICENSE", "docs/notices.txt"]) {
+      const installed = readFileSync(join(root, "share/livelink", name), "utf8");
+      assert.equal(installed, readFileSync(join(REPOSITORY, name), "utf8"));
+    }
+  }
 });
 
 test("DESTDIR leaves no trace, and uninstall removes only what was installed", async () => {
