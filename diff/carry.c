@@ -13,6 +13,11 @@ static const void *get(const ll_world *world, ll_entity entity, const char *type
     return ll_entity_get(world, entity, ll_world_type(world, type));
 }
 
+static bool is_movable(const ll_world *world, ll_entity entity) {
+    return ll_entity_alive(world, entity) &&
+           !ll_entity_has(world, entity, ll_world_type(world, "Static"));
+}
+
 static ll_pose live_pose(const ll_world *world, ll_entity entity) {
     const ll_vec3 *position = get(world, entity, "Translation");
     const ll_quat *rotation = get(world, entity, "Rotation");
@@ -64,7 +69,14 @@ static const void *old_baked_value(survey *work, ll_guid guid, const ll_type *ty
     return NULL;
 }
 
+/* It came from a section, and the edit opens its subscene, so the bake has no old pose for it. */
+static bool is_new_to_bake(const survey *work, ll_guid guid) {
+    const ll_entity_change *change = ll_map_get(&work->changes, ll_guid_key(guid));
+    return change && !change->existed;
+}
+
 static bool placed_as_baked(survey *work, ll_guid guid) {
+    if (is_new_to_bake(work, guid)) return true;
     ll_entity entity = ll_world_find(work->world, guid);
     for (size_t i = 0; i < LL_COUNT(PLACING); i++) {
         const ll_type *type = placing_type(work, i);
@@ -87,7 +99,7 @@ static bool game_moved(survey *work, ll_guid guid) {
 
 static void note_if_moved(ll_carry *carry, survey *work, const ll_object *object) {
     ll_entity entity = ll_world_find(work->world, ll_object_guid(object));
-    if (!ll_entity_alive(work->world, entity)) return;
+    if (!is_movable(work->world, entity) || is_new_to_bake(work, ll_object_guid(object))) return;
     ll_carried carried = {entity, live_pose(work->world, entity),
                           parent_matrix(work->world, entity), 0};
     bool moved = false;
@@ -149,6 +161,7 @@ static bool rotations_near(ll_quat a, ll_quat b) {
  */
 static void put_back(ll_world *world, const ll_carried *carried) {
     ll_entity entity = carried->entity;
+    if (!is_movable(world, entity)) return;
     ll_pose now = live_pose(world, entity);
     ll_pose wanted = carried->pose;
     ll_mat4 parent = parent_matrix(world, entity);

@@ -4,6 +4,7 @@
 
 #include "diff/subscenes/packing.h"
 #include "world/base/arena.h"
+#include "world/base/guid.h"
 #include "world/base/hash.h"
 #include "world/base/pool.h"
 #include "world/base/vec.h"
@@ -124,6 +125,23 @@ static size_t values_at(const ll_block_head *block) {
                           (size_t)3 * block->rows * sizeof(uint32_t));
 }
 
+/* The size of a string as half of a GUID; more than any can have if it cannot be spelled. */
+static size_t half_size(const ll_image *image, uint32_t number) {
+    if (number > image->head->strings) return LL_GUID_BYTES_MAX;
+    ll_span text = string_text(image, number);
+    return text.size && !text.data[0] ? LL_GUID_BYTES_MAX : text.size;
+}
+
+static bool check_names(const ll_image *image, const ll_block_head *block) {
+    const uint32_t *owners = numbers_of(block), *members = owners + block->rows;
+    const uint32_t *names = members + block->rows;
+    for (uint32_t row = 0; row < block->rows; row++)
+        if (!owners[row] || names[row] > image->head->strings ||
+            half_size(image, owners[row]) + half_size(image, members[row]) >= LL_GUID_BYTES_MAX)
+            return false;
+    return true;
+}
+
 static bool check_block(const ll_image *image, const ll_block_head *block, size_t room) {
     if (room < sizeof *block || block->bytes > room || block->rows - 1 >= LL_BLOCK_ROWS_MAX ||
         block->columns > LL_ENTITY_COMPONENTS_MAX || values_at(block) > block->bytes)
@@ -136,12 +154,7 @@ static bool check_block(const ll_image *image, const ll_block_head *block, size_
             if (columns[earlier].type == columns[i].type) return false;
         bytes += ll_image_align(columns[i].bytes);
     }
-    const uint32_t *numbers = numbers_of(block);
-    bool sound = bytes == block->bytes;
-    for (uint32_t row = 0, rows = block->rows, strings = image->head->strings; row < rows; row++)
-        sound &= (numbers[row] - 1 < strings) & (numbers[rows + row] <= strings) &
-                 (numbers[2 * rows + row] <= strings);
-    return sound;
+    return bytes == block->bytes && check_names(image, block);
 }
 
 static const char *first_block(const ll_image *image) {

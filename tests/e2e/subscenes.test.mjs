@@ -45,7 +45,8 @@ const states = async (server) =>
 const settled = (server, wanted) =>
   until(async () => String(await states(server)) === String(wanted), `sections ${wanted}`);
 const read = (server, name) => readFileSync(join(server.folder, name), "utf8");
-const write = (server, name, json) => writeFileSync(join(server.folder, name), JSON.stringify(json));
+const write = (server, name, json) =>
+  writeFileSync(join(server.folder, name), JSON.stringify(json));
 const FAR_IN = ["loaded", "loaded", "unloaded", "unloaded"];
 
 function damage(folder, extension) {
@@ -71,7 +72,10 @@ test("a stopped world streams as the viewer moves, and subscribers hear of it", 
     [1, 7],
   );
   await server.call("play.stop");
-  assert.deepEqual([await has(server, "near-house"), await has(server, "far-house")], [true, false]);
+  assert.deepEqual(
+    [await has(server, "near-house"), await has(server, "far-house")],
+    [true, false],
+  );
 });
 
 test("the cache spares baking, and is rebuilt where it is stale or damaged", async () => {
@@ -208,7 +212,9 @@ test("a recording holds when each section arrived, and replays, seeks and rewind
   await server.call("scene.edit", speed("near-house", 2));
   await server.call("scene.save");
   await server.call("subscene.close", { id: "near" });
-  await until(async () => (await server.call("world.get", { entity: "far-lamp-0/bulb" })).name === "Unsaved");
+  await until(
+    async () => (await server.call("world.get", { entity: "far-lamp-0/bulb" })).name === "Unsaved",
+  );
   // So that a keyframe, of which there is one in 240 ticks, has sections that are half gone.
   const { tick } = await server.call("play.status");
   await server.call("play.step", { ticks: 478 - (tick % 240) });
@@ -257,7 +263,12 @@ test("bake writes a package with progress, and a damaged one is a clear error", 
   const bake = () => run(["bake", MAIN_SCENE, "-o", "out/game"], { cwd });
   const { stdout, stderr } = await bake();
   const { bytes, ...totals } = JSON.parse(stdout);
-  assert.deepEqual(totals, { path: "out/game/main.baked", subscenes: 2, sections: 5, entities: 19 });
+  assert.deepEqual(totals, {
+    path: "out/game/main.baked",
+    subscenes: 2,
+    sections: 5,
+    entities: 19,
+  });
   assert.equal(stderr, "[1/2] blocks/far.scene.json\n[2/2] blocks/near.scene.json\n");
   const convert = (path) => run(["convert", path], { cwd });
   assert.equal((await convert(totals.path)).stdout, (await convert(MAIN_SCENE)).stdout);

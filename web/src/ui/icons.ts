@@ -14,6 +14,9 @@ export const ICONS = {
   eyeShut: "M2 7q6 6 12 0M4 9l-1.2 2M8 10v2.5M12 9l1.2 2",
   warning: "M8 2.5l6 11H2zM8 6.5v3M8 11.5v.1",
   object: "M8 5a3 3 0 1 0 .01 0",
+  subscene: "M2 2.5h12v11H2zM6 2.5v11M10 2.5v11M2 8h12",
+  locked: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5",
+  unlocked: "M2.5 7.5h9v6h-9zM9 7.5V4.5a2.5 2.5 0 0 1 5 0V6",
   group: "M2 4h4l1.5 1.5H14V13H2z",
   mesh: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
   light:
@@ -56,6 +59,7 @@ export const FILE_ICONS = {
 } as const;
 
 const COMPONENT_ICONS: [string, IconName][] = [
+  ["SubScene", "subscene"],
   ["Camera", "camera"],
   ["Light", "light"],
   ["MeshRenderer", "mesh"],

@@ -40,6 +40,8 @@ export interface Row {
   components: string[];
   problems: boolean;
   mode?: Mode;
+  /** While a subscene is open, its roots are listed after the object's own children. */
+  subscene?: "open" | "closed" | "copy";
   /** On an instance, the prefab's path. */
   prefab?: string;
   member?: true;
@@ -134,7 +136,7 @@ export type Operation<Value = Json> =
       prefab?: string;
       components?: Record<string, Record<string, Value>>;
     }
-  | { op: "delete" | "duplicate"; id: string }
+  | { op: "delete" | "duplicate" | "open" | "close"; id: string }
   | { op: "paste"; objects: JsonObject[]; folder?: string; parent?: string | null }
   | { op: "revert" | "apply"; id: string; path?: string }
   | { op: "makePrefab"; id: string; prefab: string }

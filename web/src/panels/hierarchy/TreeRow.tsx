@@ -18,6 +18,7 @@ import { TextField } from "../../ui/TextField";
 import { rowItems } from "./actions";
 import { current, isObject, pick, ROW_PIXELS, renaming } from "./listing";
 import { canDrop, dropOn, type Zone, zoneOf } from "./reparent";
+import { SubsceneMarks } from "./SubsceneMarks";
 
 const INDENT_PIXELS = 14;
 const INDENT_LEVELS_MAX = 10;
@@ -147,6 +148,7 @@ function Marks({ row }: { row: Row }): JSX.Element {
           {row.mode}
         </span>
       )}
+      {row.subscene && <SubsceneMarks row={row} />}
       {row.overridden && <span class="override-mark" title="Differs from its prefab" />}
       {row.problems && (
         <span class="warning" title="Has problems">

@@ -19,6 +19,7 @@ import { isTyping } from "../../ui/keys";
 import { type MenuItem, openMenu } from "../../ui/Menu";
 import { addShortcuts } from "../../ui/shortcuts";
 import { isObject, renaming, selectAll } from "./listing";
+import { subsceneItems } from "./SubsceneMarks";
 
 /** The object for whose prefab a file name is being asked. */
 export const becomingPrefab = signal<Row | null>(null);
@@ -66,6 +67,7 @@ function objectItems(row: Row, event: MouseEvent | Element): MenuItem[] {
     { label: "Copy", detail: "Ctrl+C", disabled: member, choose: () => copyObjects(ids) },
     { label: "Paste as a child", choose: () => pasteObjects(id) },
     { ...prefab, divided: true },
+    ...subsceneItems(row),
   ];
 }
 
