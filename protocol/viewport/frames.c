@@ -12,6 +12,8 @@
 
 enum {
     ID_BITS = 29, /* Above them, a position record has a bit for each axis that follows. */
+    ALL_AXES = 7,
+    BATCH_ROWS = 128,
     MATRIX_WORDS = 13,
     POSITION_WORDS_MAX = 4,
     DRESSED_WORDS = 2,
@@ -62,20 +64,23 @@ static void add_matrix(ll_frames *frames, uint32_t seat, const ll_mat4 *matrix) 
     memcpy(record + 10, sent->position, sizeof sent->position);
 }
 
-/* Returns the end of the record, if it wrote one. Every axis is written, and kept only if it
+/* Returns the axes that differ from those sent, and counts them as sent. */
+static inline uint32_t take_position(ll_sent_entity *sent, const ll_mat4 *matrix) {
+    uint32_t axes = differing(sent->position, &matrix->m[12]);
+    memcpy(sent->position, &matrix->m[12], sizeof sent->position);
+    return axes;
+}
+
+/* Returns the end of the record, if there is one. Every axis is written, and kept only if it
  * changed: a branch on which of a crowd are moving would often be mispredicted. */
-static inline uint32_t *put_position(uint32_t *out, uint32_t seat, ll_sent_entity *sent,
+static inline uint32_t *put_position(uint32_t *out, uint32_t seat, uint32_t axes,
                                      const ll_mat4 *matrix) {
-    static const uint8_t words[8] = {0, 2, 2, 3, 2, 3, 3, 4};
-    static const uint8_t place_of_z[8] = {2, 2, 2, 3, 1, 2, 2, 3};
-    const float *position = &matrix->m[12];
-    uint32_t axes = differing(sent->position, position);
-    memcpy(sent->position, position, sizeof sent->position);
+    uint32_t x = axes & 1, y = axes >> 1 & 1, z = axes >> 2;
     out[0] = seat | axes << ID_BITS;
-    memcpy(out + 1, &position[0], sizeof *out);
-    memcpy(out + 1 + (axes & 1), &position[1], sizeof *out);
-    memcpy(out + place_of_z[axes], &position[2], sizeof *out);
-    return out + words[axes];
+    memcpy(out + 1, &matrix->m[12], sizeof *out);
+    memcpy(out + 1 + x, &matrix->m[13], sizeof *out);
+    memcpy(out + 1 + x + y, &matrix->m[14], sizeof *out);
+    return out + (axes != 0) + x + y + z;
 }
 
 static uint32_t *room_for_positions(ll_words *positions, uint32_t count) {
@@ -83,24 +88,49 @@ static uint32_t *room_for_positions(ll_words *positions, uint32_t count) {
     return positions->items + positions->count;
 }
 
-bool ll__frames_move(ll_frames *frames, const ll_roster *roster, const ll_entity *entities,
-                     const ll_mat4 *matrices, uint32_t count) {
-    /* Copies, which the compiler can tell are not written through `out`. */
-    const ll_roster seats = *roster;
+/* In three passes, since in one the place of each store would wait for the loads before it, and the
+ * processor could not work on several entities at a time. */
+static bool move_batch(ll_frames *frames, const ll_roster *roster, const ll_entity *entities,
+                       const ll_mat4 *matrices, uint32_t count) {
+    uint32_t seats[BATCH_ROWS], axes[BATCH_ROWS];
+    for (uint32_t row = 0; row < count; row++)
+        seats[row] = ll__roster_at(roster, entities[row].index);
+
     ll_sent_entity *sent = frames->sent.items;
-    uint32_t *out = room_for_positions(&frames->positions, count);
     bool all_seated = true;
+    uint32_t in_any = 0, in_all = ALL_AXES;
     for (uint32_t row = 0; row < count; row++) {
-        uint32_t seat = ll__roster_at(&seats, entities[row].index);
-        if (seat == LL_NO_SEAT) {
+        uint32_t moved = 0;
+        if (seats[row] == LL_NO_SEAT) {
             all_seated = false;
-        } else if (has_turned(&sent[seat], &matrices[row])) {
-            add_matrix(frames, seat, &matrices[row]);
+        } else if (has_turned(&sent[seats[row]], &matrices[row])) {
+            add_matrix(frames, seats[row], &matrices[row]);
         } else {
-            out = put_position(out, seat, &sent[seat], &matrices[row]);
+            moved = take_position(&sent[seats[row]], &matrices[row]);
         }
+        axes[row] = moved;
+        in_any |= moved;
+        in_all &= moved;
+    }
+
+    uint32_t *out = room_for_positions(&frames->positions, count);
+    if (in_any != in_all) {
+        for (uint32_t row = 0; row < count; row++)
+            out = put_position(out, seats[row], axes[row], &matrices[row]);
+    } else if (in_all) { /* A crowd mostly moves alike, and its records are then of one size. */
+        for (uint32_t row = 0; row < count; row++)
+            out = put_position(out, seats[row], in_all, &matrices[row]);
     }
     frames->positions.count = (uint32_t)(out - frames->positions.items);
+    return all_seated;
+}
+
+bool ll__frames_move(ll_frames *frames, const ll_roster *roster, const ll_entity *entities,
+                     const ll_mat4 *matrices, uint32_t count) {
+    bool all_seated = true;
+    for (uint32_t first = 0; first < count; first += BATCH_ROWS)
+        all_seated &= move_batch(frames, roster, entities + first, matrices + first,
+                                 count - first < BATCH_ROWS ? count - first : BATCH_ROWS);
     return all_seated;
 }
 
@@ -135,8 +165,8 @@ uint32_t ll__frames_show(ll_frames *frames, const ll_pool *pool, uint32_t seat, 
     if (fresh || has_turned(sent, entity->matrix)) {
         add_matrix(frames, seat, entity->matrix);
     } else {
-        uint32_t *end =
-            put_position(room_for_positions(&frames->positions, 1), seat, sent, entity->matrix);
+        uint32_t *end = put_position(room_for_positions(&frames->positions, 1), seat,
+                                     take_position(sent, entity->matrix), entity->matrix);
         frames->positions.count = (uint32_t)(end - frames->positions.items);
     }
     return (fresh ? BINDING_WORK : SHOW_WORK) + dress(frames, seat, pool, entity);

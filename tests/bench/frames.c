@@ -113,7 +113,7 @@ static void close_shower(void *fixture) {
 }
 
 static const bench_row ROWS[] = {
-    {"viewport", "A viewport frame of 20,000 falling entities",
+    {"viewport/frame", "A viewport frame of 20,000 falling entities",
      "A plain loop that packs ids and positions", 3, ROUNDS, sample, 0},
     {0},
 };

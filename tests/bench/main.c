@@ -14,7 +14,8 @@ static const bench_suite *const SUITES[] = {
     &bench_growth,     &bench_journal,      &bench_seek,        &bench_sound,
     &bench_undo,       &bench_opening,      &bench_ticks,       &bench_city_systems,
     &bench_attached,   &bench_latency,      &bench_pipelined,   &bench_crowd,
-    &bench_frames,     &bench_scale,        &bench_physics,     &bench_unity,
+    &bench_frames,     &bench_sight,        &bench_scale,       &bench_physics,
+    &bench_unity,
 };
 
 ll_text *bench_notes(void) {
