@@ -18,7 +18,7 @@ enum {
     POSITION_WORDS_MAX = 4,
     DRESSED_WORDS = 2,
     SHOW_WORK = 3,
-    BINDING_WORK = 8,
+    BINDING_WORK = 24,
     BYTES_PER_WORK = 4,
 };
 
@@ -31,12 +31,21 @@ typedef struct frame_header {
 
 _Static_assert(sizeof(frame_header) == 48, "a frame has no padding");
 
+#if defined(__SSE2__)
+static inline __m128i equal_words(const void *first, const void *second) {
+    return _mm_cmpeq_epi32(_mm_loadu_si128(first), _mm_loadu_si128(second));
+}
+
+static inline uint32_t unequal_of_three(__m128i equal) {
+    return ~(uint32_t)_mm_movemask_ps(_mm_castsi128_ps(equal)) & ALL_AXES;
+}
+#endif
+
 /* A bit for each of three floats that differs. It goes by their bits, so that a NaN equals itself
  * and is sent once. A fourth word must be readable after both. */
 static inline uint32_t differing(const void *first, const void *second) {
 #if defined(__SSE2__)
-    __m128i equal = _mm_cmpeq_epi32(_mm_loadu_si128(first), _mm_loadu_si128(second));
-    return ~(uint32_t)_mm_movemask_ps(_mm_castsi128_ps(equal)) & 7;
+    return unequal_of_three(equal_words(first, second));
 #else
     uint32_t a[3], b[3];
     memcpy(a, first, sizeof a);
@@ -46,8 +55,14 @@ static inline uint32_t differing(const void *first, const void *second) {
 }
 
 static inline bool has_turned(const ll_sent_entity *sent, const ll_mat4 *matrix) {
+#if defined(__SSE2__)
+    __m128i equal = _mm_and_si128(equal_words(sent->axes[0], &matrix->m[0]),
+                                  equal_words(sent->axes[1], &matrix->m[4]));
+    return unequal_of_three(_mm_and_si128(equal, equal_words(sent->axes[2], &matrix->m[8])));
+#else
     return differing(sent->axes[0], &matrix->m[0]) | differing(sent->axes[1], &matrix->m[4]) |
            differing(sent->axes[2], &matrix->m[8]);
+#endif
 }
 
 static void add_matrix(ll_frames *frames, uint32_t seat, const ll_mat4 *matrix) {
@@ -117,6 +132,12 @@ static bool move_batch(ll_frames *frames, const ll_roster *roster, const ll_enti
     if (in_any != in_all) {
         for (uint32_t row = 0; row < count; row++)
             out = put_position(out, seats[row], axes[row], &matrices[row]);
+    } else if (in_all && !(in_all & (in_all - 1))) { /* All along one axis. */
+        uint32_t column = 12 + in_all / 2;
+        for (uint32_t row = 0; row < count; row++, out += 2) {
+            out[0] = seats[row] | in_all << ID_BITS;
+            memcpy(out + 1, &matrices[row].m[column], sizeof *out);
+        }
     } else if (in_all) { /* A crowd mostly moves alike, and its records are then of one size. */
         for (uint32_t row = 0; row < count; row++)
             out = put_position(out, seats[row], in_all, &matrices[row]);

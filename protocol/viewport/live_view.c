@@ -8,6 +8,8 @@ enum {
     SWEPT_ROWS_MAX = 1 << 16
 }; /* For one frame; the rest of a round is queued for later ones. */
 
+enum { DROP_WORK = 8 };
+
 typedef struct live_view {
     ll_follower follower;
     ll_styler styler;
@@ -118,7 +120,7 @@ static uint32_t show(ll_follower *follower, uint32_t seat, ll_entity entity, boo
 
 static uint32_t hide(ll_follower *follower, uint32_t seat) {
     ll__frames_drop(&((live_view *)follower)->frames, seat);
-    return 1;
+    return DROP_WORK;
 }
 
 static void flush(ll_follower *follower, bool always) {

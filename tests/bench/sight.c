@@ -16,11 +16,11 @@ enum {
     LOOKS = 5,
     PER_LOOK = 125,
     ENTITIES = BLOCKS_ACROSS * BLOCKS_ACROSS * LOOKS * PER_LOOK,
-    DEGREES_PER_TURN = 2,
     ROUNDS = 45,
 };
 
-static const double MIN_SIZE = 0.001;
+/* The row's turn brings few entities in or out, so that it times the search and not the sending. */
+static const double MIN_SIZE = 0.001, ROW_DEGREES = 0.1, WIDE_DEGREES = 2;
 
 typedef struct town {
     ll_host *host;
@@ -43,9 +43,9 @@ static uint64_t stopped_clock(void *context) {
 }
 
 /* From the middle of the town: 90 degrees wide, 53 high, and without end. */
-static double turn(town *town, const char *method, const char *params) {
+static double turn(town *town, double degrees, const char *method, const char *params) {
     double s, c;
-    ll_sincos_degrees(town->degrees += DEGREES_PER_TURN, &s, &c);
+    ll_sincos_degrees(town->degrees += degrees, &s, &c);
     const double clip[16] = {c, 0, -s, -s, 0, 2, 0, 0, -s, 0, -c, -c, 0, 0, -1, 0};
     memcpy(town->clip, clip, sizeof clip);
     ll_text request = {0};
@@ -69,7 +69,7 @@ static double turn(town *town, const char *method, const char *params) {
 static double sample(void *fixture, bench_side side, int variant) {
     (void)variant;
     town *town = fixture;
-    if (side == BENCH_WORK) return turn(town, "viewport.look", "\"subscription\": 1");
+    if (side == BENCH_WORK) return turn(town, ROW_DEGREES, "viewport.look", "\"subscription\": 1");
     ll_lens lens;
     ll__lens_make(&lens, town->clip, 0, MIN_SIZE);
     double start = bench_cpu_now();
@@ -117,14 +117,17 @@ static void *open_town(void) {
     ll_world_settle(world);
     town->session = ll_session_open(
         town->service, &(ll_session_desc){.context = town, .streams = true, .send = count_bytes});
-    turn(town, "viewport.subscribe", "\"components\": [\"RenderMesh\"]");
+    turn(town, 0, "viewport.subscribe", "\"components\": [\"RenderMesh\"]");
     return town;
 }
 
 static void close_town(void *fixture) {
     town *town = fixture;
-    ll_text_printf(bench_notes(), "The turning camera sees %u of the 1,000,000 entities.\n",
-                   town->seen);
+    double wide = turn(town, WIDE_DEGREES, "viewport.look", "\"subscription\": 1");
+    ll_text_printf(bench_notes(),
+                   "The turning camera sees %u of the entities. A turn of %g degrees takes %.1f "
+                   "ms, and sends %zu KiB.\n",
+                   town->seen, WIDE_DEGREES, wide * 1000, town->bytes >> 10);
     ll_session_close(town->session);
     ll_service_destroy(town->service);
     memory_host_destroy(town->host);

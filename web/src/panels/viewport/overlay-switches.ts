@@ -15,6 +15,11 @@ export const shownOverlays = computed(() => {
   return JSON.stringify(shown.map(([title]) => title));
 });
 
+/** Whether the user has switched one on, as against its starting so. */
+export function overlayAskedFor(): boolean {
+  return [...(overlayDefaults.peek()?.keys() ?? [])].some((title) => isShown(title, false));
+}
+
 async function load(): Promise<void> {
   const { overlays } = await client.call("viewport.overlays");
   overlayDefaults.value = new Map(overlays.map(({ title, shown }) => [title, shown]));

@@ -135,18 +135,22 @@ export class Scenery extends Group {
     }
   }
 
-  /** The picture stays as it is until the new subscription's first frame has come. */
+  /** The picture stays as it is until the new subscription has one to show. */
   #watch(state: "live" | "editing", overlays: string[]): void {
     this.#coming?.close();
-    let started = false;
+    const swap = (): void => {
+      if (this.#coming !== mirror) return;
+      this.#shown?.close();
+      [this.#shown, this.#coming] = [mirror, undefined];
+      this.#note([...this.#layersByGuid.keys(), ...mirror.poses.keys()]);
+    };
+    let heard = 0;
     const hear = (guids: string[]): void => {
-      if (started && this.#coming === mirror) {
-        this.#note([...this.#layersByGuid.keys()]);
-        this.#shown?.close();
-        [this.#shown, this.#coming] = [mirror, undefined];
-      }
-      started = true;
-      this.#note(guids);
+      if (this.#shown === mirror) this.#note(guids);
+      // The first call only tells of the start. A look is answered when all that it sees has come.
+      else if (++heard !== 2) return;
+      else if (state === "editing" || !this.#shown) swap();
+      else mirror.look(this.#gaze).catch(reportRead).finally(swap);
     };
     const gaze = { ...this.#gaze, extents: this.extents() };
     const params = { state, components: LOOK_TYPES, overlays, cull: true, ...gaze };

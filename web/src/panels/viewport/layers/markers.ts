@@ -10,6 +10,7 @@ import {
   Vector2,
   Vector3,
 } from "three";
+import { riddenCamera } from "../../../state/tools";
 import { ICONS } from "../../../ui/icons";
 import type { Hit, Layer, View } from "./layer";
 
@@ -50,6 +51,7 @@ export class Markers extends Group implements Layer {
   }
 
   update({ camera, size }: View): void {
+    this.visible = riddenCamera.peek() === null;
     const scale = (2 * MARKER_PIXELS) / size.y / (camera.projectionMatrix.elements[5] ?? 1);
     for (const sprite of this.#sprites.values()) {
       sprite.scale.setScalar(scale);
@@ -63,7 +65,7 @@ export class Markers extends Group implements Layer {
     return [...this.#sprites].flatMap(([guid, sprite]) => {
       const { x, y, z } = sprite.position.clone().project(camera);
       const pixels = new Vector2(x - pointer.x, y - pointer.y).multiply(size).length() / 2;
-      const near = sprite.visible && Math.abs(z) < 1 && pixels <= MARKER_PIXELS / 2;
+      const near = this.visible && sprite.visible && Math.abs(z) < 1 && pixels <= MARKER_PIXELS / 2;
       return near ? { guid, distance: pixels - MARKER_PIXELS } : [];
     });
   }

@@ -14,6 +14,8 @@ import {
   Sphere,
   Vector3,
 } from "three";
+import { driving } from "../../../state/tools";
+import { overlayAskedFor } from "../overlay-switches";
 import { withRoom } from "./flat";
 import type { Hit, Layer, View } from "./layer";
 
@@ -80,6 +82,7 @@ export class Overlays extends Group implements Layer {
   }
 
   update(): void {
+    this.visible = !driving.peek() || overlayAskedFor();
     if (!this.#changed) return;
     this.#changed = false;
     this.#fill("lines");
@@ -96,7 +99,7 @@ export class Overlays extends Group implements Layer {
       return (2 * depth) / (camera.projectionMatrix.elements[5] as number) / size.y;
     };
     const hits: Hit[] = [];
-    for (const [guid, { strokes, pose }] of this.#drawings) {
+    for (const [guid, { strokes, pose }] of this.visible ? this.#drawings : []) {
       for (const { space, lines, dots } of strokes) {
         const [matrix, points, step] = [matrixOf(space, pose), lines ?? dots ?? [], lines ? 3 : 0];
         for (let at = 0; at < points.length; at += step + 3) {
