@@ -1,4 +1,4 @@
-/* Writing a viewport's binary frames; docs/protocol.md has the layout. An entity's id on the wire
+/* Writing a viewport's binary frames; docs/frames.md has the layout. An entity's id on the wire
  * is its seat. What was last sent of each is kept, to send only what differs. */
 #ifndef LL_PROTOCOL_FRAMES_H
 #define LL_PROTOCOL_FRAMES_H

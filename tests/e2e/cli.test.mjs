@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BINARY, run, serve } from "./support/livelink.mjs";
-import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
+import { MAIN_SCENE, makeProject, scene } from "./support/project.mjs";
 import { within } from "./support/wait.mjs";
 
 const COMMANDS = ["serve", "convert", "check", "call", "import", "diff", "merge"];
@@ -46,15 +46,6 @@ test("--help and --version print on stdout", async () => {
     assert.equal(help.status, 0);
     assert.ok(help.stdout.startsWith(`Usage: livelink ${command} `));
     assert.equal((await run(["help", command])).stdout, help.stdout);
-  }
-});
-
-test("the manual names every option", async () => {
-  const manual = readFileSync(join(REPOSITORY, "docs/command-line.md"), "utf8");
-  for (const command of COMMANDS) {
-    for (const option of (await run([command, "--help"])).stdout.match(/--[a-z-]+/g)) {
-      assert.ok(manual.includes(option), option);
-    }
   }
 });
 

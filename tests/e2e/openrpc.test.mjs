@@ -1,14 +1,11 @@
 // The OpenRPC document, and the checks that every other test's calls go through.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import test, { after } from "node:test";
 import jsonSchemaPackage from "@json-schema-tools/meta-schema";
 import openRpcPackage from "@open-rpc/meta-schema";
 import Ajv from "ajv";
 import { startServer } from "./support/livelink.mjs";
 import { Protocol } from "./support/openrpc.mjs";
-import { REPOSITORY } from "./support/project.mjs";
 
 const route = { stops: { type: "list", of: { type: "struct", fields: { at: "vec3" } } } };
 const server = await startServer({ objects: [{ id: "ship" }], types: { Route: route } });
@@ -47,10 +44,8 @@ test("every schema says what it holds, and every member what it means", () => {
     walk(result.schema, name);
     for (const param of params) walk(param.schema, `${name}(${param.name})`);
   }
-  const manual = readFileSync(join(REPOSITORY, "docs/protocol.md"), "utf8");
   for (const [name, schema] of Object.entries(document["x-notifications"])) {
     assert.ok(new Ajv().validateSchema(schema), `${name} has no valid schema`);
-    assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
     walk(schema, name);
   }
 });

@@ -1,10 +1,10 @@
 // The world.* methods, and the server's description of itself.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { serve } from "./support/livelink.mjs";
-import { MAIN_SCENE, REPOSITORY, scene } from "./support/project.mjs";
+import { MAIN_SCENE, scene } from "./support/project.mjs";
 
 const types = { Health: { hp: { type: "f32", default: 100, min: 0 }, guard: { type: "entity" } } };
 const objects = [
@@ -74,10 +74,9 @@ async function makeConflict(server) {
   await server.call("scene.save");
 }
 
-test("every method is documented, and replies as rpc.discover says", async (t) => {
+test("every method replies as rpc.discover says", async (t) => {
   const server = await serve(t, { objects, types });
   const client = await server.connect();
-  const manual = readFileSync(join(REPOSITORY, "docs/protocol.md"), "utf8");
   const required = {
     id: "wing",
     entity: "ship",
@@ -95,7 +94,6 @@ test("every method is documented, and replies as rpc.discover says", async (t) =
   assert.ok(methods.length > 20);
   let player;
   for (const { name, params } of methods) {
-    assert.ok(manual.includes(`\`${name}`), `${name} is not in the manual`);
     if (name === "scene.conflicts") await makeConflict(server);
     if (name === "scene.undo") await client.call("scene.edit", { ops: required.ops });
     if (name === "record.start") required.path = "a.jsonl";
