@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "world/import/import.h"
 
@@ -98,7 +98,9 @@ void ll_project_name(const ll_project *project, const char *path, ll_text *out) 
 static void tell_progress(ll_progress *listener, const char *doing) {
     enum { FIRST_MS = 500, EVERY_MS = 1000, NEW_IMPORT_MS = 5000 };
     ll_project_progress *progress = (ll_project_progress *)listener;
-    uint64_t now_ms = uv_hrtime() / 1000000;
+    struct timespec now; /* Not by libuv, which liblivelink-core does without. */
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t now_ms = (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
     if (!progress->heard_ms || now_ms - progress->heard_ms > NEW_IMPORT_MS)
         progress->due_ms = now_ms + FIRST_MS;
     progress->heard_ms = now_ms;
