@@ -12,7 +12,7 @@ const char *const ll_city_clips[] = {
     "sounds/music-calm.wav", "sounds/music-pulse.wav",   "sounds/music-bright.wav"};
 
 static void add_settings(ll__city *city) {
-    /* As far as the next district but one, and the far view of four times as many. */
+    /* Detail reaches just past the next district, and the merged towers four times as far. */
     float near = 1.25F * ll__district_metres(city);
     ll__city_add_with(
         city, (ll__part){"night", .name = "Night", .turn = {-35, 140, 0}},
@@ -34,8 +34,8 @@ static void add_settings(ll__city *city) {
         "'TrafficSoundSettings': {'engines': ['sounds/engine-1.wav', 'sounds/engine-2.wav', "
         "'sounds/engine-3.wav'], "
         "'flyBys': ['sounds/fly-by-1.wav', 'sounds/fly-by-2.wav', 'sounds/fly-by-3.wav'], "
-        "'fastFlyBys': ['sounds/fly-by-fast-1.wav', 'sounds/fly-by-fast-2.wav'], 'flyByRange': "
-        "25}, "
+        "'fastFlyBys': ['sounds/fly-by-fast-1.wav', 'sounds/fly-by-fast-2.wav'], 'volume': 1.5, "
+        "'flyByRange': 30}, "
         "'MusicSettings': {'layers': [{'clip': 'sounds/music-calm.wav', 'volume': 0.4}, "
         "{'clip': 'sounds/music-pulse.wav', 'volume': 0.4}, {'clip': 'sounds/music-bright.wav', "
         "'volume': 0.4}]}");

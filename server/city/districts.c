@@ -33,8 +33,8 @@ void ll__city_block(ll__city *city) {
     }
     if (city->plan->sound)
         ll__city_add_with(city, (ll__part){"crowd", .parent = "lamps", .at = {kerb, 0, kerb}},
-                          "'SoundEmitter': {'clips': ['../sounds/crowd.wav'], 'volume': 0.5, "
-                          "'near': 25, 'far': 120}");
+                          "'SoundEmitter': {'clips': ['../sounds/crowd.wav'], 'volume': 0.3, "
+                          "'near': 25, 'far': 250, 'falloff': 1}");
     ll__city_put(city, "prefabs/block.scene.json");
 }
 

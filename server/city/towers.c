@@ -14,7 +14,7 @@ enum {
     BAYS = 10,
     BAY_METRES = WALL_METRES / BAYS,
     STACK_MAX = 16,
-    FITTINGS_A_DETAIL = 20,
+    FITTINGS_A_DETAIL = 18,
     FAR_BAYS_MIN = 3, /* Narrower bars are left out of the view from afar. */
 };
 
@@ -94,12 +94,13 @@ static void add_fittings(ll__city *city) {
         ll__city_add(city, (ll__part){ll__city_label("fitting-%u", i).text, .parent = "fittings",
                                       .at = somewhere_on_a_wall(city), .size = {1.6F, 1, 1.6F},
                                       .paint = &METAL});
-    for (uint32_t i = 0; city->plan->sound && i < (detail + 1) / 2; i++)
+    for (uint32_t i = 0; city->plan->sound && i < 2 * detail - 1; i++)
         ll__city_add_with(city,
                           (ll__part){ll__city_label("vent-%u", i).text, .parent = "storeys",
                                      .at = somewhere_on_a_wall(city)},
                           "'SoundEmitter': {'clips': ['../sounds/vent.wav', '../sounds/air.wav'], "
-                          "'volume': 0.1, 'near': 6, 'far': 60}");
+                          "'volume': %g, 'near': 10, 'far': 120, 'falloff': 1}",
+                          0.06 / (2 * detail - 1));
 }
 
 static void write_storeys(ll__city *city, uint32_t kind, storeys *plan) {
@@ -196,8 +197,8 @@ static void add_sign(ll__city *city, const tower *plan, uint32_t face) {
                    .at = on_face(face, along * 0.7F, whole.at.y, half + 12)},
         "'Light': {'color': [%g, %g, %g, 1], 'intensity': 4000, 'range': 90}, 'PooledLight': {}%s",
         neon->red, neon->green, neon->blue,
-        city->plan->sound ? ", 'SoundEmitter': {'clips': ['../sounds/neon.wav'], 'volume': 0.2, "
-                            "'near': 8, 'far': 50}"
+        city->plan->sound ? ", 'SoundEmitter': {'clips': ['../sounds/neon.wav'], 'volume': 0.15, "
+                            "'near': 10, 'far': 100, 'falloff': 1}"
                           : "");
 }
 
