@@ -103,7 +103,7 @@ static void set_reaches_names_components_fields_and_axes(void **state) {
     expect(w, "ship", "/name", "'Корабль'");
     expect(w, "ship", "/components/Spin", "{'speed':5,'axis':[2,1,0]}");
     expect(w, "ship", "/components/RenderMesh",
-           "{'mesh':'sphere','color':[1,0.5,1,1],'colorMode':'multiply'}");
+           "{'mesh':'sphere','color':[1,0.5,1,1],'colorMode':'multiply','emission':0}");
     expect(w, "ship", "/components/NonUniformScale/value", "[3,1,1]");
     expect(w, "gun", "/components/LocalToWorld/value/12", "6");
 }
@@ -134,7 +134,7 @@ static void an_authoring_component_can_be_edited_while_the_entity_carries_it(voi
          " {'op':'unset','id':'ship','path':'/components/MeshRenderer'}]",
          "['~1']");
     expect(w, "~1", "/components/MeshRenderer",
-           "{'mesh':'plane','color':[0,1,1,1],'colorMode':'multiply'}");
+           "{'mesh':'plane','color':[0,1,1,1],'colorMode':'multiply','emission':0}");
     expect(w, "ship", "/components/MeshRenderer", NULL);
     ll_error error;
     assert_false(try_edit(w,

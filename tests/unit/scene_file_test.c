@@ -24,7 +24,7 @@ static void every_fault_is_named_with_its_line_and_column(void **state) {
         "x.scene.json:7:23: there is no object 'towre' in this file to be the parent; did you mean "
         "'tower'?\n"
         "x.scene.json:8:53: 'cub' is not a file's path, or one of cube, sphere, plane, cylinder, "
-        "capsule; did you mean 'cube'?\n");
+        "capsule, quad, plane10m, cylinder2m; did you mean 'cube'?\n");
 }
 
 static void a_cycle_of_parents_is_spelled_out(void **state) {
