@@ -6,7 +6,7 @@ import test from "node:test";
 import { run, serve } from "./support/livelink.mjs";
 import { MAIN_SCENE, REPOSITORY } from "./support/project.mjs";
 
-const example = (name) => readFileSync(join(REPOSITORY, "examples/physics2d", name), "utf8");
+const example = (name) => readFileSync(join(REPOSITORY, "examples/physics2d", name));
 const set = (id, path, value) => ({ op: "set", id, path: `/components/${path}`, value });
 
 test("gravity's strength is edited live, listed, saved and undone", async (t) => {
@@ -43,6 +43,8 @@ test("a pile recorded from mid-play replays, seeks and rewinds exactly", async (
     files: {
       [MAIN_SCENE]: example("physics2d.scene.json"),
       "marble.scene.json": example("marble.scene.json"),
+      "pieces.png": example("pieces.png"),
+      "pieces.png.json": example("pieces.png.json"),
     },
   });
   const client = await server.connect();
