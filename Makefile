@@ -198,9 +198,14 @@ lint: lint-format lint-tidy lint-web lint-python lint-includes
 lint-format: | packages
 	@clang-format --dry-run --Werror $(C_FILES)
 
+# The states that the analyser explores in one function. Its own default, 225000, takes ten times as long.
+TIDY_NODES ?= 25000
+TIDY_OPTIONS = $(C_OPTIONS) -Iprotocol/clients/c $(LLHTTP_OPTIONS) \
+	-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+
 lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 tidy/%: % | packages
-	@report=$$(clang-tidy --quiet $< -- $(C_OPTIONS) -Iprotocol/clients/c $(LLHTTP_OPTIONS) 2>&1) || \
+	@report=$$(clang-tidy --quiet $< -- $(TIDY_OPTIONS) 2>&1) || \
 		{ printf '%s\n' "$$report"; exit 1; }
 
 lint-web: tests/node_modules/.package-lock.json web/node_modules/.package-lock.json

@@ -1,5 +1,6 @@
 // Runs cmocka binaries and Node and Python tests, prints what failed, and ends with the totals.
 // A program that crashes, times out, stops early or runs no test counts as a failure.
+// TEST_TIMES=1 prints how long each took.
 import { spawn } from "node:child_process";
 import { cpus } from "node:os";
 import { resolve } from "node:path";
@@ -70,7 +71,11 @@ function execute(file) {
 
 /** @param {string} file */
 async function run(file) {
+  const started = performance.now();
   const { output, fault } = await execute(file);
+  if (process.env.TEST_TIMES) {
+    console.log(`${((performance.now() - started) / 1000).toFixed(1).padStart(6)} s  ${file}`);
+  }
   const lines = output.split("\n").filter(Boolean);
   const results = lines.filter((line) => RESULT.test(line));
   const planned = lines.reduce((sum, line) => sum + Number(PLAN.exec(line)?.[1] ?? 0), 0);
