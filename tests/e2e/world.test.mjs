@@ -1,10 +1,10 @@
 // The world.* methods, and the server's description of itself.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { serve } from "./support/livelink.mjs";
-import { MAIN_SCENE, scene } from "./support/project.mjs";
+import { MAIN_SCENE, REPOSITORY, scene } from "./support/project.mjs";
 
 const types = { Health: { hp: { type: "f32", default: 100, min: 0 }, guard: { type: "entity" } } };
 const objects = [
@@ -74,34 +74,70 @@ async function makeConflict(server) {
   await server.call("scene.save");
 }
 
+const EXAMPLES = {
+  id: "wing",
+  ids: ["wing"],
+  entity: "ship",
+  ops: [{ op: "create" }],
+  path: "main.scene.json",
+  key: "Space",
+  down: true,
+  conflict: 1,
+  take: "won",
+  ticks: 1,
+  speed: 2,
+  name: "game",
+  entities: [],
+  batch: 1,
+  values: {},
+};
+
+async function add(client, id, components) {
+  await client.call("scene.edit", { ops: [{ op: "create", id, components }] });
+}
+
+/** What must happen before a method can succeed. Each may give params that replace the examples. */
+const preparations = (server, client) => ({
+  "scene.conflicts": () => makeConflict(server),
+  "scene.undo": () => add(client, "undone"),
+  "record.start": () => ({ path: "a.jsonl" }),
+  "record.save": () => ({ path: "a.jsonl" }),
+  "record.apply": () => ({ path: "a.jsonl" }),
+  "playback.seek": () => ({ position: 0 }),
+  unsubscribe: () => client.call("play.subscribe"),
+  "viewport.look": () => client.call("viewport.subscribe", { cull: true }),
+  "game.attach": () => ({ resume: true }),
+  "game.ack": async () => ({ batch: (await client.notification("game.batch")).batch }),
+  "subscene.list": () => add(client, "dock", { SubScene: { scene: "dock.scene.json" } }),
+  "subscene.open": () => ({ id: "dock" }),
+  "subscene.close": () => ({ id: "dock" }),
+  "Physics2D.push": async () => {
+    await add(client, "body", { Rigidbody2D: {}, CircleCollider2D: {} });
+    return { entity: "body" };
+  },
+  "Music.play": async () => {
+    await add(client, "band", { MusicSettings: { layers: [{ clip: "a.wav" }] }, Viewer: {} });
+    await client.call("play.step");
+  },
+});
+
 test("every method replies as rpc.discover says", async (t) => {
-  const server = await serve(t, { objects, types });
+  const clip = readFileSync(join(REPOSITORY, "examples/city/sounds/air.wav"));
+  const server = await serve(t, {
+    objects,
+    types,
+    files: { "dock.scene.json": scene(), "a.wav": clip },
+  });
   const client = await server.connect();
-  const required = {
-    id: "wing",
-    entity: "ship",
-    ops: [{ op: "create" }],
-    path: "main.scene.json",
-    key: "Space",
-    down: true,
-    conflict: 1,
-    take: "won",
-    ticks: 1,
-    speed: 2,
-    ...(await client.call("play.subscribe")),
-  };
+  const prepare = preparations(server, client);
   const { methods } = await client.call("rpc.discover");
   assert.ok(methods.length > 20);
   let player;
   for (const { name, params } of methods) {
-    if (name === "scene.conflicts") await makeConflict(server);
-    if (name === "scene.undo") await client.call("scene.edit", { ops: required.ops });
-    if (name === "record.start") required.path = "a.jsonl";
     if (name === "playback.status")
       player = await serve(t, { folder: server.folder, path: "a.jsonl" });
-    const given = params.filter((p) => p.required).map((p) => [p.name, required[p.name]]);
-    if (name === "playback.seek") given.push(["position", 0]);
-    const callee = name.startsWith("playback.") ? player : client;
-    await callee.call(name, Object.fromEntries(given)); // Which checks the reply.
+    const needed = params.filter((p) => p.required).map((p) => [p.name, EXAMPLES[p.name]]);
+    const given = { ...Object.fromEntries(needed), ...(await prepare[name]?.()) };
+    await (name.startsWith("playback.") ? player : client).call(name, given); // Which checks the reply.
   }
 });

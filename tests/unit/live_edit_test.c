@@ -103,7 +103,7 @@ static void set_reaches_names_components_fields_and_axes(void **state) {
     expect(w, "ship", "/name", "'Корабль'");
     expect(w, "ship", "/components/Spin", "{'speed':5,'axis':[2,1,0]}");
     expect(w, "ship", "/components/RenderMesh",
-           "{'mesh':'sphere','color':[1,0.5,1,1],'colorMode':'multiply','emission':0}");
+           "{'mesh':'sphere','color':[1,0.5,1,1],'colorMode':'multiply'}");
     expect(w, "ship", "/components/NonUniformScale/value", "[3,1,1]");
     expect(w, "gun", "/components/LocalToWorld/value/12", "6");
 }

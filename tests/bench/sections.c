@@ -1,0 +1,153 @@
+/* Loading a baked section, from its file to entities in a world that has others already. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "diff/link.h"
+#include "diff/subscenes/streamer.h"
+#include "server/section_folder.h"
+#include "tests/bench/bench.h"
+#include "world/base/hash.h"
+
+enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, ROUNDS = 41 };
+
+typedef enum variant { INSTANCED, DISTINCT, VARIANTS } variant;
+static const char *const NAMES[] = {"instanced", "distinct"};
+
+typedef struct fixture {
+    char folder[32];
+    ll_disk disk;
+    ll_section_folder cache;
+    ll_link *link;
+} fixture;
+
+/* Takes the text of the objects. */
+static void write_scene(const fixture *it, const char *name, ll_text *objects) {
+    ll_save_file file = {0};
+    ll_error error;
+    (void)snprintf(file.path.text, sizeof file.path.text, "%s.scene.json", name);
+    ll_text_printf(&file.content, "{\"livelink\": 1, \"objects\": [%s]}", objects->data);
+    if (!ll_disk_save(&it->disk, &(ll_save){.files = {&file, 1, 1}}, &error))
+        bench_fail("%s", error.message);
+    ll_text_free(&file.content);
+    ll_text_free(objects);
+}
+
+static void add_part(ll_text *objects, const char *parent, uint32_t number) {
+    ll_text_printf(objects,
+                   ",{\"id\": \"part-%u\", \"parent\": \"%s\", \"components\": {\"Transform\": "
+                   "{\"position\": [%u, %u, 0]}, \"MeshRenderer\": {\"color\": [0.%u, 0, 0, 1]}}}",
+                   number, parent, number % 200, number / 200, number % LOOKS);
+}
+
+static void write_instances(const fixture *it, const char *name) {
+    ll_text objects = {0};
+    ll_text_printf(&objects, "{\"id\": \"%s-top\", \"components\": {\"Static\": {}}}", name);
+    for (uint32_t i = 0; i < INSTANCES; i++)
+        ll_text_printf(
+            &objects,
+            ",{\"id\": \"%s-%u\", \"parent\": \"%s-top\", \"prefab\": \"house.scene.json\","
+            " \"components\": {\"Transform\": {\"position\": [%u, 0, %u]}}}",
+            name, i, name, i % 50 * 20, i / 50 * 20);
+    write_scene(it, name, &objects);
+}
+
+static void write_scenes(const fixture *it) {
+    ll_text objects = {0};
+    ll_text_add(&objects, "{\"id\": \"house\"}");
+    for (uint32_t i = 0; i < MEMBERS; i++)
+        add_part(&objects, "house", i);
+    write_scene(it, "house", &objects);
+    write_instances(it, "neighbour");
+    write_instances(it, NAMES[INSTANCED]);
+
+    ll_text_add(&objects, "{\"id\": \"top\", \"components\": {\"Static\": {}}}");
+    for (uint32_t i = 0; i < INSTANCES * (MEMBERS + 1); i++)
+        add_part(&objects, "top", i);
+    write_scene(it, NAMES[DISTINCT], &objects);
+
+    ll_text_add(&objects, "{\"id\": \"neighbour\", \"components\": {\"Streaming\": {\"budget\": "
+                          "1000000}, \"SubScene\": {\"scene\": \"neighbour.scene.json\"}}}");
+    for (variant each = 0; each < VARIANTS; each++)
+        ll_text_printf(&objects,
+                       ",{\"id\": \"%s\", \"components\": {\"SubScene\": {\"scene\": "
+                       "\"%s.scene.json\", \"load\": \"request\"}}}",
+                       NAMES[each], NAMES[each]);
+    write_scene(it, "main", &objects);
+}
+
+static void *open_fixture(void) {
+    fixture *it = ll_alloc(sizeof *it);
+    ll_error error;
+    ll_copy_text(it->folder, sizeof it->folder, "/tmp/livelink-bench-XXXXXX");
+    if (!mkdtemp(it->folder) || !ll_disk_open(&it->disk, it->folder, &error))
+        bench_fail("cannot make a folder");
+    write_scenes(it);
+    ll_section_folder_init(&it->cache, &it->disk, "main.scene.json");
+    ll_diagnostics problems = {0};
+    it->link = ll_link_open(
+        &(ll_link_desc){&it->disk.host, "main.scene.json", .sections = &it->cache.store},
+        &problems);
+    if (!it->link) bench_fail("%s", problems.list.items[0].error.message);
+    ll_diagnostics_free(&problems);
+    return it;
+}
+
+static void close_fixture(void *context) {
+    fixture *it = context;
+    ll_link_close(it->link);
+    bench_remove_folder(it->folder);
+    ll_free(it);
+}
+
+static void request(const fixture *it, variant which, bool loaded) {
+    ll_world *world = ll_link_world(it->link);
+    ll_entity_set(world, ll_world_find(world, ll_guid_parse(NAMES[which])),
+                  ll_world_type(world, "LoadRequest"), &loaded);
+    ll_world_settle(world);
+}
+
+/* The whole process's time, since the file may be read by another thread. */
+static double time_loading(const fixture *it, variant which) {
+    ll_streamer *streamer = ll_link_streamer(it->link);
+    uint32_t before = ll_world_entity_count(ll_link_world(it->link));
+    ll_arrivals arrivals;
+    request(it, which, true);
+    double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
+    ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
+    double seconds = bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
+    if (ll_world_entity_count(ll_link_world(it->link)) != before + INSTANCES * (MEMBERS + 1) + 1)
+        bench_fail("the section did not load");
+    request(it, which, false);
+    ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
+    /* The names of what is gone last a tick or two, and would spare the next load making them. */
+    ll_link_tick(it->link);
+    ll_link_tick(it->link);
+    return seconds;
+}
+
+static double time_reading(const fixture *it, variant which) {
+    const ll_mount *mount =
+        ll_mounts_find(&ll_link_catalog(it->link)->mounts, ll_guid_parse(NAMES[which]));
+    ll_text file = {0};
+    ll_error error;
+    double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
+    if (!ll_store_get(&it->cache.store, LL_BAKED_SECTION, mount->manifest->sections.items[0].file,
+                      &file, &error))
+        bench_fail("%s", error.message);
+    ll_text_free(&file);
+    return bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
+}
+
+static double sample(void *it, bench_side side, int which) {
+    return (side == BENCH_WORK ? time_loading : time_reading)(it, (variant)which);
+}
+
+static const bench_row ROWS[] = {
+    {"section/load", "Load a section of 50,000 static entities from 2,000 prefab instances",
+     "Read and checksum its file", 3, ROUNDS, sample, INSTANCED},
+    {"section/distinct", "The same, where each entity is an object with an id of its own",
+     "Read and checksum its file", 3, ROUNDS, sample, DISTINCT},
+    {0},
+};
+
+const bench_suite bench_sections = {open_fixture, close_fixture, .rows = ROWS};
