@@ -66,6 +66,34 @@ static void open_for_types(restoration *work, ll__plan *plan) {
     cJSON_AddObjectToObject(op, "types");
 }
 
+/* Its types may be those of an edit that is yet to be restored, and a file that disagrees with the
+ * running ones does not open. So it starts with none. */
+static void add_new_prefab(restoration *work, ll__plan *plan) {
+    const char *outline = plan->file->outline;
+    ll_span types = ll_types_in((ll_span){outline, strlen(outline)});
+    ll_text text = {0};
+    if (types.size > strlen("{}"))
+        ll_text_printf(&text, "%.*s{}%s", (int)(types.data - outline), outline,
+                       types.data + types.size);
+    cJSON *op = add_op(work, "newPrefab", (purpose){plan, NULL});
+    cJSON_AddStringToObject(op, "prefab", plan->file->name);
+    cJSON_AddStringToObject(op, "text", text.size ? text.data : outline);
+    ll_text_free(&text);
+}
+
+static void add_new_prefab_types(restoration *work, ll__plan *plan) {
+    const char *outline = plan->file->outline;
+    ll_span types = ll_types_in((ll_span){outline, strlen(outline)});
+    if (types.size <= strlen("{}")) return;
+    char id[LL_GUID_BYTES_MAX];
+    ll_text text = {0};
+    ll_text_append(&text, types.data, types.size);
+    cJSON_AddItemToArray(work->ops,
+                         ll_types_op(ll__plan_full_id(plan, LL_TYPES_ID, id), text.data, NULL));
+    ll_vec_push(&work->purposes, (purpose){plan, NULL});
+    ll_text_free(&text);
+}
+
 static int compare_moves(const void *first, const void *second) {
     const ll__move *a = *(ll__move *const *)first;
     const ll__move *b = *(ll__move *const *)second;
@@ -121,13 +149,12 @@ static void write_ops(restoration *work) {
     work->purposes.count = 0;
     LL_VEC_EACH (ll__plan, plan, &work->plans) {
         ll__plan_settle(plan);
-        if (!plan->is_new) continue;
-        cJSON *op = add_op(work, "newPrefab", (purpose){plan, NULL});
-        cJSON_AddStringToObject(op, "prefab", plan->file->name);
-        cJSON_AddStringToObject(op, "text", plan->file->outline);
+        if (plan->is_new) add_new_prefab(work, plan);
     }
     LL_VEC_EACH (ll__plan, plan, &work->plans)
         open_for_types(work, plan);
+    LL_VEC_EACH (ll__plan, plan, &work->plans)
+        if (plan->is_new) add_new_prefab_types(work, plan);
     add_moves(work);
     LL_VEC_EACH (ll__plan, plan, &work->plans) {
         LL_VEC_EACH (const ll__move, move, &plan->moves)

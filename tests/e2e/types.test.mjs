@@ -207,3 +207,20 @@ test("a misspelled component in a changed file is flagged, and every object stay
   assert.equal((await s.client.call("world.query")).entities.length, 2);
   assert.match((await s.problems())[0].message, /unknown component "Cra"; did you mean "Car"/);
 });
+
+test("a new prefab with a type that was changed first outlasts the server", async (t) => {
+  const first = await serve(t, { objects: OBJECTS, types: { Car: CAR } });
+  const { id } = OBJECTS.find(({ components }) => components?.Car);
+  const declare = (Car) => ({ op: "declare", types: { Car } });
+  const makePrefab = { op: "makePrefab", id, prefab: "new.scene.json" };
+  for (const op of [declare({ ...CAR, a: "i32" }), makePrefab, declare({ ...CAR, b: "bool" })]) {
+    await first.call("scene.edit", { ops: [op] });
+  }
+  const state = (server) =>
+    Promise.all(["scene.unsaved", "scene.problems", "world.hash"].map((each) => server.call(each)));
+  const before = await state(first);
+  await first.stop();
+  const second = await serve(t, { folder: first.folder });
+  assert.deepEqual(await state(second), before);
+  assert.equal((await second.call("scene.conflicts")).total, 0);
+});
