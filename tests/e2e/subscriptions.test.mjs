@@ -2,30 +2,11 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { serve } from "./support/livelink.mjs";
+import { catchUp, snapshot } from "./support/mirror.mjs";
 import { scene } from "./support/project.mjs";
 
 const objects = [{ id: "top", components: { Spin: {} } }, { id: "rock" }];
 const move = [{ op: "set", id: "rock", path: "/components/Transform/position/0", value: 4 }];
-
-/** Applies the world.changed messages that have arrived. */
-function catchUp(client, mirror) {
-  for (const { params } of client.notifications.splice(0)) {
-    for (const entity of params.created) mirror.set(entity.guid, entity);
-    for (const guid of params.destroyed) assert.ok(mirror.delete(guid));
-    for (const { guid, name, components, removed } of params.updated) {
-      const entity = mirror.get(guid);
-      entity.name = name ?? entity.name;
-      Object.assign(entity.components, components);
-      for (const type of removed) delete entity.components[type];
-    }
-  }
-  return mirror;
-}
-
-async function snapshot(server) {
-  const { entities } = await server.call("world.query");
-  return new Map(entities.map((entity) => [entity.guid, entity]));
-}
 
 test("a second client sees an edit in the scene and in the world", async (t) => {
   const server = await serve(t, { objects, args: ["--play"] });
