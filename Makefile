@@ -3,8 +3,9 @@
 # make test     unit, end-to-end and browser tests, under ASan and UBSan (TESTS=... picks some)
 # make lint     format, lint, type and include checks (C_FILES=... picks the C files)
 # make bench    the speed targets (ROWS=... picks some, by the start of their names)
+# make fuzz, make test-threads, make soak   libFuzzer, ThreadSanitizer and the long soak
 # make generated  writes the scene schema and the clients' types again, from the binary
-# make screenshot  takes the README's picture of the inspector again
+# make screenshot  takes the pictures of the inspector and the city again
 # make client   packs the TypeScript client as build/livelink-client.tgz
 # make install, make uninstall   under PREFIX (/usr/local), staged in DESTDIR
 # make dist     a source archive that builds without Node
@@ -51,7 +52,7 @@ SERVER_SOURCES := $(call find,server,-name '*.c')
 EMBEDDED_SOURCES := $(filter-out server/main.c server/cli/%,$(SERVER_SOURCES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,level.c memory_host.c memory_store.c)
-BENCH_SOURCES += protocol/clients/c/livelink_client.c
+BENCH_SOURCES += protocol/clients/c/livelink_client.c server/disk.c server/section_folder.c
 WEB_SOURCES := $(call find,web protocol/clients/typescript) docs/notices.txt
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 # Those that build the product start first, to overlap with the rest.
@@ -96,7 +97,7 @@ packages:
 	@.scripts/packages.sh system build $(call wanted,unit,test %_test lint lint-tidy) \
 		$(call wanted,browser,test screenshot) $(call wanted,lint,lint lint-% format) \
 		$(call wanted,clients,test lint lint-python) $(call wanted,install,test) \
-		$(call wanted,games,test lint lint-tidy) \
+		$(call wanted,games,test lint lint-tidy) $(call wanted,fuzz,fuzz) \
 		$(if $(wildcard $(PREBUILT_INSPECTOR)),$(call wanted,web,test lint lint-% format client generated),web)
 
 %/node_modules/.package-lock.json: %/package-lock.json | packages
@@ -167,10 +168,10 @@ $(BUILD)/inspector.o: $(INSPECTOR) server/inspector.h | packages
 	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_OPTIONS) -c $< -o $@
 
-screenshot: $(BUILD)/asan/livelink tests/node_modules/.package-lock.json
+screenshot: $(BUILD)/livelink tests/node_modules/.package-lock.json
 	@LIVELINK_BINARY=$< node tests/browser/screenshot.mjs
 
-include .scripts/install.mk
+include .scripts/install.mk .scripts/fuzz.mk
 
 # --- Clients ---
 

@@ -27,6 +27,13 @@ look_for_clients() {
     module wheel python3-wheel
 }
 
+look_for_fuzzer() {
+    clang=${FUZZ_CC:-clang}
+    program "$clang" clang
+    has "$clang" && ls "$("$clang" --print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null 2>&1 ||
+        miss libclang-rt-dev
+}
+
 look_for_build() {
     compiler=${CC:-cc}
     program "${compiler%% *}" gcc
@@ -52,6 +59,7 @@ look_for() {
     unit) header cmocka.h libcmocka-dev ;;
     browser) program "${CHROMIUM:-chromium}" chromium ;;
     games) header SDL2/SDL.h libsdl2-dev ;;
+    fuzz) look_for_fuzzer ;;
     clients) look_for_clients ;;
     lint) program clang-format && program clang-tidy && module flake8 flake8 && module mypy mypy ;;
     *) echo "packages.sh: unknown group: $1" >&2 && exit 2 ;;
