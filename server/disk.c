@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "world/base/hash.h"
+#include "world/base/letter_case.h"
 #include "world/base/utf8.h"
 
 enum { READ_BYTES = 64 * 1024 };
@@ -101,7 +102,9 @@ static int read_all(const ll_disk_file *file, ll_text *content) {
 
 static bool host_read(void *context, const char *path, ll_text *content, ll_error *error) {
     ll_disk_file file;
-    if (!ll_disk_open_file(context, path, &file, error)) return false;
+    const ll_disk *disk = context;
+    if (!ll_disk_open_file(disk, path, &file, error))
+        return file.cause == ENOENT && ll_error_other_case(error, &disk->host, path);
     size_t start = content->size;
     int cause = read_all(&file, content);
     close(file.descriptor);

@@ -8,21 +8,28 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "world/base/letter_case.h"
 #include "world/import/import.h"
 
 /* --- Paths --- */
 
-bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error) {
-    char folder[PATH_MAX], real[PATH_MAX];
-    const char *rest = ll_path_name(typed);
-    for (;;) {
+/* Resolves a path's folders as far as they exist. Returns the rest of it, or NULL with errno set.
+ */
+static const char *resolve_folders(const char *typed, char real[PATH_MAX]) {
+    for (const char *rest = ll_path_name(typed);;) {
+        char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s.", (int)(rest - typed), typed);
-        if (realpath(folder, real)) break;
-        if (errno != ENOENT || rest == typed)
-            return ll_fail(error, LL_ERROR_FILE, "%s: %s", typed, ll_cause_of(errno).text);
+        if (realpath(folder, real)) return rest;
+        if (errno != ENOENT || rest == typed) return NULL;
         for (rest--; rest > typed && rest[-1] != '/';)
             rest--;
     }
+}
+
+bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error) {
+    char real[PATH_MAX];
+    const char *rest = resolve_folders(typed, real);
+    if (!rest) return ll_fail(error, LL_ERROR_FILE, "%s: %s", typed, ll_cause_of(errno).text);
     if (snprintf(absolute, PATH_MAX, "%s/%s", real[1] ? real : "", rest) < PATH_MAX) return true;
     return ll_fail(error, LL_ERROR_FILE, "%s: name too long", typed);
 }
@@ -58,17 +65,31 @@ static void find_default_root(const char *scene, char folder[PATH_MAX]) {
     ll_text_free(&unity);
 }
 
-bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error) {
+/* Looks below the last of the path's folders that exists. */
+static bool explain_missing(const char *typed, ll_error *error) {
+    ll_fail(error, LL_ERROR_FILE, "cannot read %s: %s", typed, ll_cause_of(errno).text);
+    char real[PATH_MAX];
+    const char *rest = resolve_folders(typed, real);
+    ll_disk disk;
+    ll_error ignored;
+    return rest && ll_disk_open(&disk, real, &ignored) &&
+           ll_error_other_case(error, &disk.host, rest);
+}
+
+bool ll_project_find(ll_project *project, const char *typed, const char *root, ll_error *error) {
+    char *scene = project->typed;
+    if (!ll_copy_text(scene, sizeof project->typed, typed))
+        return ll_fail(error, LL_ERROR_FILE, "cannot read %.64s…: name too long", typed);
+    for (char *slash = scene; (slash = strchr(slash, '\\'));)
+        *slash = '/';
     struct stat status;
-    if (stat(scene, &status) != 0 || access(scene, R_OK) != 0)
-        return ll_fail(error, LL_ERROR_FILE, "cannot read %s: %s", scene, ll_cause_of(errno).text);
+    if (stat(scene, &status) != 0 || access(scene, R_OK) != 0) return explain_missing(scene, error);
     if (!S_ISREG(status.st_mode))
         return ll_fail(error, LL_ERROR_FILE, "cannot read %s: not a regular file", scene);
 
     char folder[PATH_MAX];
     find_default_root(scene, folder);
     if (!ll_disk_open(&project->disk, root ? root : folder, error)) return false;
-    project->typed = scene;
     if (!ll_project_resolve(project, scene, &project->scene, error)) return false;
     ll_section_folder_init(&project->sections, &project->disk, project->scene.text);
     return true;

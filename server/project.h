@@ -19,7 +19,7 @@ typedef struct ll_project_progress {
 typedef struct ll_project {
     ll_disk disk;
     ll_project_progress progress;
-    const char *typed; /* The scene, as the user named it. */
+    char typed[PATH_MAX]; /* The scene, as the user named it. */
     ll_path scene;
     ll_section_folder sections;
 } ll_project;
@@ -27,9 +27,9 @@ typedef struct ll_project {
 /* Makes a typed path absolute. Its folders are resolved as far as they exist; its name is kept. */
 bool ll_path_absolute(const char *typed, char absolute[PATH_MAX], ll_error *error);
 
-/* Checks that the scene can be read. A NULL `root` is the scene's folder, or a Unity file's
+/* Checks that the typed scene can be read. A NULL `root` is the scene's folder, or a Unity file's
  * project. */
-bool ll_project_find(ll_project *project, const char *scene, const char *root, ll_error *error);
+bool ll_project_find(ll_project *project, const char *typed, const char *root, ll_error *error);
 void ll_project_show_progress(ll_project *project, ll_report_fn *report, void *context);
 /* Tells of baking that takes long, where progress is shown. */
 ll_bake_progress ll_project_bake_progress(const ll_project *project);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/base/utf8.h"
 
 bool ll__line_hash(const cJSON *line, uint64_t *hash) {
     const char *text = ll_json_text(line, "hash");
@@ -66,6 +67,17 @@ static void read_type_and_position(ll_tape_line *line) {
     }
 }
 
+/* Other keys are passed over, but one of ours in capitals would be missed without a word. */
+static bool check_keys(ll_span line, ll_error *error) {
+    if (line.data[0] != '{') return true;
+    for (ll_json_cursor cursor = ll_json_enter(line); ll_json_next(&cursor);) {
+        if (cursor.key.data[1] == ll_ascii_lower(cursor.key.data[1])) continue;
+        return ll_fail(error, LL_ERROR_SYNTAX, "the key %.*s must be in lower case",
+                       (int)cursor.key.size, cursor.key.data);
+    }
+    return true;
+}
+
 static bool add_line(ll_tape *tape, ll_tape_line line, ll_error *error) {
     read_type_and_position(&line);
     bool started = tape->first_keyframe != UINT32_MAX;
@@ -74,7 +86,8 @@ static bool add_line(ll_tape *tape, ll_tape_line line, ll_error *error) {
         return ll_fail(error, LL_ERROR_SYNTAX, "expected a line with a known \"type\"");
     if (!tape->cut) return ll_fail(error, LL_ERROR_SYNTAX, "a line follows the recording's end");
     if (line.position < tape->ticks || line.position > latest)
-        return ll_fail(error, LL_ERROR_SYNTAX, "expected a \"position\" from %llu to %llu",
+        return ll_fail(error, LL_ERROR_SYNTAX,
+                       "expected a \"position\": a number from %llu to %llu",
                        (unsigned long long)tape->ticks, (unsigned long long)latest);
     if (!started && line.type == LL_LINE_KEYFRAME)
         tape->first_keyframe = tape->lines.count;
@@ -87,11 +100,17 @@ static bool add_line(ll_tape *tape, ll_tape_line line, ll_error *error) {
     return true;
 }
 
+/* UTF-16, an empty file and the like are best described as JSON that fails. */
+static bool refuse_start(ll_span text, ll_error *error) {
+    if (ll_json_validate(text, error) || error->line > 1)
+        ll_fail(error, LL_ERROR_SYNTAX, "its first line has no \"type\": \"recording\"");
+    return ll_error_prepend(error, "this is not a recording: ");
+}
+
 static bool read_lines(ll_tape *tape, ll_error *error) {
     const char *at = ll_text_string(&tape->text), *end = at + tape->text.size;
     if (!ll_is_recording((ll_span){at, tape->text.size}))
-        return ll_fail(error, LL_ERROR_SYNTAX,
-                       "this is not a recording: its first line has no \"type\": \"recording\"");
+        return refuse_start((ll_span){at, tape->text.size}, error);
     for (uint32_t number = 1; at < end; number++) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         ll_span text = {at, (size_t)((newline ? newline : end) - at)};
@@ -100,7 +119,7 @@ static bool read_lines(ll_tape *tape, ll_error *error) {
         bool valid = ll_json_validate(text, error);
         if (!valid && !newline) break;
         ll_tape_line line = {.text = valid ? ll_json_root(text) : text, .number = number};
-        if (!valid ||
+        if (!valid || !check_keys(line.text, error) ||
             !(tape->header ? add_line(tape, line, error) : read_header(tape, line.text, error))) {
             error->line = number;
             return false;

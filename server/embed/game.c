@@ -74,8 +74,7 @@ static bool check_desc(const ll_game_desc *desc, ll_error *error) {
 ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
     if (!check_desc(desc, error)) return NULL;
     ll_game *game = ll_alloc(sizeof *game);
-    ll_text_add(&game->scene, desc->scene);
-    if (!ll_project_find(&game->project, ll_text_string(&game->scene), desc->root, error) ||
+    if (!ll_project_find(&game->project, desc->scene, desc->root, error) ||
         !(game->module_files = ll_modules_open(desc->module_files, error))) {
         ll_game_close(game);
         return NULL;
@@ -136,7 +135,6 @@ void ll_game_close(ll_game *game) {
     if (game->driver) game->driver->close(game->self);
     ll_modules_close(game->module_files);
     ll_vec_free(&game->modules);
-    ll_text_free(&game->scene);
     ll_free(game);
 }
 

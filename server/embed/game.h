@@ -19,7 +19,6 @@ typedef struct ll_driver {
 
 struct ll_game {
     ll_project project;
-    ll_text scene; /* What project.typed points to. */
     LL_VEC(ll_module_fn *) modules;
     ll_modules *module_files;
     ll_link_desc link;

@@ -1,10 +1,12 @@
 /* The files that converters read. What each was like is remembered until the bake is told that it
  * changed, so that checking a read does not touch the disk. */
+#include "world/base/letter_case.h"
 #include "world/convert/store.h"
 
 typedef struct asset_state {
     bool exists, hashed;
     uint64_t hash;
+    char other_case[]; /* Of a missing file: the one that was probably meant, or "". */
 } asset_state;
 
 static bool project_path(const ll_bake *bake, const ll_string *asset, ll_path *path) {
@@ -15,11 +17,19 @@ static bool project_path(const ll_bake *bake, const ll_string *asset, ll_path *p
 static asset_state *state_of(ll_bake *bake, const ll_string *asset) {
     ll_map_entry *entry = ll_map_insert(&bake->assets, ll_blob_hash(asset));
     if (entry->pointer) return entry->pointer;
-    ll_path path;
-    asset_state *state = entry->pointer = ll_alloc(sizeof *state);
-    state->exists =
-        project_path(bake, asset, &path) && bake->host->exists(bake->host->context, path.text);
+    ll_path path, other;
+    bool inside = project_path(bake, asset, &path);
+    bool exists = inside && bake->host->exists(bake->host->context, path.text);
+    if (!inside || exists || !ll_find_other_case(bake->host, path.text, &other)) other.text[0] = 0;
+    size_t size = strlen(other.text) + 1;
+    asset_state *state = entry->pointer = ll_alloc(sizeof *state + size);
+    state->exists = exists;
+    memcpy(state->other_case, other.text, size);
     return state;
+}
+
+const char *ll__asset_other_case(ll_bake *bake, const ll_string *path) {
+    return path ? state_of(bake, path)->other_case : "";
 }
 
 bool ll__asset_exists(ll_bake *bake, const ll_string *path) {

@@ -20,6 +20,7 @@ struct ll_convert {
     ll_map written; /* Entities and their types, once there are too many items to search. */
     bool read_parent, read_static;
     const ll_string *error, *warning;
+    const ll_string *absent; /* The file that it last asked for, if it did not get it. */
 
     ll_arena lent; /* What the converter may use until it returns. */
     LL_VEC(const ll_blob *) blobs;

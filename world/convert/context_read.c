@@ -91,8 +91,10 @@ const ll_string *ll__asset_file(ll_convert *context, const ll_string *asset) {
 }
 
 bool ll_convert_asset_exists(ll_convert *context, const ll_string *asset) {
-    const char *file = ll_string_text(ll__asset_file(context, asset));
-    return track(context, LL__ASSET_EXISTS, (ll_guid){0}, file) != 0;
+    const ll_string *file = ll__asset_file(context, asset);
+    bool exists = track(context, LL__ASSET_EXISTS, (ll_guid){0}, ll_string_text(file)) != 0;
+    context->absent = exists ? NULL : file;
+    return exists;
 }
 
 const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset) {
@@ -101,6 +103,7 @@ const ll_blob *ll_convert_asset(ll_convert *context, const ll_string *asset) {
     /* First, so that the read records this very content, even if the file has changed unnoticed. */
     bool readable = ll__asset_read(context->bake, file, &content) != 0;
     track(context, LL__ASSET_CONTENT, (ll_guid){0}, ll_string_text(file));
+    context->absent = readable ? NULL : file;
     const ll_blob *blob = readable ? ll_convert_blob(context, content.data, content.size) : NULL;
     ll_text_free(&content);
     return blob;

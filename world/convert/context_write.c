@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/base/error.h"
+#include "world/base/letter_case.h"
 #include "world/convert/context.h"
 #include "world/schema/value.h"
 
@@ -20,6 +21,9 @@ static void keep_first(ll_convert *context, const ll_string **slot, const char *
     if (*slot) return;
     char message[LL_MESSAGE_BYTES_MAX];
     vsnprintf(message, sizeof message, format, arguments);
+    const char *other = ll__asset_other_case(context->bake, context->absent);
+    size_t used = strlen(message);
+    if (*other) snprintf(message + used, sizeof message - used, LL_OTHER_CASE, other);
     *slot = ll_string_make(context->bake->pool, message[0] ? message : "no reason was given");
 }
 

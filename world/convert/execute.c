@@ -73,9 +73,13 @@ ll__run *ll__execute(ll_bake *bake, const ll__job *job) {
     context->bake = bake;
     context->job = job;
     context->stage = ll__stage_of(job->converter);
-    context->error = context->warning = NULL;
+    context->error = context->warning = context->absent = NULL;
     context->read_parent = context->read_static = false;
 
+    const ll_type *type = job->component->type;
+    if ((type->flags & LL_TYPE_MOVES) && ll_convert_static(context))
+        ll_convert_warn(context, "%s cannot move an object that is Static, or under one",
+                        type->name);
     if (!job->converter->convert(context, job->component->value))
         ll_convert_fail(context, "it failed without giving a reason");
     if (context->error) restore_output(context, job->previous);

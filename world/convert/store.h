@@ -235,6 +235,7 @@ const void *ll__own_output(const ll_baked *baked, uint64_t member, const ll_type
 /* --- assets.c. Paths are from the main scene's folder; NULL names no file. --- */
 
 bool ll__asset_exists(ll_bake *bake, const ll_string *path);
+const char *ll__asset_other_case(ll_bake *bake, const ll_string *path); /* Or "". */
 uint64_t ll__asset_hash(ll_bake *bake, const ll_string *path); /* 0 if it cannot be read. */
 /* Reads the file as it is now, and returns that content's hash. */
 uint64_t ll__asset_read(ll_bake *bake, const ll_string *path, ll_text *content);

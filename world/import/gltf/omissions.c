@@ -1,9 +1,12 @@
 /* Why the viewport may show less than the file's author saw. These are warnings: the hierarchy is
  * still whole, and can be edited. */
 #include <string.h>
+#include <strings.h>
 
 #include "world/base/error.h"
+#include "world/base/letter_case.h"
 #include "world/base/path.h"
+#include "world/base/utf8.h"
 #include "world/import/gltf/gltf.h"
 
 /* What three.js's loader handles with no further decoder. */
@@ -58,8 +61,10 @@ static void report_uri(ll__gltf *gltf, const ll__gltf_table *table, uint32_t row
     if (!ll_path_resolve(&path, folder.text, ll_text_string(&relative), &refusal)) {
         ll__gltf_warn(gltf, table, row, "a file is not loaded: %s", refusal.message);
     } else if (!host->exists(host->context, path.text)) {
-        ll__gltf_warn(gltf, table, row, "the %s \"%s\" is missing",
-                      table == &gltf->buffers ? "buffer" : "image", relative.data);
+        ll_fail(&refusal, LL_ERROR_FILE, "the %s \"%s\" is missing",
+                table == &gltf->buffers ? "buffer" : "image", relative.data);
+        ll_error_other_case(&refusal, host, path.text);
+        ll__gltf_warn(gltf, table, row, "%s", refusal.message);
     }
     ll_text_free(&relative);
 }
@@ -108,10 +113,42 @@ static void report_first(ll__gltf *gltf, const ll__gltf_table *table, bool (*has
     if (row < table->rows.count) ll__gltf_warn(gltf, table, row, "%s", message);
 }
 
+/* glTF lets any object have keys of its own, so one in the wrong case would go unnoticed. */
+static void report_wrong_case(ll__gltf *gltf, const ll__gltf_table *table, uint32_t row,
+                              const cJSON *owner) {
+    static const char *const READ[] = {
+        "baseColorFactor", "camera",    "cameras",     "children",  "color",    "extensions",
+        "extras",          "intensity", "material",    "materials", "matrix",   "mesh",
+        "meshes",          "name",      "nodes",       "range",     "rotation", "scale",
+        "scene",           "scenes",    "translation", "uri",       "zfar",
+    };
+    for (const cJSON *member = owner->child; member; member = member->next) {
+        const char *key = member->string;
+        if (key && strcmp(key, "extras") == 0) continue;
+        for (size_t i = 0; key && i < LL_COUNT(READ); i++)
+            if (ll_ascii_lower(key[0]) == READ[i][0] && strcasecmp(key, READ[i]) == 0 &&
+                strcmp(key, READ[i]) != 0)
+                ll__gltf_warn(gltf, table, row, "\"%s\" is ignored; did you mean \"%s\"?", key,
+                              READ[i]);
+        if (row != LL__GLTF_NONE) report_wrong_case(gltf, table, row, member);
+    }
+}
+
+static void report_keys(ll__gltf *gltf) {
+    report_wrong_case(gltf, &(ll__gltf_table){.pointer = ""}, LL__GLTF_NONE, gltf->document);
+    const ll__gltf_table *tables[] = {&gltf->scenes,    &gltf->nodes,   &gltf->meshes,
+                                      &gltf->materials, &gltf->cameras, &gltf->lights,
+                                      &gltf->buffers};
+    for (size_t i = 0; i < LL_COUNT(tables); i++)
+        for (uint32_t row = 0; row < tables[i]->rows.count; row++)
+            report_wrong_case(gltf, tables[i], row, tables[i]->rows.items[row]);
+}
+
 bool ll__gltf_report_omissions(ll__gltf *gltf) {
     if (!report_extensions(gltf) || !report_files(gltf, &gltf->buffers) ||
         !report_files(gltf, &gltf->images))
         return false;
+    report_keys(gltf);
     report_binary_chunk(gltf);
     report_list(gltf, "/animations", "animations are left out");
     report_list(gltf, "/skins", "skins are left out");

@@ -3,6 +3,7 @@
 #include "world/base/error.h"
 #include "world/base/hash.h"
 #include "world/base/json_write.h"
+#include "world/base/letter_case.h"
 #include "world/import/unity/writer.h"
 #include "world/scene/object_json.h"
 #include "world/scene/save.h"
@@ -174,7 +175,8 @@ bool ll__unity_import(const ll_import_desc *desc, ll_text *scene, ll_error *erro
     /* A prefab that has been deleted or moved is no fault of the files that no longer use it. */
     if (!desc->host->exists(desc->host->context, desc->path))
         return ll_fail(error, LL_ERROR_FILE, "cannot read %s: no such file in the project root",
-                       desc->path);
+                       desc->path) ||
+               ll_error_other_case(error, desc->host, desc->path);
     ll__unity_file *file = begin(desc);
     ll__unity_writer writer = {desc->cache, file, .may_change_types = desc->may_change_types};
     if (!file->fault) write_file(&writer, desc->as_prefab, desc->warnings, scene);

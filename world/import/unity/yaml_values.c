@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "world/base/number.h"
 #include "world/base/utf8.h"
@@ -13,8 +14,12 @@ const ll__yaml *ll__yaml_next(const ll__yaml *container, const ll__yaml *previou
 }
 
 const ll__yaml *ll__yaml_get(const ll__yaml *map, const char *key) {
-    for (uint32_t i = 0; map && map->kind == LL__YAML_MAP && i < map->count; i++)
+    if (!map || map->kind != LL__YAML_MAP) return NULL;
+    for (uint32_t i = 0; i < map->count; i++)
         if (strcmp(map->items[i].key, key) == 0) return &map->items[i];
+    /* Unity's own keys never differ by case alone, so one that was typed by hand is clear. */
+    for (uint32_t i = 0; key[0] == 'm' && key[1] == '_' && i < map->count; i++)
+        if (strcasecmp(map->items[i].key, key) == 0) return &map->items[i];
     return NULL;
 }
 
