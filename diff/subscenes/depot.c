@@ -19,7 +19,8 @@ void ll_depot_put(ll_depot *depot, ll_baked_kind kind, uint64_t key, const ll_te
     const ll_section_store *store = depot->store;
     ll_error ignored;
     forget(depot, name_hash(kind, key));
-    if (store && store->write(store->context, ll_baked_file_name(kind, key).text, file, &ignored))
+    if (store && store->write &&
+        store->write(store->context, ll_baked_file_name(kind, key).text, file, &ignored))
         return;
     ll_text *copy = ll_alloc(sizeof *copy);
     ll_text_append(copy, file->data, file->size);
@@ -72,7 +73,7 @@ void ll_depot_sweep(ll_depot *depot, const ll_map *wanted, bool thoroughly) {
     LL_VEC_EACH (const uint64_t, hash, &unwanted)
         forget(depot, *hash);
     ll_vec_free(&unwanted);
-    if (thoroughly && depot->store)
+    if (thoroughly && depot->store && depot->store->write)
         depot->store->sweep(depot->store->context, is_wanted, (void *)wanted);
 }
 

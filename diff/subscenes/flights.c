@@ -73,7 +73,7 @@ static bool fetch(ll_streamer *streamer, const ll__section *section, ll__flight 
         return ll_catalog_read(streamer->catalog, section->mount, LL_BAKED_SECTION, flight->file,
                                file, error);
     ll_section_layout layout = {streamer->catalog->scene, streamer->bake,
-                                .holder = section->mount->holder};
+                                .holder = section->mount->holder, .open = true};
     ll_section_layout_make(&layout);
     ll_section_layout_write(&layout, section->number, file);
     ll_section_layout_free(&layout);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "diff/subscenes/trim.h"
 #include "world/base/error.h"
 #include "world/base/hash.h"
 #include "world/base/map.h"
@@ -52,16 +53,18 @@ typedef struct gathering {
     ll_map kinds, tallies;
 } gathering;
 
-static void count_entity(gathering *work, uint32_t number, const ll_extent *extent, bool measured) {
+static ll_outline *widen(gathering *work, uint32_t number, const ll_extent *extent, bool measured) {
     ll_map_entry *entry = ll_map_insert(&work->tallies, (uint64_t)number + 1);
-    if (!entry->pointer) entry->pointer = ll_alloc(sizeof(tally));
+    bool first = !entry->pointer;
+    if (first) entry->pointer = ll_alloc(sizeof(tally));
     tally *section = entry->pointer;
     section->outline.number = number;
-    if (section->outline.entities++ == 0 || (measured && !section->measured))
+    if (first || (measured && !section->measured))
         section->outline.bounds = *extent;
     else if (measured || !section->measured)
         ll_extent_include(&section->outline.bounds, extent);
     section->measured |= measured;
+    return &section->outline;
 }
 
 static void add_part(ll_section_layout *layout, ll_section_row *row, ll_baked_part part) {
@@ -115,11 +118,16 @@ static void add_object(void *context, const ll_baked *baked) {
     for (; object; object = ll_object_parent(object))
         depth++;
     ll_baked_list(layout->bake, baked, &work->listed);
+    bool needed =
+        layout->open || ll_trim_merged_meshes(layout->bake, layout->scene, baked, &work->listed);
     LL_VEC_EACH (const ll_baked_part, part, &work->listed) {
         if (part->type) continue;
         ll_section_row row = {part->entity, ll_baked_name(baked),
                               .section = ll_baked_home(layout->bake, baked, part->entity).number};
-        count_entity(work, row.section, &extent, measured);
+        /* What is left out has its part in the bounds, so that opening does not change them. */
+        ll_outline *outline = widen(work, row.section, &extent, measured);
+        if (!needed) continue;
+        outline->entities++;
         add_entity(work, row, part, depth + !ll_guid_equal(part->entity, ll_baked_guid(baked)));
     }
 }

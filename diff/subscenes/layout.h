@@ -25,11 +25,12 @@ typedef struct ll_section_row {
 } ll_section_row;
 
 typedef struct ll_section_layout {
-    /* The caller fills in these four. */
+    /* The caller fills in these five. */
     const ll_scene *scene;
     const ll_bake *bake;
     ll_guid holder; /* Null: the main scene, with its templates, as one section. */
     bool copy;      /* Its GUIDs go under the holder's, which is the parent of its roots. */
+    bool open;      /* It is being edited, so it keeps the meshes that HLODs have merged. */
 
     ll_outlines sections;
     LL_VEC(ll_section_row) rows; /* By section, depth and kind. */

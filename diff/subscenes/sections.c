@@ -91,7 +91,8 @@ void ll__section_define(ll_streamer *streamer, const ll_mount *mount, const ll_o
 }
 
 void ll__sections_define(ll_streamer *streamer, const ll_mount *mount, ll_section_stage stage) {
-    ll_section_layout layout = {streamer->catalog->scene, streamer->bake, .holder = mount->holder};
+    ll_section_layout layout = {streamer->catalog->scene, streamer->bake, .holder = mount->holder,
+                                .open = true};
     if (mount->open) ll_section_layout_make(&layout);
     const ll_outlines *outlines = mount->manifest ? &mount->manifest->sections : &layout.sections;
     LL_VEC_EACH (const ll_outline, outline, outlines)

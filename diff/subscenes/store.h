@@ -12,7 +12,8 @@ typedef struct ll_section_store {
     const char *folder; /* From the project root, for messages. */
     /* Appends a whole file. Any thread may call it. */
     bool (*read)(void *context, const char *name, ll_text *content, ll_error *error);
-    /* Others see all of the file or none; it need not outlast a crash. */
+    /* Others see all of the file or none; it need not outlast a crash. If it is NULL, the folder is
+     * only read. */
     bool (*write)(void *context, const char *name, const ll_text *content, ll_error *error);
     /* Removes files that are not wanted. It may spare those that another process could be using. */
     void (*sweep)(void *context, ll_wanted_fn *wanted, void *visitor);

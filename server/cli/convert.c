@@ -16,8 +16,7 @@ static int by_guid(const void *a, const void *b) {
 }
 
 static void print_entities(const ll_link *link, const ll_arguments *arguments) {
-    (void)arguments;
-    ll_streamer_load_all(ll_link_streamer(link));
+    if (ll_argument(arguments, "--subscenes")) ll_streamer_load_all(ll_link_streamer(link));
     const ll_world *world = ll_link_world(link);
     ll_pool *pool = ll_world_pool(world);
     LL_VEC(row) rows = {0};
@@ -54,10 +53,11 @@ static ll_exit run(const ll_arguments *arguments) {
 const ll_command ll_convert_command = {
     .name = "convert",
     .summary = "Print the entities that a scene converts to",
-    .details =
-        "Prints {\"entities\": [...]}, sorted by GUID, as they are before any tick.\n"
-        "Disabled entities, prefab templates and every section of each subscene are included.",
+    .details = "Prints {\"entities\": [...]}, sorted by GUID, as they are before any tick.\n"
+               "Disabled entities and prefab templates are included.",
     .operands = {"SCENE"},
-    .flags = {LL_ROOT_FLAG, LL_MODULE_FLAG},
+    .flags = {{.name = "--subscenes", .help = "Include every section of each subscene"},
+              LL_ROOT_FLAG,
+              LL_MODULE_FLAG},
     .run = run,
 };

@@ -63,8 +63,9 @@ ll_modules *ll_project_modules(const ll_arguments *arguments) {
     return modules;
 }
 
-ll_exit ll_project_use(const ll_project *project, const ll_arguments *arguments, FILE *stream,
+ll_exit ll_project_use(ll_project *project, const ll_arguments *arguments, FILE *stream,
                        void (*use)(const ll_link *link, const ll_arguments *arguments)) {
+    project->sections.store.write = NULL;
     ll_modules *modules = ll_project_modules(arguments);
     ll_link *link = modules ? ll_project_load(project, modules->builds, stream) : NULL;
     ll_exit status = link ? LL_EXIT_SUCCESS : LL_EXIT_FAILURE;

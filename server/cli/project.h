@@ -33,8 +33,8 @@ ll_link *ll_project_load_telling(const ll_project *project, const ll_module_buil
                                  FILE *stream, ll_bake_progress progress);
 /* Those of LL_MODULE_FLAG; NULL on failure. */
 ll_modules *ll_project_modules(const ll_arguments *arguments);
-/* Loads the scene with those modules, and gives it to `use`, which may be NULL. */
-ll_exit ll_project_use(const ll_project *project, const ll_arguments *arguments, FILE *stream,
+/* Loads the scene with those modules, writing no file, and gives it to `use`, which may be NULL. */
+ll_exit ll_project_use(ll_project *project, const ll_arguments *arguments, FILE *stream,
                        void (*use)(const ll_link *link, const ll_arguments *arguments));
 
 #endif

@@ -34,14 +34,15 @@ typedef struct bench_suite {
 extern const bench_suite bench_city_systems, bench_physics, bench_unity, bench_link_edits,
     bench_socket_edits, bench_instantiate, bench_prefab_edits, bench_growth, bench_journal,
     bench_seek, bench_sound, bench_undo, bench_opening, bench_ticks, bench_latency, bench_pipelined,
-    bench_crowd, bench_attached, bench_frames, bench_sight, bench_scale;
+    bench_crowd, bench_attached, bench_frames, bench_sight, bench_scale, bench_sections;
 
 /* This thread's processor time: for work that never waits, and so that other programs' turns on
  * the processor do not count. */
 double bench_cpu_now(void);
 double bench_now(void); /* In seconds. */
 double bench_clock(clockid_t clock);
-ll_text bench_read(const char *folder, const char *name);                 /* A whole file. */
+ll_text bench_read(const char *folder, const char *name); /* A whole file. */
+void bench_remove_folder(const char *folder);
 double bench_percentile(double *times, uint32_t count, uint32_t percent); /* Sorts them. */
 ll_text *bench_notes(void); /* Lines to print below the table, for figures that have no target. */
 /* For work that went wrong: its time would mean nothing. */

@@ -1,5 +1,6 @@
 /* Runs the rows whose names start with any of the arguments, or the usual ones, and prints a
  * Markdown table. A missed target is a result, not a failure: the exit status is still 0. */
+#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static const bench_suite *const SUITES[] = {
     &bench_undo,       &bench_opening,      &bench_ticks,       &bench_city_systems,
     &bench_attached,   &bench_latency,      &bench_pipelined,   &bench_crowd,
     &bench_frames,     &bench_sight,        &bench_scale,       &bench_physics,
-    &bench_unity,
+    &bench_unity,      &bench_sections,
 };
 
 ll_text *bench_notes(void) {
@@ -63,6 +64,16 @@ ll_text bench_read(const char *folder, const char *name) {
 static int compare_times(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void bench_remove_folder(const char *folder) {
+    enum { DEPTH_MAX = 8 };
+    nftw(folder, remove_entry, DEPTH_MAX, FTW_DEPTH | FTW_PHYS);
 }
 
 double bench_percentile(double *times, uint32_t count, uint32_t percent) {

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +19,7 @@
 #define LISTENING "listening on http://127.0.0.1:"
 #define CONTENT_LENGTH "Content-Length:"
 
-enum { REPLY_BYTES_MAX = 4096, FOLDER_DEPTH_MAX = 8, WORDS_MAX = 16 };
+enum { REPLY_BYTES_MAX = 4096, WORDS_MAX = 16 };
 
 struct remote {
     ll_text folder, scene_path;
@@ -166,17 +165,12 @@ uint64_t remote_peak_bytes(const remote *remote) {
     return status_bytes(remote, "VmHWM:");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 void remote_stop(remote *remote) {
     if (remote->socket) close(remote->socket);
     kill(remote->process, SIGKILL); /* Its edits are not wanted. */
     waitpid(remote->process, NULL, 0);
     fclose(remote->output);
-    nftw(remote->folder.data, remove_entry, FOLDER_DEPTH_MAX, FTW_DEPTH | FTW_PHYS);
+    bench_remove_folder(remote->folder.data);
     ll_text_free(&remote->folder);
     ll_text_free(&remote->scene_path);
     ll_text_free(&remote->body);

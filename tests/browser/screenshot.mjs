@@ -1,4 +1,4 @@
-// Takes docs/inspector.png, for `make screenshot`.
+// Takes docs/inspector.png and docs/city.png, for `make screenshot`.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { startServer } from "../e2e/support/livelink.mjs";
@@ -13,16 +13,7 @@ const EDITS = [
 /** Software drawing takes a while to catch up. */
 const SETTLE_MS = 3000;
 
-const folder = makeProject();
-cpSync(join(REPOSITORY, "examples/playground"), folder, { recursive: true });
-const server = await startServer({ folder, path: "playground.scene.json" });
-const browser = await launchBrowser();
-try {
-  const page = await browser.newPage({
-    viewport: { width: 1600, height: 900 },
-    colorScheme: "dark",
-  });
-  await page.goto(server.url);
+async function editThePlayground(page, server) {
   const row = (name) => page.getByRole("treeitem", { name });
   for (const name of ["Carousel", "Bouncers"]) await row(name).getByLabel("Expand").click();
   await row("Crate").click();
@@ -41,10 +32,40 @@ try {
   await page.locator("canvas").hover();
   await page.mouse.wheel(0, -400);
   await row("Crate").click();
+}
+
+async function flyIntoTheCity(page, server) {
+  await server.call("play.step", { ticks: 1800 });
+  await server.call("play.input", { key: "KeyW", down: true });
+  await server.call("play.step", { ticks: 120 });
+  // Playing hides the overlays, and this speed holds the picture still.
+  await server.call("play.speed", { speed: 0.001 });
+  await server.call("play.start");
+  await page.getByRole("treeitem", { name: "Districts" }).getByLabel("Expand").click();
+  await page.getByRole("tab", { name: "Sound" }).click();
+}
+
+async function take(browser, example, picture, arrange) {
+  const folder = makeProject();
+  cpSync(join(REPOSITORY, "examples", example), folder, { recursive: true });
+  const server = await startServer({ folder, path: `${example}.scene.json` });
+  const page = await browser.newPage({
+    viewport: { width: 1600, height: 900 },
+    colorScheme: "dark",
+  });
+  await page.goto(server.url);
+  await arrange(page, server);
   await page.waitForTimeout(SETTLE_MS);
   await page.mouse.move(0, 0);
-  await page.screenshot({ path: join(REPOSITORY, "docs/inspector.png") });
+  await page.screenshot({ path: join(REPOSITORY, "docs", picture) });
+  await page.close();
+  await server.stop();
+}
+
+const browser = await launchBrowser();
+try {
+  await take(browser, "playground", "inspector.png", editThePlayground);
+  await take(browser, "city", "city.png", flyIntoTheCity);
 } finally {
   await browser.close();
-  await server.stop();
 }

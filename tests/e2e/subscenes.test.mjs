@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import test from "node:test";
 import { run, serve, startServer } from "./support/livelink.mjs";
-import { MAIN_SCENE, makeProject, scene } from "./support/project.mjs";
+import { MAIN_SCENE, makeProject, REPOSITORY, scene } from "./support/project.mjs";
 import { until } from "./support/wait.mjs";
 
 const at = (x, more) => ({ Transform: { position: [x, 0, 0] }, ...more });
@@ -245,10 +245,16 @@ test("a recording holds when each section arrived, and replays, seeks and rewind
   assert.deepEqual(await server.call("world.hash"), halfway);
 });
 
-test("convert prints every section, and check finds what is wrong in a subscene", async () => {
+test("convert can print every section, check finds what is wrong, and neither writes", async () => {
   const cwd = makeProject({ ...files, [MAIN_SCENE]: scene(objects) });
-  const { entities } = JSON.parse((await run(["convert", MAIN_SCENE], { cwd })).stdout);
-  assert.equal(entities.filter(({ components }) => components.SceneTag).length, 16);
+  const streamed = async (...flags) =>
+    JSON.parse((await run(["convert", MAIN_SCENE, ...flags], { cwd })).stdout).entities.filter(
+      ({ components }) => components.SceneTag,
+    );
+  assert.equal((await streamed()).length, 0);
+  assert.equal((await streamed("--subscenes")).length, 16);
+  assert.equal((await run(["check", MAIN_SCENE], { cwd })).status, 0);
+  assert.equal(existsSync(join(cwd, ".livelink")), false);
   writeFileSync(join(cwd, "blocks/far.scene.json"), '{"livelink": 1,\n "objects": [{"id": 5}]}');
   for (const command of ["check", "bake"]) {
     const { status, stdout, stderr } = await run([command, MAIN_SCENE], { cwd });
@@ -270,7 +276,7 @@ test("bake writes a package with progress, and a damaged one is a clear error", 
     entities: 19,
   });
   assert.equal(stderr, "[1/2] blocks/far.scene.json\n[2/2] blocks/near.scene.json\n");
-  const convert = (path) => run(["convert", path], { cwd });
+  const convert = (path) => run(["convert", path, "--subscenes"], { cwd });
   assert.equal((await convert(totals.path)).stdout, (await convert(MAIN_SCENE)).stdout);
 
   writeFileSync(join(cwd, "blocks/far.scene.json"), JSON.stringify(scene(block("far", 9))));
@@ -282,4 +288,19 @@ test("bake writes a package with progress, and a damaged one is a clear error", 
   const damaged = await run(["check", totals.path], { cwd });
   assert.equal(damaged.status, 1);
   assert.match(damaged.stdout, /main.sections\/\w+.section: it is damaged: its checksum is wrong/);
+});
+
+test("what the first release baked still loads, whatever its types have gained", async () => {
+  const fixture = join(REPOSITORY, "tests/fixtures/baked-1");
+  const { stdout, stderr } = await run(["convert", join(fixture, "main.baked"), "--subscenes"]);
+  assert.equal(stderr, "");
+  const { entities } = JSON.parse(readFileSync(join(fixture, "entities.json"), "utf8"));
+  const asKnown = (value, known) =>
+    known?.constructor === Object
+      ? Object.fromEntries(
+          Object.keys(known).map((key) => [key, asKnown(value?.[key], known[key])]),
+        )
+      : value;
+  const loaded = JSON.parse(stdout).entities.map((each, i) => asKnown(each, entities[i]));
+  assert.deepEqual(loaded, entities);
 });

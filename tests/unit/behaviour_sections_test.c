@@ -369,6 +369,12 @@ static void static_objects_bake_flat(void **state) {
     assert_overwritten(s, "[]");
     assert_live(s, "brick", "LocalToWorld/value/12", "7");
     assert_lacks(s, "brick", "Translation");
+
+    author_set(s, "brick", "Spin", "{}");
+    assert_contains(studio_problems(s),
+                    "warning on brick: Spin cannot move an object that is Static");
+    author_unset(s, "brick", "Static");
+    assert_string_equal(studio_problems(s), "");
 }
 
 int main(void) {

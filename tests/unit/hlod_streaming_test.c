@@ -52,7 +52,32 @@ static void a_coarser_level_shows_while_the_finer_is_out(void **state) {
     assert_true(shows(s, "hlod#merged"));
 }
 
+static void what_was_merged_is_there_only_while_it_is_edited(void **state) {
+    studio *s = *state;
+    studio_put_scene(
+        s, "block.scene.json",
+        "{'id': 'hlod', 'components': {'Hlod': {'levels': [{'root': 'far'}]}}},"
+        "{'id': 'vane', 'parent': 'far', 'components': {'MeshRenderer': {}, 'Spin': {}}},"
+        "{'id': 'tower', 'components': {'Health': {'guard': 'named'}}}" MESH("far", "hlod")
+            MESH("plain", "far") MESH("named", "far"));
+    studio_open(s, SUBSCENE("block", ""));
+    assert_gone(s, "plain");
+    static const char *const kept[] = {"far", "vane", "named"};
+    for (size_t i = 0; i < LL_COUNT(kept); i++)
+        assert_lacks(s, kept[i], "RenderMesh");
+
+    district_open(s, "block");
+    assert_live(s, "plain", "RenderMesh/mesh", "'cube'");
+    assert_live(s, "vane", "RenderMesh/mesh", "'cube'");
+    district_close(s, "block");
+    assert_gone(s, "plain");
+    assert_lacks(s, "vane", "RenderMesh");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {studio_test(a_coarser_level_shows_while_the_finer_is_out)};
+    const struct CMUnitTest tests[] = {
+        studio_test(a_coarser_level_shows_while_the_finer_is_out),
+        studio_test(what_was_merged_is_there_only_while_it_is_edited),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

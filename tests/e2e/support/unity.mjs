@@ -113,7 +113,7 @@ export async function convert(path, ...args) {
   const pathOf = (entity) =>
     entity ? [...pathOf(byGuid.get(entity.components.Parent?.value)), entity.name] : [];
   const objects = entities
-    .filter(({ guid, components }) => !/[:#]/.test(guid) && !components.SceneTag)
+    .filter(({ guid }) => !/[:#]/.test(guid))
     .map((entity) => ({
       ...entity,
       path: pathOf(entity),

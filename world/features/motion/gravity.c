@@ -215,6 +215,7 @@ void ll__gravity_module(ll_module *module) {
         &(ll_type_desc){.name = "Gravity",
                         .size = sizeof(ll_gravity),
                         .fields = gravity_fields,
+                        .flags = LL_TYPE_MOVES,
                         .description = "Falls after a delay; below the floor, starts again."});
     ll_module_add_type(module, &(ll_type_desc){.name = "GravitySettings",
                                                .size = sizeof(ll_gravity_settings),

@@ -42,6 +42,7 @@ void ll__spin_module(ll_module *module) {
     ll_module_add_type(module, &(ll_type_desc){.name = "Spin",
                                                .size = sizeof(ll_spin),
                                                .fields = spin_fields,
+                                               .flags = LL_TYPE_MOVES,
                                                .description = "Turns steadily about an axis."});
     ll_module_add_system(module, &(ll_system_desc){.name = "Spin",
                                                    .query = {.all = {"Spin", "Rotation"}},

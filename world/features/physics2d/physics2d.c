@@ -179,7 +179,7 @@ static const ll_field_desc push_fields[] = {
 enum { AUTHORING = LL_TYPE_AUTHORING_ONLY, RUNTIME = LL_TYPE_RUNTIME_ONLY };
 
 static const ll_type_desc types[] = {
-    TYPE("Rigidbody2D", ll_rigidbody2d, body_fields, AUTHORING,
+    TYPE("Rigidbody2D", ll_rigidbody2d, body_fields, AUTHORING | LL_TYPE_MOVES,
          "A body in the XY plane, shaped by the colliders on it and below it."),
     TYPE("BoxCollider2D", ll_box_collider2d, box_fields, AUTHORING, "A rectangle to collide with."),
     TYPE("CircleCollider2D", ll_circle_collider2d, circle_fields, AUTHORING,

@@ -42,6 +42,7 @@ static const ll_type_desc types[] = {
     {.name = "PlayerShip",
      .size = sizeof(ll_player_ship),
      .fields = ship_fields,
+     .flags = LL_TYPE_MOVES,
      .description =
          "Flown with W, S, A and D or the arrows; Space and C climb and sink, and Shift boosts."},
     {.name = "PlayerShipState",

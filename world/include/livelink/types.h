@@ -68,6 +68,7 @@ enum {
     LL_TYPE_DERIVED = 1 << 3,        /* Computed by a system from other components; not editable. */
     LL_TYPE_IMPLIED = 1 << 4,        /* An entity without it counts as having its default value. */
     LL_TYPE_BAKE_ONLY = 1 << 5, /* For converters of later phases; it never reaches an entity. */
+    LL_TYPE_MOVES = 1 << 6, /* It moves its entity, so a static object that has it is warned of. */
     /* In neither place: an event, or what a method takes or gives. */
     LL_TYPE_MESSAGE = LL_TYPE_AUTHORING_ONLY | LL_TYPE_RUNTIME_ONLY,
 };
