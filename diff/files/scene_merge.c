@@ -166,8 +166,9 @@ static void append_with_line_ends(ll_span text, bool crlf, ll_text *out) {
 static void write_file(const ll__merger *merger, ll_text *out) {
     ll_text frame = {0}, whole = {0};
     write_frame(merger, &frame);
-    const char *inside = ll_json_locate(ll__span_of(&frame), "/objects", false) + 1;
-    ll_text_append(&whole, frame.data, (size_t)(inside - frame.data));
+    ll_span framed = ll__span_of(&frame);
+    const char *inside = ll_json_locate(framed, "/objects", false) + 1;
+    ll_text_append(&whole, framed.data, (size_t)(inside - framed.data));
     write_entries(merger, &whole);
     ll_text_add(&whole, inside);
 

@@ -334,10 +334,6 @@ bool ll_player_seek(ll_player *player, uint64_t position, ll_error *error) {
     return go_to_position(player, &(ll_seek){.position = position}, error);
 }
 
-bool ll_player_seek_line(ll_player *player, uint32_t number, ll_error *error) {
-    return go_to_line(player, &(ll_seek){.line = number}, error);
-}
-
 bool ll_player_ended(const ll_player *player) {
     return player->next == player->tape.lines.count;
 }
@@ -360,7 +356,7 @@ ll_player *ll_player_open(const ll_player_desc *desc, ll_text *text, ll_error *e
     ll_player *player = ll_alloc(sizeof *player);
     player->desc = *desc;
     ll_archive_init(&player->archive, desc->link.host);
-    if (ll_tape_read(&player->tape, text, error) && ll_player_seek_line(player, 0, error))
+    if (ll_tape_read(&player->tape, text, error) && go_to_line(player, &(ll_seek){0}, error))
         return player;
     ll_player_close(player);
     return NULL;

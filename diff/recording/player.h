@@ -43,7 +43,6 @@ void ll_player_step(ll_player *player);
 /* Goes to just after a position's last line, by one keyframe and under LL_KEYFRAME_TICKS ticks.
  * Going back past a scene edit opens a new link. */
 bool ll_player_seek(ll_player *player, uint64_t position, ll_error *error);
-bool ll_player_seek_line(ll_player *player, uint32_t number, ll_error *error); /* To just after. */
 
 /* A seek that can be taken in parts. */
 typedef struct ll_seek {

@@ -60,6 +60,7 @@ uint32_t ll_ids_hashes(const ll_text *table, const uint64_t **hashes) {
 const char *ll_ids_spell(const ll_text *table, uint32_t index) {
     const uint64_t *hashes;
     uint32_t count = ll_ids_hashes(table, &hashes);
+    if (index >= count) return "";
     const char *at = (const char *)(hashes + count), *end = table->data + table->size;
     for (; index > 0 && at < end; index--)
         at += strlen(at) + 1;

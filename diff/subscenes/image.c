@@ -22,7 +22,8 @@ typedef struct binding {
 typedef struct table_string {
     const ll_blob *blob; /* With one count; NULL until it is needed. */
     uint64_t hash;
-    uint32_t uses; /* In the block in hand. */
+    uint32_t uses;    /* In the block in hand. */
+    uint8_t valid_as; /* The halves of a GUID that it has been checked as. */
 } table_string;
 
 struct ll_image {
@@ -126,19 +127,24 @@ static size_t values_at(const ll_block_head *block) {
 }
 
 /* The size of a string as half of a GUID; more than any can have if it cannot be spelled. */
-static size_t half_size(const ll_image *image, uint32_t number) {
+static size_t half_size(const ll_image *image, ll_guid_half half, uint32_t number) {
     if (number > image->head->strings) return LL_GUID_BYTES_MAX;
     ll_span text = string_text(image, number);
-    return text.size && !text.data[0] ? LL_GUID_BYTES_MAX : text.size;
+    uint8_t *valid_as = &image->strings[number].valid_as;
+    if (!(*valid_as & half) && !ll_guid_half_valid(half, text.data, text.size))
+        return LL_GUID_BYTES_MAX;
+    *valid_as |= half;
+    return text.size;
 }
 
 static bool check_names(const ll_image *image, const ll_block_head *block) {
     const uint32_t *owners = numbers_of(block), *members = owners + block->rows;
     const uint32_t *names = members + block->rows;
-    for (uint32_t row = 0; row < block->rows; row++)
-        if (!owners[row] || names[row] > image->head->strings ||
-            half_size(image, owners[row]) + half_size(image, members[row]) >= LL_GUID_BYTES_MAX)
-            return false;
+    for (uint32_t row = 0; row < block->rows; row++) {
+        size_t size = half_size(image, LL_GUID_OWNER, owners[row]) +
+                      half_size(image, LL_GUID_MEMBER, members[row]);
+        if (size >= LL_GUID_BYTES_MAX || names[row] > image->head->strings) return false;
+    }
     return true;
 }
 

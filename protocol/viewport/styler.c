@@ -45,7 +45,7 @@ static bool lists(const char *const *names, uint32_t count, const char *name) {
     return false;
 }
 
-bool ll__styler_wants_type(const ll_styler *styler, const char *type) {
+static bool wants_type(const ll_styler *styler, const char *type) {
     return lists(styler->types.items, styler->types.count, type);
 }
 
@@ -61,7 +61,7 @@ ll_look_desc ll__styler_dress(ll_styler *styler, const ll_registry *registry, ll
 
     ll_look_desc look = {.parts = components, .drawing = &styler->pen};
     for (uint32_t i = 0; i < count; i++)
-        if (ll__styler_wants_type(styler, components[i].type->name))
+        if (wants_type(styler, components[i].type->name))
             components[look.part_count++] = components[i];
     return look;
 }

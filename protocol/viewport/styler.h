@@ -19,7 +19,6 @@ bool ll__styler_read(ll_styler *styler, const ll_filter *filter, const cJSON *ti
                      const ll_registry *registry, ll_error *error);
 void ll__styler_free(ll_styler *styler);
 
-bool ll__styler_wants_type(const ll_styler *styler, const char *type);
 bool ll__styler_wants_overlay(const ll_styler *styler, const ll_overlay_desc *overlay);
 /* An entity's look, which lasts until the next call. `components` is cut down to be part of it. */
 ll_look_desc ll__styler_dress(ll_styler *styler, const ll_registry *registry, ll_guid entity,

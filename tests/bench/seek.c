@@ -48,7 +48,8 @@ static void *open_shower(void) {
 
     ll_text text = {0};
     ll_error error;
-    ll_recorder recorder = {.sink = {&text, open_text, write_text, close_text, NULL}};
+    ll_recorder recorder = {
+        .sink = {&text, .open = open_text, .write = write_text, .close = close_text}};
     ll_recorder_follow(&recorder, link);
     ll_recorder_start(&recorder, "shower.jsonl", &error);
     for (int tick = 0; tick < TICKS; tick++) {

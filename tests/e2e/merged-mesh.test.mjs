@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { bytes, glb, SQUARE, square } from "./support/gltf.mjs";
+import { glb, SQUARE, square } from "./support/gltf.mjs";
 import { serve } from "./support/livelink.mjs";
 
 const rounded = (numbers) => numbers.map((number) => Math.round(number * 1000) / 1000 + 0);

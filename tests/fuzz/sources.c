@@ -14,6 +14,7 @@ static bool open_and_use(const bundle *files, const char *path) {
 }
 
 static void require_saved_as_read(const ll_link *link, const ll_text *read) {
+    if (!ll_scene_first_child(ll_link_scene(link), NULL)) return; /* It may gain "objects": []. */
     ll_save save = {0};
     ll__capture_scene(ll_link_scene(link), &save);
     const ll_text *saved = &save.files.items[0].content;

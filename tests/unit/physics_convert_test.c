@@ -5,6 +5,15 @@
 #define OBJECT(id, components) "{'id': '" id "', 'components': {" components "}}"
 #define CHILD(id, parent, components) \
     "{'id': '" id "', 'parent': '" parent "', 'components': {" components "}}"
+#define OPEN(s, ...) open_objects(s, (const char *[]){__VA_ARGS__, NULL})
+
+static void open_objects(studio *s, const char *const *objects) {
+    ll_text list = {0};
+    for (; *objects; objects++)
+        ll_text_printf(&list, "%s%s", list.size ? "," : "", *objects);
+    studio_open(s, list.data);
+    ll_text_free(&list);
+}
 
 static const ll_blob *blob_of(const studio *s, const char *guid) {
     const ll_physics_collider *collider = studio_value(s, guid, "PhysicsCollider");
@@ -62,9 +71,8 @@ static void each_kind_of_body_has_its_own_components(void **state) {
 
 static void sizes_and_offsets_follow_the_world_scale(void **state) {
     studio *s = *state;
-    studio_open(s,
-                OBJECT("top", "'Transform': {'scale': [2, 3, 1], 'position': [9, 9, 9]}") "," CHILD(
-                    "a", "top", "'BoxCollider2D': {'offset': [1, 1], 'edgeRadius': 0.1}"));
+    OPEN(s, OBJECT("top", "'Transform': {'scale': [2, 3, 1], 'position': [9, 9, 9]}"),
+         CHILD("a", "top", "'BoxCollider2D': {'offset': [1, 1], 'edgeRadius': 0.1}"));
     assert_shapes(s, "a", "r0.1 (1 1.5) (3 1.5) (3 4.5) (1 4.5)");
     author_unset(s, "a", "BoxCollider2D");
     author_set(s, "a", "CircleCollider2D", "{'offset': [1, 0]}");
@@ -89,15 +97,13 @@ static void sizes_and_offsets_follow_the_world_scale(void **state) {
 
 static void equal_colliders_share_a_blob_wherever_they_stand(void **state) {
     studio *s = *state;
-    studio_open(
-        s, OBJECT("a", "'Transform': {'scale': [0.3, 1.7, 1]}, 'BoxCollider2D': {}") "," OBJECT(
-               "b", "'Transform': {'scale': [0.3, 1.7, 1], 'position': [123.4, 5, 6]},"
-                    "'BoxCollider2D': {}, 'Rigidbody2D': {}"));
+    OPEN(s, OBJECT("a", "'Transform': {'scale': [0.3, 1.7, 1]}, 'BoxCollider2D': {}"),
+         OBJECT("b", "'Transform': {'scale': [0.3, 1.7, 1], 'position': [123.4, 5, "
+                     "6]},'BoxCollider2D': {}, 'Rigidbody2D': {}"));
     for (int degrees = 0; degrees < 360; degrees += 17) {
-        author_edit(s,
-                    "{'op': 'set', 'id': 'b', 'path': '/components/Transform/rotation/2', "
-                    "'value': %d}",
-                    degrees);
+        author_edit(
+            s, "{'op': 'set', 'id': 'b', 'path': '/components/Transform/rotation/2', 'value': %d}",
+            degrees);
         assert_ptr_equal(blob_of(s, "a"), blob_of(s, "b"));
     }
     author_set(s, "b", "BoxCollider2D/size/0", "2");
@@ -106,11 +112,11 @@ static void equal_colliders_share_a_blob_wherever_they_stand(void **state) {
 
 static void the_material_is_the_colliders_else_the_bodys_else_the_default(void **state) {
     studio *s = *state;
-    studio_open(s, OBJECT("a", "'Rigidbody2D': {'material': {'friction': 0.9}},"
-                               "'BoxCollider2D': {'material': {'custom': true, 'bounciness': 1}},"
-                               "'BoxCollider2D#off': {'$enabled': false},"
-                               "'BoxCollider2D#part': {'usedByComposite': true},"
-                               "'CircleCollider2D#zone': {'isTrigger': true}"));
+    studio_open(s,
+                OBJECT("a", "'Rigidbody2D': {'material': {'friction': 0.9}},'BoxCollider2D': "
+                            "{'material': {'custom': true, 'bounciness': 1}},'BoxCollider2D#off': "
+                            "{'$enabled': false},'BoxCollider2D#part': {'usedByComposite': "
+                            "true},'CircleCollider2D#zone': {'isTrigger': true}"));
     assert_string_equal(shapes_of(s, "a", true), "0.4 1; 0.4 0 trigger");
     author_set(s, "a", "Rigidbody2D/material/custom", "true");
     assert_string_equal(shapes_of(s, "a", true), "0.4 1; 0.9 0 trigger");
@@ -132,8 +138,8 @@ static void a_polygon_is_converted_as_it_is_or_reported(void **state) {
         {"[]", "fewer than 3"},
         {"[[[0, 0], [1, 0], [1, 0.00001]]]", "under 0.1 mm"},
         {"[[[0, 0], [1e6, 0], [0, 1e6]]]", "100 km"},
-        {"[[[0,0],[1,1],[2,4],[3,9],[4,16],[5,25],[6,36],[7,49],[8,64],[9,81],[10,100],[11,121],"
-         "[12,144],[13,169],[14,196],[15,225],[16,256]]]",
+        {"[[[0,0],[1,1],[2,4],[3,9],[4,16],[5,25],[6,36],[7,49],[8,64],[9,81],[10,100],[11,121],["
+         "12,144],[13,169],[14,196],[15,225],[16,256]]]",
          "more than 16"},
     };
     for (size_t i = 0; i < LL_COUNT(REFUSED); i++) {
@@ -150,20 +156,11 @@ static void a_polygon_is_converted_as_it_is_or_reported(void **state) {
 
 static void a_body_gathers_its_descendants_and_an_edit_reconverts_only_that(void **state) {
     studio *s = *state;
-    studio_open(
-        s,
-        OBJECT("a", "'Rigidbody2D': {}, 'CircleCollider2D': {}") "," CHILD("arm", "a", "'Transform': {'position': [2, 0, 0], 'rotation': [0, 0, 90]}") "," CHILD(
-            "hand",
-            "arm", "'CircleCollider2D': {'offset': [2, 0]}") "," CHILD("picture", "a",
-                                                                       "") "," CHILD("rider", "a",
-                                                                                     "'Rigidbody2D'"
-                                                                                     ": {}, "
-                                                                                     "'CircleCollid"
-                                                                                     "er2D': "
-                                                                                     "{'radius': "
-                                                                                     "3}") "," OBJECT("b",
-                                                                                                      "'Rigidbody2D': {}") "," OBJECT("ground",
-                                                                                                                                      "'BoxCollider2D': {}"));
+    OPEN(s, OBJECT("a", "'Rigidbody2D': {}, 'CircleCollider2D': {}"),
+         CHILD("arm", "a", "'Transform': {'position': [2, 0, 0], 'rotation': [0, 0, 90]}"),
+         CHILD("hand", "arm", "'CircleCollider2D': {'offset': [2, 0]}"), CHILD("picture", "a", ""),
+         CHILD("rider", "a", "'Rigidbody2D': {}, 'CircleCollider2D': {'radius': 3}"),
+         OBJECT("b", "'Rigidbody2D': {}"), OBJECT("ground", "'BoxCollider2D': {}"));
     assert_shapes(s, "a", "r0.5 (0 0); r0.5 (2 2)");
     assert_live(s, "a", "PhysicsMass/center", "[1, 1]");
     assert_live(s, "a", "PhysicsMass/inverseInertia", "0.47058824"); /* r² / 2 + 2 is 2.125. */

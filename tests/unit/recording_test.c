@@ -63,9 +63,10 @@ static session *session_open(uint64_t seed, size_t budget) {
     live->room = SIZE_MAX;
     random_project_put(live->host);
     live->link = random_project_open(live->host);
-    live->recorder = (ll_recorder){.sink = {live, open_file, write_file, close_file, NULL},
-                                   .desc.modules = MODULES,
-                                   .buffer.budget = budget};
+    live->recorder =
+        (ll_recorder){.sink = {live, .open = open_file, .write = write_file, .close = close_file},
+                      .desc.modules = MODULES,
+                      .buffer.budget = budget};
     ll_recorder_follow(&live->recorder, live->link);
     assert_true(edit(live, parse("[{\"op\":\"create\",\"id\":\"mover\",\"components\":"
                                  "{\"Spin\":{},\"Bounce\":{}}}]")));

@@ -44,6 +44,15 @@ static bool member_valid(const char *member) {
     return *member == '\0' || (*member == '#' && ll_id_valid(member + 1));
 }
 
+bool ll_guid_half_valid(ll_guid_half half, const char *data, size_t size) {
+    char text[LL_GUID_BYTES_MAX];
+    if (size >= sizeof text || memchr(data, '\0', size)) return false;
+    memcpy(text, data, size);
+    text[size] = '\0';
+    if (half == LL_GUID_MEMBER) return member_valid(text);
+    return (size > 1 && text[size - 1] == ':') || ll_id_valid(text);
+}
+
 /* Returns what follows the number, or NULL if it is 0, starts with 0 or is too large. */
 static const char *read_serial(const char *digits, uint64_t *serial) {
     if (*digits < '1' || *digits > '9') return NULL;

@@ -21,6 +21,10 @@ enum { LL_ID_BYTES_MAX = 64, LL_GUID_BYTES_MAX = 1024 /* With its NUL. */ };
 
 bool ll_id_valid(const char *text);
 
+/* Whether stored text can be that half of a GUID that was not spawned. */
+typedef enum ll_guid_half { LL_GUID_OWNER = 1, LL_GUID_MEMBER = 2 } ll_guid_half;
+bool ll_guid_half_valid(ll_guid_half half, const char *data, size_t size);
+
 static inline bool ll_guid_is_spawned(ll_guid guid) {
     return (guid.owner & LL_GUID_SPAWNED) != 0;
 }

@@ -62,7 +62,8 @@ static ll__wide_quat product(ll__wide_quat a, ll__wide_quat b) {
                            a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
-ll_quat ll__quat_narrow(ll__wide_quat q) {
+/* Scaled to unit length; identity for a zero or non-finite one. */
+static ll_quat narrow(ll__wide_quat q) {
     double length = sqrt(squared_length(q));
     if (length == 0 || !isfinite(length)) return IDENTITY;
     double scale = 1 / length;
@@ -74,7 +75,7 @@ ll_quat ll__quat_narrow(ll__wide_quat q) {
 static ll_quat canonical_without_noise(ll__wide_quat q, double noise) {
     ll__wide_quat clean = {fabs(q.x) < noise ? 0 : q.x, fabs(q.y) < noise ? 0 : q.y,
                            fabs(q.z) < noise ? 0 : q.z, fabs(q.w) < noise ? 0 : q.w};
-    return ll_quat_canonical(ll__quat_narrow(clean));
+    return ll_quat_canonical(narrow(clean));
 }
 
 static ll__wide_quat turn_about(double x, double y, double z, double degrees) {
@@ -87,7 +88,7 @@ static ll__wide_quat turn_about(double x, double y, double z, double degrees) {
 ll_quat ll_quat_from_axis_angle(ll_vec3 axis, double degrees) {
     double length = sqrt(squared_length((ll__wide_quat){axis.x, axis.y, axis.z, 0}));
     if (length == 0) return IDENTITY;
-    return ll__quat_narrow(turn_about(axis.x / length, axis.y / length, axis.z / length, degrees));
+    return narrow(turn_about(axis.x / length, axis.y / length, axis.z / length, degrees));
 }
 
 ll_quat ll_quat_multiply(ll_quat a, ll_quat b) {
@@ -98,7 +99,7 @@ ll_quat ll_quat_multiply(ll_quat a, ll_quat b) {
 ll_quat ll_quat_normalize(ll_quat q) {
     /* One that is as near to unit length as floats get stays, so a second call changes nothing. */
     if (fabs(squared_length(widen(q)) - 1) <= FLT_EPSILON) return q;
-    return ll__quat_narrow(widen(q));
+    return narrow(widen(q));
 }
 
 ll_quat ll_quat_canonical(ll_quat q) {

@@ -16,8 +16,6 @@ typedef struct ll__basis {
     double axis[3][3];
 } ll__basis;
 
-/* Scaled to unit length; identity for a zero or non-finite one. */
-ll_quat ll__quat_narrow(ll__wide_quat q);
 ll__basis ll__basis_from_quat(ll_quat q);
 /* Canonical. The basis must be orthonormal and right-handed. */
 ll_quat ll__basis_to_quat(const ll__basis *basis);

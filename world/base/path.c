@@ -116,7 +116,7 @@ bool ll_path_is_hidden(const char *path) {
 
 bool ll_path_resolve_new(ll_path *resolved, const char *folder, const char *relative,
                          ll_error *error) {
-    ll_path folded;
+    ll_path folded = {0};
     if (!ll_path_join(&folded, "", relative, error)) return false;
     if (ll_path_is_hidden(folded.text))
         return ll_fail(error, LL_ERROR_FILE,

@@ -1,5 +1,6 @@
 #include "world/ecs/bulk.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "world/base/guid.h"
@@ -40,7 +41,7 @@ static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
 /* `places` are the rows' entries in the index of GUIDs. */
 static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
                     ll_map_entry *const *places, uint32_t from, uint32_t end) {
-    ll__family *family = from < end ? ll__family_get(world, recipe) : NULL;
+    ll__family *family = ll__family_get(world, recipe);
     while (from < end) {
         ll__rows rows = ll__rows_add(world, family, end - from);
         copy_rows(batch, from, rows);
@@ -49,6 +50,7 @@ static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *b
         for (uint32_t i = 0; i < rows.count; i++) {
             world->slots.items[entities[i].index] =
                 (ll__slot){rows.chunk, rows.first + i, entities[i].generation};
+            assert(places[from + i]);
             places[from + i]->number = entities[i].index;
         }
         from += rows.count;
@@ -95,7 +97,7 @@ void ll_world_insert(ll_world *world, const ll_batch *batch) {
     }
     for (uint32_t from = 0, row = 0; row <= batch->count; row++) {
         if (row < batch->count && places[row]) continue;
-        add_run(world, &recipe, batch, places, from, row);
+        if (from < row) add_run(world, &recipe, batch, places, from, row);
         if (row < batch->count) let_go(world, batch, row);
         from = row + 1;
     }

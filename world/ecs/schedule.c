@@ -1,4 +1,5 @@
 /* Systems as data: following the world's `Systems` and settings, and telling what comes of them. */
+#include <assert.h>
 #include <string.h>
 
 #include "world/base/error.h"
@@ -64,6 +65,7 @@ bool ll_world_check_schedule(const ll_world *world, const ll_systems *wanted, ll
 
 /* A bad list gives way to the code's own, not to the last good one: a keyframe knows no past. */
 static void follow(ll__schedule *schedule, const ll_systems *wanted) {
+    assert(wanted && "without a holder, it is the default");
     ll_error reported_elsewhere;
     if (!ll__systems_order(schedule->descs, schedule->count, &wanted->order, schedule->order,
                            &reported_elsewhere))

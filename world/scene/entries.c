@@ -102,7 +102,8 @@ bool ll_scene_prefab_used(const ll_scene *scene, const ll_object *root, const ll
     return false;
 }
 
-bool ll_entry_is_bare(const char *text) {
+/* Whether an entry says nothing but its id. */
+static bool is_bare(const char *text) {
     ll_json_cursor cursor = ll_json_enter((ll_span){text, strlen(text)});
     ll_json_next(&cursor);
     return !ll_json_next(&cursor);
@@ -111,8 +112,7 @@ bool ll_entry_is_bare(const char *text) {
 bool ll__document_vacant(const ll_scene *scene, const ll_document *document) {
     const ll_object *root = document->first;
     return is_unwritten(document) && root && root == document->last &&
-           ll_entry_is_bare(ll_object_text(root)) &&
-           !ll_scene_prefab_used(scene, root, &(ll_map){0});
+           is_bare(ll_object_text(root)) && !ll_scene_prefab_used(scene, root, &(ll_map){0});
 }
 
 void ll_scene_write_unwritten(const ll_scene *scene, ll_text *out) {

@@ -24,7 +24,5 @@ const ll_object *ll_object_next_copy(const ll_object *copy);
 const ll_object *ll_scene_unwritten_prefab(const ll_scene *scene, const char *name);
 /* Whether it has an instance, or the main scene a field naming it, whose key is not in `except`. */
 bool ll_scene_prefab_used(const ll_scene *scene, const ll_object *root, const ll_map *except);
-/* Whether an entry says nothing but its id. */
-bool ll_entry_is_bare(const char *text);
 
 #endif

@@ -138,7 +138,7 @@ bool ll__op_destination(ll__op *op, const ll_object *moving, ll_object **parent,
     if (!ll__op_optional_object(op, "parent", parent, error)) return false;
     *file = *parent ? (*parent)->document : op->scene->documents.items[0];
     ll_holding_object holding;
-    if (!ll_object_holds_subscene(*parent, &holding) || holding.copy ||
+    if (!*parent || !ll_object_holds_subscene(*parent, &holding) || holding.copy ||
         (moving && moving->parent == *parent))
         return true;
     *file = ll__open_subscene(op->scene, (*parent)->guid);
@@ -183,11 +183,11 @@ static bool unpack(ll_scene *scene, const migration *work, ll_document *to, ll__
 
 bool ll__move_to_file(ll_scene *scene, ll_object *root, const cJSON *record, ll_document *to,
                       ll__position position, ll_error *error) {
+    ll__rewriter mover = {scene, .from_folder = root->document->folder.text,
+                          .to_folder = to->folder.text};
     for (const ll_object *each = root; each && to->is_subscene; each = ll_object_walk(each, root))
         if (each->holds_subscene) return ll_fail(error, LL_ERROR_INVALID, "subscenes do not nest");
     migration work = {0};
-    ll__rewriter mover = {scene, .from_folder = root->document->folder.text,
-                          .to_folder = to->folder.text};
     pack(&work, &mover, root, record);
     bool moved = ll__delete(scene, root, error) && unpack(scene, &work, to, position, error);
     LL_VEC_EACH (migrant, entry, &work.entries)

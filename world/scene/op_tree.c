@@ -234,7 +234,7 @@ bool ll__op_move(ll__op *op, ll_error *error) {
                ll_error_at(error, "/parent");
 
     ll_object *parent = NULL;
-    ll__position position;
+    ll__position position = {0};
     ll_document *file = NULL;
     if (!ll__op_destination(op, object, &parent, &file, error)) return false;
     const ll_object *holder = parent ? parent : &file->top;

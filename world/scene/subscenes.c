@@ -1,6 +1,7 @@
 /* Which objects hold subscenes, and reading those that are open. */
 #include "world/scene/subscenes.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "livelink/sections.h"
@@ -31,8 +32,9 @@ void ll__note_markers(ll_scene *scene, ll_object *object) {
 bool ll_object_holds_subscene(const ll_object *object, ll_holding_object *holding) {
     if (!object || !object->holds_subscene || !object->converts || !ll__is_main(object->document))
         return false;
-    const ll_subscene *value =
-        (const ll_subscene *)find_enabled(object, object->document->scene->subscene_name)->value;
+    const ll_authored *component = find_enabled(object, object->document->scene->subscene_name);
+    assert(component);
+    const ll_subscene *value = (const ll_subscene *)component->value;
     *holding = (ll_holding_object){object, value->scene, value->copy};
     return value->scene != NULL;
 }

@@ -1,6 +1,8 @@
 /* A file's `types` as text, within the frame around its objects. */
 #include "world/scene/types.h"
 
+#include <assert.h>
+
 #include "world/base/error.h"
 #include "world/base/json_write.h"
 #include "world/scene/model.h"
@@ -92,6 +94,7 @@ void ll__types_put(ll_document *document, const char *text) {
     ll_text_add(&old, document->head.data);
     ll_text_add(&old, document->tail.data);
     splice(document, (ll_span){ll_text_string(&old), old.size}, text, &frame);
+    assert(frame.data);
 
     const char *inside = ll_json_locate((ll_span){frame.data, frame.size}, "/objects", false) + 1;
     ll_text_truncate(&document->head, 0);

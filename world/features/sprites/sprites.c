@@ -136,7 +136,7 @@ static bool convert_renderer(ll_convert *context, const void *value) {
         } else if (ll_guid_is_null(render.sprite)) {
             ll_convert_warn(context, "\"%s\" has no sprite \"%s\"", file, part);
         }
-    } else if (*sprite) {
+    } else if (file[0]) {
         return ll_convert_fail(
             context, "the sprite \"%s\" is neither an image file nor one of square and circle",
             sprite);
