@@ -7,6 +7,8 @@
 #include "world/ecs/storage.h"
 #include "world/schema/value.h"
 
+enum { LOOK_AHEAD = 16 }; /* Enough for a load from memory to arrive. */
+
 /* --- Inserting --- */
 
 static bool is_by_row(const ll_type *type) {
@@ -59,7 +61,6 @@ static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *b
 
 /* The index has room, so its entries stay where they are. An entry that was there gives NULL. */
 static void claim_guids(ll_map *index, const ll_batch *batch, ll_map_entry **places) {
-    enum { LOOK_AHEAD = 16 };
     for (uint32_t row = 0; row < batch->count + LOOK_AHEAD; row++) {
         if (row < batch->count) ll_map_prefetch(index, ll_guid_key(batch->guids[row]));
         if (row < LOOK_AHEAD) continue;
@@ -113,10 +114,10 @@ typedef struct eviction {
     LL_VEC(ll_entity) doomed;
 } eviction;
 
-static bool has_mark(const ll__chunk *chunk, ll_component mark) {
-    uint32_t member = ll__archetype_member(chunk->archetype, mark.type);
-    return ll_value_equal(&chunk->archetype->members[member].type->value,
-                          chunk->columns[member].data, mark.value);
+static bool has_mark(const ll__archetype *archetype, const ll__chunk *chunk, ll_component mark) {
+    uint32_t member = ll__archetype_member(archetype, mark.type);
+    return ll_value_equal(&archetype->members[member].type->value, chunk->columns[member].data,
+                          mark.value);
 }
 
 /* From each chunk's end, so that no row has to move. */
@@ -124,9 +125,14 @@ static void doom(eviction *work, const ll__archetype *archetype) {
     if (!ll__archetype_has(archetype, work->marks[0].type) ||
         !ll__archetype_has(archetype, work->marks[1].type))
         return;
+    uint32_t marked = ll__archetype_member(archetype, work->marks[0].type);
     for (uint32_t i = archetype->chunks.count; i-- > 0 && work->doomed.count < work->budget;) {
+        if (i >= LOOK_AHEAD)
+            __builtin_prefetch(&archetype->chunks.items[i - LOOK_AHEAD]->columns[marked]);
         const ll__chunk *chunk = archetype->chunks.items[i];
-        if (!has_mark(chunk, work->marks[0]) || !has_mark(chunk, work->marks[1])) continue;
+        if (!has_mark(archetype, chunk, work->marks[0]) ||
+            !has_mark(archetype, chunk, work->marks[1]))
+            continue;
         for (uint32_t row = chunk->count; row-- > 0 && work->doomed.count < work->budget;)
             ll_vec_push(&work->doomed, chunk->entities[row]);
     }
@@ -140,6 +146,8 @@ uint32_t ll_world_evict(ll_world *world, const ll_component marks[2], ll_type_id
             if (ll__archetype_has(*archetype, first) == (pass == 0)) doom(&work, *archetype);
 
     LL_VEC_EACH (const ll_entity, entity, &work.doomed) {
+        if (work.doomed.items + work.doomed.count - entity > LOOK_AHEAD)
+            ll_world_prefetch(world, ll_entity_guid(world, entity[LOOK_AHEAD]));
         if (ll_guid_is_spawned(ll_entity_guid(world, *entity)))
             ll_entity_destroy(world, *entity);
         else

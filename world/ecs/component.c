@@ -75,12 +75,20 @@ static void move(ll_world *world, ll__slot *slot, ll__family *family) {
     slot->row = to.first;
 }
 
-/* For a type that the entity lacks, or a shared value that differs from its own. */
-static bool set_by_moving(ll_world *world, ll__slot *slot, ll_component component) {
+static ll__family *family_with(ll_world *world, const ll__slot *slot, ll_component component) {
+    const ll_type *type = ll_schema_type(world->schema, component.type);
+    if (type && !(type->flags & LL_TYPE_SHARED))
+        return ll__family_toggle(world, slot->chunk, slot->row, component.type);
     ll__recipe recipe;
     ll__recipe_read(&recipe, slot->chunk, slot->row);
-    if (world->locks || !ll__recipe_set(&recipe, world->schema, component)) return false;
-    ll__family *family = ll__family_get(world, &recipe);
+    return ll__recipe_set(&recipe, world->schema, component) ? ll__family_get(world, &recipe)
+                                                             : NULL;
+}
+
+/* For a type that the entity lacks, or a shared value that differs from its own. */
+static bool set_by_moving(ll_world *world, ll__slot *slot, ll_component component) {
+    ll__family *family = world->locks ? NULL : family_with(world, slot, component);
+    if (!family) return false;
     uint32_t member = ll__archetype_member(family->archetype, component.type);
     const ll__member *about = &family->archetype->members[member];
 
@@ -111,10 +119,7 @@ bool ll_entity_set(ll_world *world, ll_entity entity, ll_type_id type, const voi
 void ll_entity_remove(ll_world *world, ll_entity entity, ll_type_id type) {
     ll__slot *slot = ll__slot_visit(world, entity);
     if (!slot || world->locks || !ll__archetype_has(slot->chunk->archetype, type)) return;
-    ll__recipe recipe;
-    ll__recipe_read(&recipe, slot->chunk, slot->row);
-    ll__recipe_remove(&recipe, type);
-    move(world, slot, ll__family_get(world, &recipe));
+    move(world, slot, ll__family_toggle(world, slot->chunk, slot->row, type));
 }
 
 const void *ll_entity_field(const ll_world *world, ll_entity entity, const char *type,

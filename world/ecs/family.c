@@ -56,7 +56,25 @@ ll__family *ll__family_get(ll_world *world, const ll__recipe *recipe) {
     return family;
 }
 
+ll__family *ll__family_toggle(ll_world *world, const ll__chunk *chunk, uint32_t row,
+                              ll_type_id type) {
+    ll__family *from = chunk->family;
+    if (from->shortcut.family && from->shortcut.type == type &&
+        from->shortcut.frees == world->family_frees)
+        return from->shortcut.family;
+    ll__recipe recipe;
+    ll__recipe_read(&recipe, chunk, row);
+    if (ll__archetype_has(from->archetype, type))
+        ll__recipe_remove(&recipe, type);
+    else if (!ll__recipe_set(&recipe, world->schema, (ll_component){type, NULL}))
+        return NULL;
+    from->shortcut.type = type;
+    from->shortcut.frees = world->family_frees;
+    return from->shortcut.family = ll__family_get(world, &recipe);
+}
+
 void ll__family_free(ll_world *world, ll__family *family) {
+    world->family_frees++;
     ll__table_remove(&world->families, &family->node);
     if (!ll_guid_is_null(family->origin)) unlink_from_origin(world, family);
     for (uint32_t i = 0; i < family->archetype->count; i++)

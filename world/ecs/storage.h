@@ -96,6 +96,12 @@ typedef struct ll__family {
     ll__archetype *archetype;
     ll_guid origin;
     struct ll__family *previous_of_origin, *next_of_origin;
+    /* Where adding or removing a type last led. It holds while no family has been freed. */
+    struct {
+        ll_type_id type;
+        uint64_t frees;
+        struct ll__family *family;
+    } shortcut;
     struct ll__chunk_list open, full; /* Full chunks have the archetype's `rows_max` rows. */
     ll__shared *shared[];             /* By member; NULL for those that are not shared. */
 } ll__family;
@@ -117,6 +123,10 @@ void ll__recipe_write_image(const ll__recipe *recipe, const ll__archetype *arche
 
 /* Made if need be, so the caller must go on to give it a row. */
 ll__family *ll__family_get(ll_world *world, const ll__recipe *recipe);
+/* The same, for a row's family without a type that it has, or with one that it lacks and that is
+ * not shared. NULL if that cannot be added. */
+ll__family *ll__family_toggle(ll_world *world, const ll__chunk *chunk, uint32_t row,
+                              ll_type_id type);
 void ll__family_free(ll_world *world, ll__family *family);
 
 /* --- Chunks --- */
@@ -197,6 +207,7 @@ struct ll_world {
     ll__table archetypes, families, shared_values;
     LL_VEC(ll__archetype *) listed;
     ll_map by_origin; /* To the first of its families. */
+    uint64_t family_frees;
     uint32_t chunk_count;
     uint64_t chunk_bytes;
     LL_VEC(uint64_t) image; /* Scratch. */

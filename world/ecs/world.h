@@ -59,9 +59,8 @@ typedef struct ll_entity_desc {
 
 /* Null over LL_ENTITIES_MAX or LL_ENTITY_COMPONENTS_MAX, or if the GUID is null or in use. */
 ll_entity ll_entity_create(ll_world *world, const ll_entity_desc *desc);
-/* Hints: that there will be so many entities, and that one with this GUID is about to be made. */
+/* A hint that there will be so many entities. */
 void ll_world_reserve(ll_world *world, size_t count);
-void ll_world_prefetch(const ll_world *world, ll_guid guid);
 /* Unlike ll_entity_destroy, it leaves the entity's group alone. */
 void ll_entity_destroy_alone(ll_world *world, ll_entity entity);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { LOOK_AHEAD = 8 }; /* Enough for a load from memory to arrive. */
+enum { LOOK_AHEAD = 16 }; /* Enough for a load from memory to arrive. */
 
 typedef struct change {
     ll_guid mesh;
@@ -34,15 +34,34 @@ void ll__hiding_wish(ll__hiding *hiding, ll_guid mesh, bool add) {
     *(change *)ll_list_push(&hiding->changes, sizeof(change)) = (change){mesh, add};
 }
 
+/* Keeps only the changes that gave a mesh its first wish, or took its last. */
 static void count_changes(ll__hiding *hiding) {
-    const change *changes = hiding->changes.items;
+    change *changes = hiding->changes.items;
+    uint32_t kept = 0;
     for (uint32_t i = 0, count = hiding->changes.count; i < count; i++) {
         if (i + LOOK_AHEAD < count)
             ll_tally_prefetch(&hiding->wishes, ll_tally_key(changes[i + LOOK_AHEAD].mesh));
         uint64_t key = ll_tally_key(changes[i].mesh);
-        uint32_t wishes = ll_tally_get(&hiding->wishes, key);
-        ll_tally_set(&hiding->wishes, key, changes[i].add ? wishes + 1 : wishes - 1);
+        uint32_t before = ll_tally_get(&hiding->wishes, key);
+        uint32_t after = changes[i].add ? before + 1 : before - 1;
+        ll_tally_set(&hiding->wishes, key, after);
+        if (!before || !after) changes[kept++] = changes[i];
     }
+    hiding->changes.count = kept;
+}
+
+static void check_changes(ll__hiding *hiding, ll_list *wrong) {
+    const change *changes = hiding->changes.items;
+    for (uint32_t i = 0, count = hiding->changes.count; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            ll_world_prefetch(hiding->world, changes[i + LOOK_AHEAD].mesh);
+            ll_tally_prefetch(&hiding->wishes, ll_tally_key(changes[i + LOOK_AHEAD].mesh));
+        }
+        ll_entity entity = ll_world_find(hiding->world, changes[i].mesh);
+        if (entity.generation && is_wrong(hiding, entity, changes[i].mesh))
+            push_entity(wrong, entity);
+    }
+    hiding->changes.count = 0;
 }
 
 void ll__hiding_restart(ll__hiding *hiding) {
@@ -57,7 +76,7 @@ static int compare_indexes(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static void list_wrong(ll__hiding *hiding, ll_list *wrong) {
+static void check_newborn(ll__hiding *hiding, ll_list *wrong) {
     /* Nobody has seen what came while there were no wishes. */
     if (!hiding->observing) ll_list_matches(hiding->hidden, &hiding->newborn);
     const ll_entity *newborn = hiding->newborn.items;
@@ -69,19 +88,14 @@ static void list_wrong(ll__hiding *hiding, ll_list *wrong) {
         if (!ll_guid_is_null(guid) && is_wrong(hiding, newborn[i], guid))
             push_entity(wrong, newborn[i]);
     }
-    for (uint32_t i = 0; i < hiding->changes.count; i++) {
-        ll_guid guid = ((change *)hiding->changes.items)[i].mesh;
-        ll_entity entity = ll_world_find(hiding->world, guid);
-        if (entity.generation && is_wrong(hiding, entity, guid)) push_entity(wrong, entity);
-    }
-    ll_list_free(&hiding->newborn);
-    ll_list_free(&hiding->changes);
+    hiding->newborn.count = 0;
 }
 
 void ll__hiding_apply(ll__hiding *hiding) {
     ll_list wrong = {0};
     count_changes(hiding);
-    list_wrong(hiding, &wrong);
+    check_newborn(hiding, &wrong);
+    check_changes(hiding, &wrong);
     /* The order of the moves decides that of the rows, which must be the same after a seek. */
     ll_entity *entities = wrong.items;
     if (wrong.count) qsort(entities, wrong.count, sizeof *entities, compare_indexes);

@@ -36,6 +36,9 @@ ll_type_id ll_world_type(const ll_world *world, const char *name); /* 0 if there
 uint32_t ll_world_entity_count(const ll_world *world);
 uint32_t ll_world_spawned_count(const ll_world *world);       /* Those of them made at run time. */
 ll_entity ll_world_find(const ll_world *world, ll_guid guid); /* Null if there is none. */
+/* A hint that this GUID is about to be looked for. Given some steps ahead in a loop over many, it
+ * lets their waits for memory overlap. */
+void ll_world_prefetch(const ll_world *world, ll_guid guid);
 
 /* --- Entities ---
  * Given a stale handle, readers return null and writers do nothing. */
