@@ -89,8 +89,10 @@ bool ll_disk_open_file(const ll_disk *disk, const char *path, ll_disk_file *file
 static int read_all(const ll_disk_file *file, ll_text *content) {
     if (file->size > LL_FILE_BYTES_MAX) return EFBIG;
     size_t start = content->size;
-    for (size_t room = (size_t)file->size + 1;; room = READ_BYTES) {
+    for (size_t expected = start + (size_t)file->size;;) {
+        /* One byte to spare finds the end without moving all that was read. */
         size_t before = content->size;
+        size_t room = before <= expected ? expected - before + 1 : READ_BYTES;
         ssize_t count = read(file->descriptor, ll_text_extend(content, room), room);
         int cause = count < 0 ? errno : 0;
         ll_text_truncate(content, before + (count > 0 ? (size_t)count : 0));
