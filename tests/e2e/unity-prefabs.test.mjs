@@ -186,7 +186,7 @@ test("subscenes share ids and a script with each other, opened or imported", asy
   });
   await run(["import", SCENE, "-o", "level.scene.json"], { cwd: folder });
   for (const path of [SCENE, "level.scene.json"]) {
-    const { entities, objects, at } = await convert(join(folder, path));
+    const { entities, objects, at } = await convert(join(folder, path), "--subscenes");
     const aims = entities.flatMap(({ components }) => components.Aim ?? []);
     assert.deepEqual(
       aims.toSorted((a, b) => a.range - b.range),
@@ -195,7 +195,7 @@ test("subscenes share ids and a script with each other, opened or imported", asy
         { range: 1, label: "" },
       ],
     );
-    assert.equal(objects.length, 3);
+    assert.equal(objects.filter(({ components }) => !components.SceneTag).length, 3);
     assert.match(at("No.unity").components.Unconverted.what[0], /the missing asset/);
   }
 

@@ -7,6 +7,7 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const FLAGS = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
+  "--disable-gpu-compositing", // In software, the page's own compositor takes half the time.
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
