@@ -4,6 +4,7 @@
 #include "diff/subscenes/packing.h"
 #include "world/base/map.h"
 #include "world/base/pool.h"
+#include "world/ecs/bulk.h"
 #include "world/scene/subscenes.h"
 #include "world/schema/layout.h"
 
@@ -113,14 +114,24 @@ static void write_block(writer *work, const ll_section_row *rows, uint32_t count
     work->head.entities += count;
 }
 
+static uint64_t burden_of(const writer *work, const ll_section_row *row) {
+    const ll_baked_part *parts = work->layout->parts.items + row->first;
+    uint64_t burden = 0;
+    for (uint32_t i = 0; i < row->count; i++)
+        burden += ll_value_burden(&parts[i].type->value, parts[i].value);
+    return burden;
+}
+
+/* A block loads whole, so one with long lists has fewer rows. */
 static void write_blocks(writer *work, uint32_t number) {
     const ll_section_row *rows = work->layout->rows.items;
     uint32_t total = work->layout->rows.count;
     for (uint32_t first = 0, end = 0; first < total; first = end) {
-        while (end < total && end - first < LL_BLOCK_ROWS_MAX &&
+        uint64_t cost = 0;
+        while (end < total && cost < LL_BLOCK_ROWS_MAX &&
                rows[end].section == rows[first].section && rows[end].depth == rows[first].depth &&
                rows[end].kind == rows[first].kind)
-            end++;
+            cost += 1 + burden_of(work, &rows[end++]);
         if (rows[first].section == number) write_block(work, rows + first, end - first);
     }
 }

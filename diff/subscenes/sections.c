@@ -108,8 +108,15 @@ void ll__section_marks(const ll_streamer *streamer, const ll__section *section,
     marks[1] = (ll_component){streamer->types.section, &section->number};
 }
 
-static void insert(void *world, const ll_batch *batch) {
-    ll_world_insert(world, batch);
+typedef struct loading {
+    ll_world *world;
+    uint64_t spent;
+} loading;
+
+static void insert(void *context, const ll_batch *batch) {
+    loading *work = context;
+    work->spent += ll_batch_cost(ll_world_schema(work->world), batch);
+    ll_world_insert(work->world, batch);
 }
 
 uint32_t ll__section_load(ll_streamer *streamer, ll__section *section, uint32_t budget) {
@@ -122,17 +129,18 @@ uint32_t ll__section_load(ll_streamer *streamer, ll__section *section, uint32_t 
         return gone;
     }
     ll_image_seek(image, section->state.progress);
-    uint32_t start = ll_image_progress(image), total = ll_image_entities(image);
+    uint32_t total = ll_image_entities(image);
+    loading work = {.world = streamer->world};
     ll_component marks[2];
     ll__section_marks(streamer, section, marks);
-    while (ll_image_progress(image) < total && ll_image_progress(image) - start < budget)
-        ll_image_next(image, marks, LL_COUNT(marks), insert, streamer->world);
+    while (ll_image_progress(image) < total && work.spent < budget)
+        ll_image_next(image, marks, LL_COUNT(marks), insert, &work);
     uint32_t progress = ll_image_progress(image);
     if (progress == total)
         ll__section_set_state(streamer, section, LL_SECTION_LOADED);
     else
         write_state(streamer, section, (ll_section_state){LL_SECTION_LOADING, progress});
-    return progress - start;
+    return work.spent < budget ? (uint32_t)work.spent : budget;
 }
 
 uint32_t ll__section_unload(ll_streamer *streamer, ll__section *section, uint32_t budget) {

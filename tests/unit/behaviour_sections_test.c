@@ -59,6 +59,40 @@ static void descendants_inherit_a_section_and_section_0_comes_first_and_goes_las
     assert_section(s, "block#section-0", "unloaded");
 }
 
+static void the_items_of_long_lists_count_against_the_budget(void **state) {
+    enum { GROUPS = 8, MESHES = 300 };
+    studio *s = *state;
+    ll_text block = {0};
+    for (int group = 0; group < GROUPS; group++) {
+        ll_text_printf(
+            &block,
+            "%s{'id': 'g%d', 'components': {'LodGroup': {'levels': [{'objects': ['g%d']}]}}}",
+            group ? "," : "", group, group);
+        for (int mesh = 0; mesh < MESHES; mesh++)
+            ll_text_printf(&block,
+                           ",{'id': 'm%d-%d', 'parent': 'g%d', 'components': {'MeshRenderer': {}}}",
+                           group, mesh, group);
+    }
+    studio_put_scene(s, "block.scene.json", block.data);
+    ll_text_free(&block);
+    studio_open(
+        s,
+        SUBSCENE("block",
+                 ON_REQUEST) ",{'id': 'settings', 'components': {'Streaming': {'budget': 600}}}");
+    ll_query *groups =
+        ll_query_create(s->world, &(ll_query_desc){.all = {"LodLevels"}}, &(ll_error){0});
+
+    game_set(s, "block", "LoadRequest", "{}");
+    district_step(s);
+    assert_int_equal(ll_query_count(groups), 2);
+    district_settle(s);
+    game_unset(s, "block", "LoadRequest");
+    while (ll_query_count(groups) == GROUPS)
+        district_step(s);
+    assert_true(ll_query_count(groups) >= GROUPS - 2);
+    ll_query_destroy(groups);
+}
+
 static void section_0_exists_even_if_it_is_empty(void **state) {
     studio *s = *state;
     studio_put_scene(s, "block.scene.json",
@@ -381,6 +415,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(a_closed_subscene_has_entities_and_no_objects),
         studio_test(descendants_inherit_a_section_and_section_0_comes_first_and_goes_last),
+        studio_test(the_items_of_long_lists_count_against_the_budget),
         studio_test(section_0_exists_even_if_it_is_empty),
         studio_test(a_reference_into_another_section_is_warned_of_and_binds_while_that_is_in),
         studio_test(an_open_subscene_streams_and_its_edits_show_when_a_section_loads),

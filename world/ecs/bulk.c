@@ -9,11 +9,46 @@
 
 enum { LOOK_AHEAD = 16 }; /* Enough for a load from memory to arrive. */
 
-/* --- Inserting --- */
-
 static bool is_by_row(const ll_type *type) {
     return type->value.size > 0 && !(type->flags & LL_TYPE_SHARED);
 }
+
+/* --- Costs --- */
+
+enum { SHORT_LIST_ITEMS_MAX = 16 };
+
+uint64_t ll_value_burden(const ll_field *type, const void *value) {
+    uint64_t items = 0;
+    for (uint32_t i = 0; type->owns && i < type->count; i++) {
+        if (type->fields[i].kind != LL_LIST) continue;
+        const ll_list *list = (const ll_list *)((const char *)value + type->fields[i].offset);
+        if (list->count > SHORT_LIST_ITEMS_MAX) items += list->count;
+    }
+    return items;
+}
+
+uint64_t ll_batch_cost(const ll_schema *schema, const ll_batch *batch) {
+    uint64_t cost = batch->count;
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        const ll_type *type = ll_schema_type(schema, batch->columns[i].type);
+        for (size_t row = 0; type->value.owns && is_by_row(type) && row < batch->count; row++)
+            cost += ll_value_burden(&type->value,
+                                    (const char *)batch->columns[i].value + row * type->value.size);
+    }
+    return cost;
+}
+
+static uint64_t row_cost(const ll__chunk *chunk, uint32_t row) {
+    uint64_t cost = 1;
+    for (uint32_t i = 0; i < chunk->archetype->count; i++) {
+        const ll__member *member = &chunk->archetype->members[i];
+        if (member->stride)
+            cost += ll_value_burden(&member->type->value, ll__chunk_value(chunk, i, row));
+    }
+    return cost;
+}
+
+/* --- Inserting --- */
 
 static void let_go(ll_world *world, const ll_batch *batch, uint32_t row) {
     ll_guid_release(world->pool, batch->guids[row]);
@@ -110,7 +145,7 @@ void ll_world_insert(ll_world *world, const ll_batch *batch) {
 
 typedef struct eviction {
     const ll_component *marks;
-    uint32_t budget;
+    uint64_t budget, spent;
     LL_VEC(ll_entity) doomed;
 } eviction;
 
@@ -126,15 +161,17 @@ static void doom(eviction *work, const ll__archetype *archetype) {
         !ll__archetype_has(archetype, work->marks[1].type))
         return;
     uint32_t marked = ll__archetype_member(archetype, work->marks[0].type);
-    for (uint32_t i = archetype->chunks.count; i-- > 0 && work->doomed.count < work->budget;) {
+    for (uint32_t i = archetype->chunks.count; i-- > 0 && work->spent < work->budget;) {
         if (i >= LOOK_AHEAD)
             __builtin_prefetch(&archetype->chunks.items[i - LOOK_AHEAD]->columns[marked]);
         const ll__chunk *chunk = archetype->chunks.items[i];
         if (!has_mark(archetype, chunk, work->marks[0]) ||
             !has_mark(archetype, chunk, work->marks[1]))
             continue;
-        for (uint32_t row = chunk->count; row-- > 0 && work->doomed.count < work->budget;)
+        for (uint32_t row = chunk->count; row-- > 0 && work->spent < work->budget;) {
             ll_vec_push(&work->doomed, chunk->entities[row]);
+            work->spent += row_cost(chunk, row);
+        }
     }
 }
 
@@ -153,7 +190,6 @@ uint32_t ll_world_evict(ll_world *world, const ll_component marks[2], ll_type_id
         else
             ll_entity_destroy_alone(world, *entity);
     }
-    uint32_t count = work.doomed.count;
     ll_vec_free(&work.doomed);
-    return count;
+    return work.spent < budget ? (uint32_t)work.spent : budget;
 }
