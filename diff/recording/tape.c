@@ -26,7 +26,8 @@ static bool read_header(ll_tape *tape, ll_span text, ll_error *error) {
     if (format != LL_RECORDING_FORMAT || !cJSON_IsNumber(simulation) || !cJSON_IsArray(prefabs) ||
         !ll_json_text(tape->header, "scene"))
         return ll_fail(error, LL_ERROR_SYNTAX,
-                       "expected \"format\", \"simulation\", \"scene\" and \"prefabs\"");
+                       "expected the numbers \"format\" and \"simulation\", the path \"scene\" and "
+                       "the list \"prefabs\"");
     tape->same_simulation = simulation->valuedouble == LL_SIMULATION_VERSION;
     for (const cJSON *prefab = prefabs->child; prefab; prefab = prefab->next) {
         if (!cJSON_IsString(prefab)) return ll_json_expected(error, "a prefab's path", prefab);

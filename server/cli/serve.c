@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <uv.h>
@@ -114,6 +115,9 @@ static void serve_until_signalled(ll_server *server) {
         signals[i].data = server;
         uv_signal_start(&signals[i], on_signal, numbers[i]);
     }
+#ifdef __GLIBC__
+    malloc_trim(0); /* Opening leaves gaps all over the heap, which it would otherwise keep. */
+#endif
     announce(ll_server_gate(server));
     ll_server_run(server);
 }
