@@ -94,7 +94,7 @@ static unsigned long format_of(const ll_text *content) {
     if (strncmp(text, SIGNATURE, strlen(SIGNATURE)) != 0) return 0;
     char *end = NULL;
     unsigned long format = strtoul(text + strlen(SIGNATURE), &end, 10);
-    return *end == '\n' ? format : 0;
+    return end[*end == '\r'] == '\n' ? format : 0;
 }
 
 bool ll__format_check(const ll_text *content, ll_error *error) {
@@ -173,7 +173,9 @@ static bool read_conflicts(ll_conflicts *conflicts, const cJSON *record) {
     return whole;
 }
 
+/* A project that was copied as text may have got CRLF. */
 static cJSON *parse_record(ll_span line) {
+    if (line.size && line.data[line.size - 1] == '\r') line.size--;
     if (line.size <= SUM_BYTES || line.data[SUM_DIGITS] != ' ') return NULL;
     ll_span json = {line.data + SUM_BYTES, line.size - SUM_BYTES};
     char digits[SUM_DIGITS];

@@ -343,6 +343,19 @@ test("each way to discard gives up the conflicts for good", async (t) => {
   }
 });
 
+test("a journal that has been given CRLF holds the same edits", async (t) => {
+  const fixture = join(REPOSITORY, "tests/fixtures/journal-1");
+  const unsaved = async (journal) => {
+    const folder = makeProject({ [JOURNAL]: journal });
+    fs.cpSync(join(fixture, "before"), folder, { recursive: true });
+    return (await serve(t, { folder })).call("scene.unsaved");
+  };
+  const text = fs.readFileSync(join(fixture, "journal"), "utf8");
+  const clean = await unsaved(text);
+  assert.ok(clean.total > 0);
+  assert.deepEqual(await unsaved(text.replaceAll("\n", "\r\n")), clean);
+});
+
 // Never rewrite this fixture: it stands for the journals that users have.
 test("a journal of format 1 opens whole", async (t) => {
   const fixture = join(REPOSITORY, "tests/fixtures/journal-1");
