@@ -13,14 +13,16 @@ typedef enum bench_side { BENCH_WORK, BENCH_BASELINE, BENCH_SIDES } bench_side;
 /* A row whose name starts so samples bytes, not seconds. */
 #define BENCH_MEMORY "memory/"
 
+/* Does one side's work, and returns the seconds that its timed part took. It leaves the fixture as
+ * large as it found it. */
+typedef double bench_sample_fn(void *fixture, bench_side side, int variant);
+
 typedef struct bench_row {
     const char *name;
     const char *work, *baseline; /* For the table. */
     double target;               /* The highest ratio that will do. */
     uint32_t rounds;             /* Each samples both sides. */
-    /* Does one side's work, and returns the seconds that its timed part took. It leaves the fixture
-     * as large as it found it. */
-    double (*sample)(void *fixture, bench_side side, int variant);
+    bench_sample_fn *sample;
     int variant;
 } bench_row;
 
@@ -41,6 +43,8 @@ extern const bench_suite bench_city_systems, bench_physics, bench_unity, bench_l
 double bench_cpu_now(void);
 double bench_now(void); /* In seconds. */
 double bench_clock(clockid_t clock);
+/* Samples in a process of its own, after giving back whatever earlier rows have freed. */
+double bench_apart(bench_sample_fn *sample, void *fixture, bench_side side, int variant);
 ll_text bench_read(const char *folder, const char *name); /* A whole file. */
 void bench_remove_folder(const char *folder);
 double bench_percentile(double *times, uint32_t count, uint32_t percent); /* Sorts them. */

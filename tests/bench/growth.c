@@ -1,5 +1,6 @@
 /* Shapes in which a quadratic cost could hide. Each row opens a scene and edits it, at one size and
  * at a tenth of that: a linear cost gives a ratio near 10, and a quadratic one near 100. */
+#include <sys/resource.h>
 
 #include "tests/bench/bench.h"
 #include "tests/bench/stage.h"
@@ -103,16 +104,34 @@ static double sample(void *fixture, bench_side side, int variant) {
     return seconds;
 }
 
-#define GROWTH_ROW(name, work, shape) \
-    { name, work, "A tenth", RATIO_MAX, ROUNDS, sample, shape }
+static double peak_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024.0 * (double)usage.ru_maxrss;
+}
+
+static double rise_in_peak(void *fixture, bench_side side, int variant) {
+    double before = peak_bytes();
+    sample(fixture, side, variant);
+    return peak_bytes() - before;
+}
+
+static double sample_memory(void *fixture, bench_side side, int variant) {
+    return bench_apart(rise_in_peak, fixture, side, variant);
+}
+
+#define GROWTH_ROWS(name, work, shape)                                                      \
+    {name, work, "A tenth", RATIO_MAX, ROUNDS, sample, shape}, {                            \
+        BENCH_MEMORY name, "Its peak memory", "A tenth", RATIO_MAX, 1, sample_memory, shape \
+    }
 
 static const bench_row ROWS[] = {
-    GROWTH_ROW("growth/children", "500,000 children of one parent", CHILDREN),
-    GROWTH_ROW("growth/chain", "A chain 1,000 deep", CHAIN),
-    GROWTH_ROW("growth/references", "100,000 references to one object", REFERENCES),
-    GROWTH_ROW("growth/instances", "100,000 instances of one prefab", INSTANCES),
-    GROWTH_ROW("growth/transaction", "Transactions of 100,000 operations", TRANSACTION),
-    GROWTH_ROW("growth/rollback", "The same, failing at the last", ROLLBACK),
+    GROWTH_ROWS("growth/children", "500,000 children of one parent", CHILDREN),
+    GROWTH_ROWS("growth/chain", "A chain 1,000 deep", CHAIN),
+    GROWTH_ROWS("growth/references", "100,000 references to one object", REFERENCES),
+    GROWTH_ROWS("growth/instances", "100,000 instances of one prefab", INSTANCES),
+    GROWTH_ROWS("growth/transaction", "Transactions of 100,000 operations", TRANSACTION),
+    GROWTH_ROWS("growth/rollback", "The same, failing at the last", ROLLBACK),
     {0},
 };
 

@@ -1,11 +1,14 @@
 /* Runs the rows whose names start with any of the arguments, or the usual ones, and prints a
  * Markdown table. A missed target is a result, not a failure: the exit status is still 0. */
 #include <ftw.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "tests/bench/bench.h"
 #include "world/base/vec.h"
@@ -46,6 +49,24 @@ void bench_fail(const char *format, ...) {
     fputs("\n", stderr);
     va_end(arguments);
     exit(1);
+}
+
+double bench_apart(bench_sample_fn *sample, void *fixture, bench_side side, int variant) {
+    double figure = 0;
+    int ends[2];
+    if (pipe(ends) != 0) bench_fail("cannot make a pipe");
+    malloc_trim(0);
+    pid_t child = fork();
+    if (child == 0) {
+        figure = sample(fixture, side, variant);
+        _exit(write(ends[1], &figure, sizeof figure) != sizeof figure);
+    }
+    close(ends[1]);
+    if (child < 0 || read(ends[0], &figure, sizeof figure) != sizeof figure)
+        bench_fail("the sample's process failed");
+    close(ends[0]);
+    waitpid(child, NULL, 0);
+    return figure;
 }
 
 ll_text bench_read(const char *folder, const char *name) {

@@ -1,8 +1,4 @@
 /* What it takes to open a large level: time in process, and the real server's memory. */
-#include <malloc.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "tests/bench/bench.h"
 #include "tests/bench/remote.h"
 #include "tests/bench/stage.h"
@@ -20,25 +16,14 @@ static double time_parsing(const ll_text *scene) {
     return bench_cpu_now() - start;
 }
 
-/* A program opens its scene on a new heap, and pays for every page. So each sample has a process of
- * its own, and first gives back whatever earlier rows have freed. */
-static double sample_opening(void *fixture, bench_side side, int plain) {
+static double open_or_parse(void *fixture, bench_side side, int plain) {
     const ll_text *scene = (const ll_text *)fixture + plain;
-    double seconds = 0;
-    int ends[2];
-    if (pipe(ends) != 0) bench_fail("cannot make a pipe");
-    malloc_trim(0);
-    pid_t child = fork();
-    if (child == 0) {
-        seconds = side == BENCH_WORK ? time_opening(scene) : time_parsing(scene);
-        _exit(write(ends[1], &seconds, sizeof seconds) != sizeof seconds);
-    }
-    close(ends[1]);
-    if (child < 0 || read(ends[0], &seconds, sizeof seconds) != sizeof seconds)
-        bench_fail("the level was not opened");
-    close(ends[0]);
-    waitpid(child, NULL, 0);
-    return seconds;
+    return side == BENCH_WORK ? time_opening(scene) : time_parsing(scene);
+}
+
+/* A program opens its scene on a new heap, and pays for every page. */
+static double sample_opening(void *fixture, bench_side side, int plain) {
+    return bench_apart(open_or_parse, fixture, side, plain);
 }
 
 static void *write_scenes(void) {
