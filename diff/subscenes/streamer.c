@@ -236,6 +236,17 @@ void ll_streamer_destroy(ll_streamer *streamer) {
     ll_free(streamer);
 }
 
+/* Doubling the index of a million GUIDs takes many ticks' time, which is better spent before play.
+ */
+static void make_room(ll_streamer *streamer) {
+    enum { HEADROOM = 3 };
+    uint64_t loaded = ll_world_entity_count(streamer->world), most = loaded;
+    LL_VEC_EACH (const ll_mount, mount, &streamer->catalog->mounts.list)
+        for (uint32_t i = 0; mount->manifest && i < mount->manifest->sections.count; i++)
+            most += mount->manifest->sections.items[i].entities;
+    ll_world_reserve(streamer->world, most < HEADROOM * loaded ? most : HEADROOM * loaded);
+}
+
 void ll_streamer_start(ll_streamer *streamer, bool loads) {
     ll__flights_clear(streamer);
     ll_vec_free(&streamer->failures);
@@ -243,6 +254,7 @@ void ll_streamer_start(ll_streamer *streamer, bool loads) {
         ll__sections_define(streamer, mount, LL_SECTION_UNLOADED);
     ll_world_settle(streamer->world);
     if (loads) ll__streamer_catch_up(streamer, NULL);
+    make_room(streamer);
 }
 
 void ll_streamer_load_all(ll_streamer *streamer) {

@@ -199,6 +199,21 @@ static void random_numbers_read_back_and_floats_are_shortest(void **state) {
     }
 }
 
+static void a_cursor_finds_the_end_wherever_escapes_and_brackets_fall(void **state) {
+    (void)state;
+    for (int padding = 0; padding < 40; padding++) {
+        ll_text text = {0};
+        ll_text_printf(&text, "[{%*s\"]\\\"}\\\\\": [\"\\\\\\\"[\", {}]}", padding, "");
+        size_t size = text.size - 1;
+        ll_text_printf(&text, ", 7%*s]", padding, "");
+        assert_true(ll_json_validate((ll_span){text.data, text.size}, &(ll_error){0}));
+        ll_json_cursor cursor = ll_json_enter((ll_span){text.data, text.size});
+        assert_true(ll_json_next(&cursor));
+        assert_int_equal(cursor.value.size, size);
+        ll_text_free(&text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_are_named_with_their_place),
@@ -211,6 +226,7 @@ int main(void) {
         cmocka_unit_test(a_pointer_is_located_in_text),
         cmocka_unit_test(values_are_spelled_as_in_javascript),
         cmocka_unit_test(random_numbers_read_back_and_floats_are_shortest),
+        cmocka_unit_test(a_cursor_finds_the_end_wherever_escapes_and_brackets_fall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "world/base/pointer.h"
 #include "world/base/utf8.h"
 
@@ -23,14 +27,44 @@ static const char *skip_string(const char *at, const char *end) {
     return end;
 }
 
+enum { STRETCH_BYTES = 16 };
+
+/* A bit for each quote, backslash, bracket and brace among the next bytes. */
+static uint32_t find_marks(const char *at, const char *end) {
+#if defined(__SSE2__)
+    if (end - at >= STRETCH_BYTES) {
+        __m128i bytes = _mm_loadu_si128((const void *)at);
+        __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8('{' ^ '['));
+        __m128i nesting = _mm_or_si128(_mm_cmpeq_epi8(folded, _mm_set1_epi8('{')),
+                                       _mm_cmpeq_epi8(folded, _mm_set1_epi8('}')));
+        __m128i quoting = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        return (uint32_t)_mm_movemask_epi8(_mm_or_si128(nesting, quoting));
+    }
+#endif
+    static const bool IS_MARK[256] = {
+        ['"'] = 1, ['\\'] = 1, ['{'] = 1, ['['] = 1, ['}'] = 1, [']'] = 1};
+    uint32_t marks = 0;
+    for (int i = 0; i < STRETCH_BYTES && i < end - at; i++)
+        marks |= (uint32_t)IS_MARK[(unsigned char)at[i]] << i;
+    return marks;
+}
+
 static const char *skip_container(const char *at, const char *end) {
     static const signed char DEPTH_CHANGE[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
-    ptrdiff_t depth = 0;
-    do {
-        depth += DEPTH_CHANGE[(unsigned char)*at];
-        at = *at == '"' ? skip_string(at, end) : at + 1;
-    } while (depth > 0 && at < end);
-    return at;
+    const char *escaped = NULL;
+    bool quoted = false;
+    for (ptrdiff_t depth = 0;; at += STRETCH_BYTES) {
+        for (uint32_t marks = find_marks(at, end); marks; marks &= marks - 1) {
+            const char *mark = at + __builtin_ctz(marks);
+            if (mark == escaped) continue;
+            if (*mark == '\\') escaped = mark + 1;
+            quoted ^= *mark == '"';
+            depth += quoted ? 0 : DEPTH_CHANGE[(unsigned char)*mark];
+            if (depth == 0) return mark + 1;
+        }
+        if (end - at <= STRETCH_BYTES) return end;
+    }
 }
 
 const char *ll__json_skip_value(const char *at, const char *end) {

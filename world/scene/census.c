@@ -39,7 +39,8 @@ static double size_of(census *work, ll_document *document, uint32_t depth);
 /* The key may be spelled with escapes. */
 static bool may_name_prefabs(ll_span text) {
     return memmem(text.data, text.size, "\"prefab\"", strlen("\"prefab\"")) ||
-           memmem(text.data, text.size, "\\u00", strlen("\\u00"));
+           (memchr(text.data, '\\', text.size) &&
+            memmem(text.data, text.size, "\\u00", strlen("\\u00")));
 }
 
 static ll_span find_prefab(ll_span record) {
