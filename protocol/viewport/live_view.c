@@ -4,9 +4,8 @@
 #include "protocol/viewport/viewport.h"
 #include "world/base/hash.h"
 
-enum {
-    SWEPT_ROWS_MAX = 1 << 16
-}; /* For one frame; the rest of a round is queued for later ones. */
+/* For one frame; the rest of a round is queued for later ones. */
+enum { SWEPT_ROWS_MAX = 1 << 16 };
 
 enum { DROP_WORK = 8 };
 

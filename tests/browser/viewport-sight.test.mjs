@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { until } from "../e2e/support/wait.mjs";
 import { at, CAMERA, eventually, useBrowser } from "./support/tab.mjs";
 
 const { serve, open } = useBrowser();
+
+/** Longer than the quiet after which a first view is final. */
+const STALL_MS = 3000;
 
 const mesh = (color, emission) => ({ MeshRenderer: { color: [...color, 1], emission } });
 const query = async (server, type) => (await server.call("world.query", { all: [type] })).entities;
@@ -57,6 +61,27 @@ test("a game with a viewer is played through its camera, and then has the keys",
   await eventually(() => tab.button("Move (W)").getAttribute("aria-pressed"), "true");
   await tab.choose("Through Chase", "Camera");
   await tab.page.getByText("the game has the keys").waitFor();
+});
+
+test("the first view waits for the rest of a picture that stalls halfway", async () => {
+  const crowd = Array.from({ length: 6000 }, (_, i) => at(`c${i}`, [i, 0, 100], mesh([0, 1, 0])));
+  const eye = { ...at("eye", [0, 2, 8], { Camera: {}, Viewer: {} }), name: "Chase" };
+  const server = await serve({ objects: [...crowd, eye] });
+  const { page } = await open(server);
+  // A slow network: nothing gets through for a while after the first frame.
+  let [stall, held] = [undefined, 0];
+  await page.routeWebSocket(/./, (socket) => {
+    socket.connectToServer().onMessage(async (message) => {
+      const binary = typeof message !== "string";
+      if (stall && binary && message.includes("eye")) held++;
+      if (stall) await stall;
+      else if (binary) stall = setTimeout(STALL_MS);
+      socket.send(message);
+    });
+  });
+  await page.reload();
+  await page.getByText("Through Chase").waitFor();
+  assert.ok(held > 0, "the camera came after the stall");
 });
 
 test("the page's camera is the viewer only on request, and then chooses the level", async () => {

@@ -37,6 +37,7 @@ export class Framing {
   sceneOpened(): void {
     riddenCamera.value = null;
     this.#first = { due: true };
+    this.#scenery.expectPicture();
   }
 
   /** An edit must not move the view; nor cancel it, in a tab that has only just opened. */
@@ -60,7 +61,8 @@ export class Framing {
     if (!first?.due) return false;
     const now = performance.now();
     const byCamera = this.#takeFirstView();
-    const began = first.began ?? (this.#scenery.looks.size > 0 ? now : undefined);
+    const { arriving, looks } = this.#scenery;
+    const began = first.began ?? (!arriving && looks.size > 0 ? now : undefined);
     this.#first = { due: false, takenAt: now, byCamera, ...(began !== undefined && { began }) };
     return true;
   }
@@ -69,7 +71,7 @@ export class Framing {
   settle(): void {
     const now = performance.now();
     const { due, takenAt = now, began = now } = this.#first ?? {};
-    if (this.#scenery.all.some((layer) => layer.loading)) return;
+    if (this.#scenery.arriving || this.#scenery.all.some((layer) => layer.loading)) return;
     if (
       due
         ? now - began > FIRST_VIEW_MS_MAX && takenAt - began > SETTLE_MS

@@ -27,6 +27,7 @@ export class Scenery extends Group {
   #gaze: Gaze = {};
   #shown: PoseMirror | undefined;
   #coming: PoseMirror | undefined;
+  #arriving = true;
 
   constructor(host: LayerHost) {
     super();
@@ -42,6 +43,23 @@ export class Scenery extends Group {
 
   get looks(): ReadonlyMap<string, Components> {
     return this.#shown?.looks ?? new Map();
+  }
+
+  /** Whether a scene's first picture is still on its way, from a busy server or over a slow link. */
+  get arriving(): boolean {
+    return this.#arriving;
+  }
+
+  /** Makes it `arriving` until the server has sent all that it has to show. */
+  expectPicture(): void {
+    this.#arriving = true;
+    if (!this.#shown) return;
+    this.look(this.#gaze)
+      .catch(reportRead)
+      .finally(() => {
+        this.#arriving = false;
+        this.#host.reshaped();
+      });
   }
 
   poseOf(guid: string): Float32Array | undefined {
@@ -143,6 +161,7 @@ export class Scenery extends Group {
       this.#shown?.close();
       [this.#shown, this.#coming] = [mirror, undefined];
       this.#note([...this.#layersByGuid.keys(), ...mirror.poses.keys()]);
+      if (this.#arriving) this.expectPicture();
     };
     let heard = 0;
     const hear = (guids: string[]): void => {
