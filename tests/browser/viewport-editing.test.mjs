@@ -103,6 +103,7 @@ test("a prefab is dropped onto what is under the pointer, and casts a shadow the
     `${position}`,
   );
 
+  await until(async () => (await tab.drawn("outlined")) > 0, "the shed to be selected");
   await tab.page.keyboard.press("Escape");
   await eventually(() => tab.drawn("outlined"), 0);
   await until(async () => (await brightness()) < 180, "a shadow");
