@@ -37,12 +37,14 @@ struct ll_link {
     bool rebuilding;
 };
 
+/* Entities arrive by the hundred thousand, so it listens only while there is something to forget.
+ */
 static void forget_destroyed(void *context, ll_entity entity, ll_guid guid) {
     (void)entity;
     ll_link *link = context;
-    if (link->destroyed.count == 0) return;
     ll_free(ll_map_get(&link->destroyed, ll_guid_key(guid)));
     ll_map_remove(&link->destroyed, ll_guid_key(guid));
+    if (link->destroyed.count == 0) link->observer.created = NULL;
 }
 
 static void note_destroyed(void *context, ll_entity entity, ll_guid guid) {
@@ -54,6 +56,7 @@ static void note_destroyed(void *context, ll_entity entity, ll_guid guid) {
     ll_guid *kept = ll_alloc(sizeof *kept);
     *kept = guid;
     ll_map_put(&link->destroyed, ll_guid_key(guid), kept);
+    link->observer.created = forget_destroyed;
 }
 
 static void clear_destroyed(ll_link *link) {
@@ -138,8 +141,7 @@ ll_link *ll_link_open(const ll_link_desc *desc, ll_diagnostics *problems) {
     link->bake = bake_afresh(link);
     link->streamer = ll_streamer_create(link->world, &link->catalog, link->bake);
     link->leaves_unloaded = desc->leaves_unloaded;
-    link->observer =
-        (ll_observer){.created = forget_destroyed, .destroying = note_destroyed, .context = link};
+    link->observer = (ll_observer){.destroying = note_destroyed, .context = link};
     ll_world_observe(link->world, &link->observer);
     rebuild(link);
     /* A package cannot be mended by an edit. */

@@ -12,6 +12,8 @@
 #include "world/schema/migrate.h"
 #include "world/schema/value.h"
 
+enum { LOOK_AHEAD = 16, COUNTS_AT_ONCE = 1024 };
+
 /* What a stored type is now. */
 typedef struct binding {
     const ll_type *type; /* NULL: it is left out. */
@@ -22,8 +24,8 @@ typedef struct binding {
 typedef struct table_string {
     const ll_blob *blob; /* With one count; NULL until it is needed. */
     uint64_t hash;
-    uint32_t uses;    /* In the block in hand. */
-    uint8_t valid_as; /* The halves of a GUID that it has been checked as. */
+    uint32_t spare;               /* Further counts, which no row has taken yet. */
+    uint16_t as_owner, as_member; /* From check_half; 0 until it has been checked. */
 } table_string;
 
 struct ll_image {
@@ -33,6 +35,7 @@ struct ll_image {
     const uint32_t *string_ends;
     const char *string_bytes;
     table_string *strings; /* From 1. */
+    uint32_t hashed;       /* How many of them have their hash. */
 
     const ll_schema *schema;
     ll_pool *pool;
@@ -52,32 +55,35 @@ static ll_span string_text(const ll_image *image, uint32_t number) {
     return (ll_span){image->string_bytes + start, image->string_ends[number - 1] - start};
 }
 
+/* Strings are numbered as they are first needed, so a later one's place in the pool can load. */
+static void intern(ll_image *image, uint32_t number) {
+    uint32_t last = image->head->strings;
+    while (image->hashed < last && image->hashed < number + LOOK_AHEAD) {
+        ll_span text = string_text(image, ++image->hashed);
+        image->strings[image->hashed].hash = ll_hash_bytes(text.data, text.size);
+        ll_pool_prefetch(image->pool, image->strings[image->hashed].hash);
+    }
+    table_string *string = &image->strings[number];
+    ll_span text = string_text(image, number);
+    string->blob = ll__blob_make_hashed(image->pool, text.data, text.size, string->hash);
+}
+
 static const ll_blob *blob_of(void *context, uint32_t number) {
     ll_image *image = context;
     if (number == 0 || number > image->head->strings) return NULL;
-    table_string *string = &image->strings[number];
-    if (string->blob) return string->blob;
-    ll_span text = string_text(image, number);
-    if (!string->hash) string->hash = ll_hash_bytes(text.data, text.size);
-    return string->blob = ll__blob_make_hashed(image->pool, text.data, text.size, string->hash);
+    if (!image->strings[number].blob) intern(image, number);
+    return image->strings[number].blob;
 }
 
-/* Gives each string a count for each time that it is named, at one go. */
-static void retain_strings(ll_image *image, const uint32_t *numbers, uint32_t count) {
-    uint32_t named[3 * LL_BLOCK_ROWS_MAX], distinct = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        table_string *string = &image->strings[numbers[i]];
-        if (numbers[i] == 0 || string->uses++ > 0) continue;
-        named[distinct++] = numbers[i];
-        if (string->hash) continue;
-        ll_span text = string_text(image, numbers[i]);
-        string->hash = ll_hash_bytes(text.data, text.size);
-        ll_pool_prefetch(image->pool, string->hash);
+/* Each row holds a count of its strings. Counting is atomic, and so is done many at a time. */
+static inline const table_string *use_string(ll_image *image, uint32_t number) {
+    table_string *string = &image->strings[number];
+    if (string->spare == 0) {
+        string->spare = COUNTS_AT_ONCE;
+        ll_blob_retain_many(blob_of(image, number), COUNTS_AT_ONCE);
     }
-    for (uint32_t i = 0; i < distinct; i++) {
-        ll_blob_retain_many(blob_of(image, named[i]), image->strings[named[i]].uses);
-        image->strings[named[i]].uses = 0;
-    }
+    string->spare--;
+    return string;
 }
 
 /* --- Types --- */
@@ -126,24 +132,21 @@ static size_t values_at(const ll_block_head *block) {
                           (size_t)3 * block->rows * sizeof(uint32_t));
 }
 
-/* The size of a string as half of a GUID; more than any can have if it cannot be spelled. */
-static size_t half_size(const ll_image *image, ll_guid_half half, uint32_t number) {
-    if (number > image->head->strings) return LL_GUID_BYTES_MAX;
+/* One more than the size of a string as half of a GUID; too much if it cannot be spelled so. */
+static uint16_t check_half(const ll_image *image, ll_guid_half half, uint32_t number) {
     ll_span text = string_text(image, number);
-    uint8_t *valid_as = &image->strings[number].valid_as;
-    if (!(*valid_as & half) && !ll_guid_half_valid(half, text.data, text.size))
-        return LL_GUID_BYTES_MAX;
-    *valid_as |= half;
-    return text.size;
+    return ll_guid_half_valid(half, text.data, text.size) ? (uint16_t)(text.size + 1) : UINT16_MAX;
 }
 
 static bool check_names(const ll_image *image, const ll_block_head *block) {
-    const uint32_t *owners = numbers_of(block), *members = owners + block->rows;
-    const uint32_t *names = members + block->rows;
-    for (uint32_t row = 0; row < block->rows; row++) {
-        size_t size = half_size(image, LL_GUID_OWNER, owners[row]) +
-                      half_size(image, LL_GUID_MEMBER, members[row]);
-        if (size >= LL_GUID_BYTES_MAX || names[row] > image->head->strings) return false;
+    uint32_t rows = block->rows, last = image->head->strings;
+    const uint32_t *owners = numbers_of(block), *members = owners + rows, *names = members + rows;
+    for (uint32_t row = 0; row < rows; row++) {
+        if (owners[row] > last || members[row] > last || names[row] > last) return false;
+        table_string *owner = &image->strings[owners[row]], *member = &image->strings[members[row]];
+        if (!owner->as_owner) owner->as_owner = check_half(image, LL_GUID_OWNER, owners[row]);
+        if (!member->as_member) member->as_member = check_half(image, LL_GUID_MEMBER, members[row]);
+        if (owner->as_owner + member->as_member - 2 >= LL_GUID_BYTES_MAX) return false;
     }
     return true;
 }
@@ -230,7 +233,7 @@ void ll_image_close(ll_image *image) {
     if (!image) return;
     unbind_all(image);
     for (uint32_t i = 1; image->strings && i <= image->head->strings; i++)
-        ll_blob_release(image->strings[i].blob);
+        ll_blob_release_many(image->strings[i].blob, image->strings[i].spare + 1);
     ll_free(image->strings);
     ll_arena_free(&image->scratch);
     ll_text_free(&image->file);
@@ -331,15 +334,14 @@ void ll_image_next(ll_image *image, const ll_component *marks, uint32_t mark_cou
                    ll_batch_fn *take, void *context) {
     bind_all(image);
     const ll_block_head *block = take_block(image);
-    const uint32_t *numbers = numbers_of(block);
     uint32_t rows = block->rows;
     ll_guid guids[LL_BLOCK_ROWS_MAX];
     const ll_string *names[LL_BLOCK_ROWS_MAX];
-    retain_strings(image, numbers, 3 * rows);
+    const uint32_t *owners = numbers_of(block), *members = owners + rows, *named = members + rows;
     for (uint32_t row = 0; row < rows; row++) {
-        guids[row] =
-            (ll_guid){image->strings[numbers[row]].hash, image->strings[numbers[rows + row]].hash};
-        names[row] = image->strings[numbers[2 * rows + row]].blob;
+        guids[row].owner = use_string(image, owners[row])->hash;
+        guids[row].member = use_string(image, members[row])->hash;
+        names[row] = use_string(image, named[row])->blob;
     }
 
     bool apart = falls_apart(image, block);

@@ -4,11 +4,11 @@
 #include "world/base/map.h"
 
 #include <assert.h>
-#include <sys/mman.h>
 
 #include "world/base/hash.h"
+#include "world/base/pages.h"
 
-enum { CAPACITY_MIN = 4, HUGE_PAGE_BYTES = 2 << 20 };
+enum { CAPACITY_MIN = 4 };
 
 /* Keys are often counters or addresses, so they are mixed. The capacity goes in too: otherwise
  * copying a large map into a growing one would arrive in home order, and take quadratic time. */
@@ -28,18 +28,6 @@ static size_t room_in(size_t capacity) {
     return capacity / 4 * 3;
 }
 
-/* A large table is read at random, so with small pages nearly every probe would miss the TLB. */
-static void ask_for_huge_pages(void *table, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    size_t lead = -(uintptr_t)table % HUGE_PAGE_BYTES;
-    if (bytes < lead + HUGE_PAGE_BYTES) return;
-    madvise((char *)table + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
-            MADV_HUGEPAGE);
-#else
-    (void)table, (void)bytes;
-#endif
-}
-
 void ll_map_reserve(ll_map *map, size_t count) {
     if (count <= room_in(map->capacity)) return;
     size_t capacity = CAPACITY_MIN;
@@ -49,7 +37,7 @@ void ll_map_reserve(ll_map *map, size_t count) {
 
     ll_map old = *map;
     map->entries = ll_alloc(capacity * sizeof *map->entries);
-    ask_for_huge_pages(map->entries, capacity * sizeof *map->entries);
+    ll_pages_prefer_huge(map->entries, capacity * sizeof *map->entries);
     map->capacity = (uint32_t)capacity;
     for (uint32_t i = 0; i < old.capacity; i++) {
         if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];

@@ -1,8 +1,10 @@
-/* The heap, and the two growable arrays that sit straight on it: ll_list and LL_VEC. */
+/* The heap, huge pages, and the two growable arrays that sit on the heap: ll_list and LL_VEC. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include "world/base/pages.h"
 #include "world/base/vec.h"
 
 enum { VEC_ITEMS_MIN = 8, VEC_SMALL_ITEM_BYTES_MAX = 128, CACHED_BYTES_MAX = 1024 };
@@ -33,6 +35,38 @@ void *ll_realloc(void *memory, size_t bytes) {
 
 void ll_free(void *memory) {
     free(memory);
+}
+
+void ll_pages_prefer_huge(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)memory % LL_HUGE_PAGE_BYTES;
+    if (bytes < lead + LL_HUGE_PAGE_BYTES) return;
+    madvise((char *)memory + lead, (bytes - lead) / LL_HUGE_PAGE_BYTES * LL_HUGE_PAGE_BYTES,
+            MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
+static size_t whole_pages(size_t bytes) {
+    return bytes + -bytes % LL_HUGE_PAGE_BYTES;
+}
+
+/* A page more than is wanted leaves room to align it. */
+void *ll_pages_take(size_t bytes) {
+    bytes = whole_pages(bytes);
+    char *mapped = mmap(NULL, bytes + LL_HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) out_of_memory(bytes);
+    size_t lead = LL_HUGE_PAGE_BYTES - (uintptr_t)mapped % LL_HUGE_PAGE_BYTES;
+    munmap(mapped, lead);
+    if (lead < LL_HUGE_PAGE_BYTES) munmap(mapped + lead + bytes, LL_HUGE_PAGE_BYTES - lead);
+    ll_pages_prefer_huge(mapped + lead, bytes);
+    return mapped + lead;
+}
+
+void ll_pages_give_back(void *memory, size_t bytes) {
+    munmap(memory, whole_pages(bytes));
 }
 
 static void *grow(void *items, uint32_t *capacity, size_t needed, size_t item_size) {

@@ -113,10 +113,15 @@ static void destroy_blob(ll_blob *blob) {
     if (pool->abandoned) ll_pool_destroy(pool);
 }
 
-void ll_blob_release(const ll_blob *blob) {
+void ll_blob_release_many(const ll_blob *blob, uint32_t count) {
     if (!blob) return;
     ll_blob *owned = (ll_blob *)blob;
-    if (atomic_fetch_sub_explicit(&owned->count, 1, memory_order_acq_rel) == 1) destroy_blob(owned);
+    if (atomic_fetch_sub_explicit(&owned->count, count, memory_order_acq_rel) == count)
+        destroy_blob(owned);
+}
+
+void ll_blob_release(const ll_blob *blob) {
+    ll_blob_release_many(blob, 1);
 }
 
 void ll_blob_assign(const ll_blob **slot, const ll_blob *blob) {

@@ -1,6 +1,5 @@
 #include "world/ecs/bulk.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "world/base/guid.h"
@@ -75,46 +74,16 @@ static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
     }
 }
 
-/* `places` are the rows' entries in the index of GUIDs. */
 static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
-                    ll_map_entry *const *places, uint32_t from, uint32_t end) {
+                    const ll_entity *entities, uint32_t from, uint32_t end) {
     ll__family *family = ll__family_get(world, recipe);
     while (from < end) {
         ll__rows rows = ll__rows_add(world, family, end - from);
         copy_rows(batch, from, rows);
-        ll_entity *entities = rows.chunk->entities + rows.first;
-        ll__slots_take(world, entities, rows.count);
-        for (uint32_t i = 0; i < rows.count; i++) {
-            world->slots.items[entities[i].index] =
-                (ll__slot){rows.chunk, rows.first + i, entities[i].generation};
-            assert(places[from + i]);
-            places[from + i]->number = entities[i].index;
-        }
+        memcpy(rows.chunk->entities + rows.first, entities + from, rows.count * sizeof *entities);
+        ll__rows_seat(world, rows);
         from += rows.count;
     }
-}
-
-/* The index has room, so its entries stay where they are. An entry that was there gives NULL. */
-static void claim_guids(ll_map *index, const ll_batch *batch, ll_map_entry **places) {
-    for (uint32_t row = 0; row < batch->count + LOOK_AHEAD; row++) {
-        if (row < batch->count) ll_map_prefetch(index, ll_guid_key(batch->guids[row]));
-        if (row < LOOK_AHEAD) continue;
-        uint32_t count = index->count;
-        ll_map_entry *place = ll_map_insert(index, ll_guid_key(batch->guids[row - LOOK_AHEAD]));
-        places[row - LOOK_AHEAD] = index->count > count ? place : NULL;
-    }
-}
-
-static void announce(ll_world *world, ll_map_entry *const *places, uint32_t count) {
-    ll_entity *entities = ll_realloc(NULL, count * sizeof *entities);
-    uint32_t made = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        if (!places[row]) continue;
-        uint32_t index = (uint32_t)places[row]->number;
-        entities[made++] = (ll_entity){index, world->slots.items[index].generation};
-    }
-    ll__observers_created(world, entities, made);
-    ll_free(entities);
 }
 
 void ll_world_insert(ll_world *world, const ll_batch *batch) {
@@ -126,19 +95,16 @@ void ll_world_insert(ll_world *world, const ll_batch *batch) {
     for (uint32_t i = 0; fits && i < batch->column_count; i++)
         fits = ll__recipe_set(&recipe, world->schema, batch->columns[i]);
 
-    ll_map_entry **places = (ll_map_entry **)ll_alloc(batch->count * sizeof *places);
-    if (fits) {
-        ll_world_reserve(world, (size_t)ll_world_entity_count(world) + batch->count);
-        claim_guids(&world->by_guid, batch, places);
+    ll_entity *entities = ll_realloc(NULL, batch->count * sizeof *entities);
+    for (uint32_t from = 0, end; from < batch->count; from = end + 1) {
+        const ll_guid *guids = batch->guids + from;
+        end = from;
+        if (fits) end += ll__entities_claim(world, guids, entities + from, batch->count - from);
+        if (from < end) add_run(world, &recipe, batch, entities, from, end);
+        ll__observers_created(world, entities + from, guids, end - from);
+        if (end < batch->count) let_go(world, batch, end);
     }
-    for (uint32_t from = 0, row = 0; row <= batch->count; row++) {
-        if (row < batch->count && places[row]) continue;
-        if (from < row) add_run(world, &recipe, batch, places, from, row);
-        if (row < batch->count) let_go(world, batch, row);
-        from = row + 1;
-    }
-    announce(world, places, batch->count);
-    ll_free((void *)places);
+    ll_free(entities);
 }
 
 /* --- Evicting --- */

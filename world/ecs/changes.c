@@ -32,12 +32,13 @@ static ll_guid guid_of(const ll_world *world, ll_entity entity) {
     return slot->chunk->guids[slot->row];
 }
 
-void ll__observers_created(ll_world *world, const ll_entity *entities, uint32_t count) {
+void ll__observers_created(ll_world *world, const ll_entity *entities, const ll_guid *guids,
+                           uint32_t count) {
     world->locks++;
     for (uint32_t o = 0; o < world->observers.count; o++) {
         const ll_observer *observer = world->observers.items[o];
         for (uint32_t i = 0; observer->created && i < count; i++)
-            observer->created(observer->context, entities[i], guid_of(world, entities[i]));
+            observer->created(observer->context, entities[i], guids[i]);
     }
     world->locks--;
 }

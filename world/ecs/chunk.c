@@ -36,22 +36,24 @@ static void *move_column(const ll__chunk *chunk, layout *cursor, const void *col
 }
 
 /* A small archetype fits the cache, and would leave most of a slab unused. */
-static layout find_room(ll__chunk *chunk, size_t bytes) {
+static layout find_room(ll_world *world, ll__chunk *chunk, size_t bytes, uint32_t coming) {
     ll__archetype *archetype = chunk->archetype;
-    if (chunk->capacity < archetype->rows_max || archetype->chunks.count < 2 * LL__SLAB_CHUNKS)
+    bool large = archetype->chunks.count + coming / archetype->rows_max >= 2 * LL__SLAB_CHUNKS;
+    if (!large || chunk->capacity < archetype->rows_max || bytes > LL_CHUNK_BYTES)
         return (layout){ll_realloc(NULL, bytes), 0, 1};
-    chunk->home = ll__slab_take(&archetype->slabs, bytes);
+    chunk->home = ll__slab_take(&world->quarry, &archetype->slabs);
     return (layout){chunk->home.slab->bytes, chunk->home.index, LL__SLAB_CHUNKS};
 }
 
-static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity) {
+/* `coming` is how many rows the family is about to get, in this chunk and others. */
+static void grow(ll_world *world, ll__chunk *chunk, uint32_t capacity, uint32_t coming) {
     const ll__archetype *archetype = chunk->archetype;
     size_t bytes = ll__chunk_bytes(archetype, capacity);
     world->chunk_bytes += bytes - ll__chunk_bytes(archetype, chunk->capacity);
     chunk->capacity = capacity;
 
     void *old_block = chunk->entities;
-    layout cursor = find_room(chunk, bytes);
+    layout cursor = find_room(world, chunk, bytes, coming);
     chunk->entities = move_column(chunk, &cursor, chunk->entities, sizeof(ll_entity));
     chunk->guids = move_column(chunk, &cursor, chunk->guids, sizeof(ll_guid));
     chunk->names = move_column(chunk, &cursor, chunk->names, sizeof(ll_string *));
@@ -86,7 +88,6 @@ static ll__chunk *create(ll_world *world, ll__family *family) {
     TAILQ_INSERT_HEAD(&world->by_change, chunk, by_change);
     ll__archetype_add_chunk(world, archetype, chunk);
     world->chunk_count++;
-    if (!LIST_EMPTY(&family->full)) grow(world, chunk, archetype->rows_max);
     return chunk;
 }
 
@@ -99,7 +100,7 @@ static void destroy(ll_world *world, ll__chunk *chunk) {
     world->chunk_count--;
     world->chunk_bytes -= ll__chunk_bytes(chunk->archetype, chunk->capacity);
     if (chunk->home.slab)
-        ll__slab_give_back(&chunk->archetype->slabs, chunk->home);
+        ll__slab_give_back(&world->quarry, &chunk->archetype->slabs, chunk->home);
     else
         ll_free(chunk->entities);
     chunk->in_family.le_next = chunk->archetype->spare_header;
@@ -123,8 +124,10 @@ ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
     ll__rows rows = {chunk, chunk->count, smaller(wanted, archetype->rows_max - chunk->count)};
     uint32_t needed = rows.first + rows.count;
     if (needed > chunk->capacity) {
-        uint32_t doubled = smaller(2 * chunk->capacity, archetype->rows_max);
-        grow(world, chunk, needed > doubled ? needed : doubled);
+        uint32_t next = chunk->capacity || LIST_EMPTY(&family->full)
+                            ? smaller(2 * chunk->capacity, archetype->rows_max)
+                            : archetype->rows_max;
+        grow(world, chunk, needed > next ? needed : next, wanted);
     }
 
     chunk->count = needed;

@@ -27,8 +27,7 @@ ll_entity ll_world_entity_at(const ll_world *world, uint32_t index) {
 }
 
 ll_entity ll_world_find(const ll_world *world, ll_guid guid) {
-    const ll_map_entry *entry = ll_map_find(&world->by_guid, ll_guid_key(guid));
-    return entry ? ll_world_entity_at(world, (uint32_t)entry->number) : (ll_entity){0};
+    return ll_world_entity_at(world, ll__directory_find(&world->by_guid, ll_guid_key(guid)));
 }
 
 bool ll_entity_alive(const ll_world *world, ll_entity entity) {
@@ -64,47 +63,62 @@ bool ll__entities_fit(const ll_world *world, uint64_t count) {
     return !world->locks && ll_world_entity_count(world) + count <= LL_ENTITIES_MAX;
 }
 
-static ll_entity take_slot(ll_world *world) {
-    uint32_t index;
-    if (world->first_free) {
-        index = world->first_free - 1;
-        world->first_free = world->slots.items[index].row;
-    } else {
-        index = world->index_limit++;
-        if (index == world->slots.count) ll_vec_push(&world->slots, (ll__slot){0});
-    }
-    ll__slot *slot = &world->slots.items[index];
-    if (++slot->generation == 0) slot->generation = 1;
-    return (ll_entity){index, slot->generation};
+static void free_slot(ll_world *world, uint32_t index) {
+    world->slots.items[index].chunk = NULL;
+    world->slots.items[index].row = world->first_free;
+    world->first_free = index + 1;
 }
 
 void ll_world_reserve(ll_world *world, size_t count) {
-    ll_map_reserve(&world->by_guid, count);
+    ll__directory_reserve(&world->by_guid, count);
     ll_vec_reserve(&world->slots, count);
 }
 
 void ll_world_prefetch(const ll_world *world, ll_guid guid) {
-    ll_map_prefetch(&world->by_guid, ll_guid_key(guid));
+    ll__directory_prefetch(&world->by_guid, ll_guid_key(guid));
 }
 
 void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
-    ll__slots_take(world, entities, count);
-}
-
-void ll__slots_take(ll_world *world, ll_entity *entities, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        entities[i] = take_slot(world);
+    ll__slot *slots = world->slots.items;
+    uint32_t next_free = world->first_free;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = next_free ? next_free - 1 : world->index_limit++;
+        if (next_free)
+            next_free = slots[index].row;
+        else if (index == world->slots.count)
+            slots[world->slots.count++] = (ll__slot){0};
+        if (++slots[index].generation == 0) slots[index].generation = 1;
+        entities[i] = (ll_entity){index, slots[index].generation};
+    }
+    world->first_free = next_free;
     world->work->entities += count;
 }
 
-void ll__entity_bind(ll_world *world, ll_entity entity, ll_guid guid, ll__chunk *chunk,
-                     uint32_t row) {
-    world->slots.items[entity.index] = (ll__slot){chunk, row, entity.generation};
-    chunk->entities[row] = entity;
-    chunk->guids[row] = guid;
-    ll_map_insert(&world->by_guid, ll_guid_key(guid))->number = entity.index;
-    world->spawned_count += ll_guid_is_spawned(guid);
+uint32_t ll__entities_claim(ll_world *world, const ll_guid *guids, ll_entity *entities,
+                            uint32_t count) {
+    ll__entities_reserve(world, entities, count);
+    uint32_t claimed = ll__directory_add(&world->by_guid, guids, entities, count);
+    while (count > claimed)
+        free_slot(world, entities[--count].index);
+    return claimed;
+}
+
+void ll__rows_seat(ll_world *world, ll__rows rows) {
+    ll__slot *slots = world->slots.items;
+    const ll_entity *entities = rows.chunk->entities;
+    for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
+        slots[entities[row].index].chunk = rows.chunk;
+        slots[entities[row].index].row = row;
+    }
+}
+
+void ll__rows_bind(ll_world *world, ll__rows rows) {
+    const ll_guid *guids = rows.chunk->guids + rows.first;
+    ll__rows_seat(world, rows);
+    ll__directory_add(&world->by_guid, guids, rows.chunk->entities + rows.first, rows.count);
+    for (uint32_t i = 0; i < rows.count; i++)
+        world->spawned_count += ll_guid_is_spawned(guids[i]);
 }
 
 /* Finds the family for new entities, and leaves their values in world->image: a component may point
@@ -125,18 +139,20 @@ static ll__family *prepare(ll_world *world, const ll_component *components, uint
 ll_entity ll_entity_create(ll_world *world, const ll_entity_desc *desc) {
     ll_entity entity = {0};
     if (!ll__entities_fit(world, 1) || ll_guid_is_null(desc->guid)) return entity;
-    if (ll_map_find(&world->by_guid, ll_guid_key(desc->guid))) return entity;
+    if (ll_world_find(world, desc->guid).generation) return entity;
     ll__family *family = prepare(world, desc->components, desc->component_count, desc->origin);
     if (!family) return entity;
 
+    ll_guid guid = ll_guid_retain(world->pool, desc->guid);
     ll__entities_reserve(world, &entity, 1);
     ll__rows rows = ll__rows_add(world, family, 1);
     ll__rows_fill(rows, desc->name, world->image.items);
-    ll__entity_bind(world, entity, ll_guid_retain(world->pool, desc->guid), rows.chunk, rows.first);
-    uint64_t serial = desc->guid.owner & ~LL_GUID_SPAWNED;
-    if (ll_guid_is_spawned(desc->guid) && serial >= world->next_serial)
-        world->next_serial = serial + 1;
-    ll__observers_created(world, &entity, 1);
+    rows.chunk->entities[rows.first] = entity;
+    rows.chunk->guids[rows.first] = guid;
+    ll__rows_bind(world, rows);
+    uint64_t serial = guid.owner & ~LL_GUID_SPAWNED;
+    if (ll_guid_is_spawned(guid) && serial >= world->next_serial) world->next_serial = serial + 1;
+    ll__observers_created(world, &entity, &guid, 1);
     return entity;
 }
 
@@ -160,13 +176,17 @@ bool ll_world_spawn(ll_world *world, const ll_spawn_desc *desc, ll_entity *creat
         ll__rows_fill(rows, name, world->image.items);
         for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
             uint64_t serial = world->next_serial++;
-            ll_guid guid = {.owner = LL_GUID_SPAWNED | serial};
             if (!desc->name) rows.chunk->names[row] = serial_name(world->pool, serial);
-            ll__entity_bind(world, entities[done++], guid, rows.chunk, row);
+            rows.chunk->guids[row] = (ll_guid){.owner = LL_GUID_SPAWNED | serial};
+            rows.chunk->entities[row] = entities[done++];
         }
+        ll__rows_bind(world, rows);
     }
     ll_blob_release(name);
-    ll__observers_created(world, entities, count);
+    for (uint32_t i = 0; i < count; i++) {
+        ll_guid guid = {.owner = LL_GUID_SPAWNED | (world->next_serial - count + i)};
+        ll__observers_created(world, &entities[i], &guid, 1);
+    }
     if (!created) ll_free(entities);
     return true;
 }
@@ -181,14 +201,11 @@ void ll__entity_erase(ll_world *world, ll_entity entity) {
         ll__value_discard(world, chunk, member, row);
     ll__retire_blob(&world->retired, chunk->names[row]);
     ll_blob_release(chunk->names[row]);
-    ll_map_remove(&world->by_guid, ll_guid_key(chunk->guids[row]));
+    ll__directory_remove(&world->by_guid, entity.index);
     world->spawned_count -= ll_guid_is_spawned(chunk->guids[row]);
     ll_guid_release(world->pool, chunk->guids[row]);
     ll__row_remove(world, chunk, row);
-
-    slot->chunk = NULL;
-    slot->row = world->first_free;
-    world->first_free = entity.index + 1;
+    free_slot(world, entity.index);
 }
 
 void ll_entity_destroy_alone(ll_world *world, ll_entity entity) {

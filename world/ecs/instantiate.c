@@ -56,16 +56,28 @@ static void give_owner(void *owner, const ll_field *field, void *part) {
     if (reference->owner == OWN_COPY) reference->owner = *(const uint64_t *)owner;
 }
 
+/* Only references in lists have no fixed place, and must be looked for in each copy. */
+static void give_owners(const ll_field *field, ll__rows rows, uint32_t member, size_t offset,
+                        uint64_t owner) {
+    if (!field->refers) return;
+    if (field->kind == LL_STRUCT) {
+        for (const ll_field *part = field->fields; part < field->fields + field->count; part++)
+            give_owners(part, rows, member, offset + part->offset, owner);
+        return;
+    }
+    for (uint32_t row = rows.first; row < rows.first + rows.count; row++, owner++) {
+        void *value = (char *)ll__chunk_value(rows.chunk, member, row) + offset;
+        if (field->kind == LL_ENTITY)
+            give_owner(&owner, field, value);
+        else
+            ll_value_visit(field, value, LL_KIND_BIT(LL_ENTITY), give_owner, &owner);
+    }
+}
+
 static void bind_references(ll__rows rows, uint64_t first_owner) {
     const ll__archetype *archetype = rows.chunk->archetype;
-    for (uint32_t m = 0; m < archetype->count; m++) {
-        const ll_field *field = &archetype->members[m].type->value;
-        for (uint32_t i = 0; field->refers && i < rows.count; i++) {
-            uint64_t owner = first_owner + i;
-            ll_value_visit(field, ll__chunk_value(rows.chunk, m, rows.first + i),
-                           LL_KIND_BIT(LL_ENTITY), give_owner, &owner);
-        }
-    }
+    for (uint32_t m = 0; m < archetype->count; m++)
+        give_owners(&archetype->members[m].type->value, rows, m, 0, first_owner);
 }
 
 /* Makes one member of every copy. Their handles are `step` apart in `entities`. */
@@ -75,14 +87,27 @@ static void cast(ll_world *world, const mould *mould, uint32_t count, const ll_e
     if (mould->member->suffix) ll_blob_retain_many(mould->member->suffix, count);
     for (uint32_t done = 0; done < count;) {
         ll__rows rows = ll__rows_add(world, mould->family, count - done);
-        /* The index is written at random; its lines load while the rows are filled. */
-        for (uint32_t i = 0; i < rows.count; i++)
-            ll_map_prefetch(&world->by_guid, ll_guid_key((ll_guid){guid.owner + i, guid.member}));
         ll__rows_fill(rows, mould->name, mould->image);
         bind_references(rows, guid.owner);
-        for (uint32_t i = 0; i < rows.count; i++, done++, guid.owner++)
-            ll__entity_bind(world, entities[done * step], guid, rows.chunk, rows.first + i);
+        for (uint32_t row = rows.first; row < rows.first + rows.count; row++, guid.owner++) {
+            rows.chunk->entities[row] = entities[done++ * step];
+            rows.chunk->guids[row] = guid;
+        }
+        ll__rows_bind(world, rows);
     }
+}
+
+static void announce(ll_world *world, const ll_replica *replica, uint32_t count,
+                     const ll_entity *entities) {
+    uint32_t members = replica->members.count;
+    ll_guid *guids = ll_alloc(members * sizeof *guids);
+    for (uint64_t serial = world->next_serial - count; serial < world->next_serial; serial++) {
+        for (uint32_t i = 0; i < members; i++)
+            guids[i] = ll_replica_guid(&replica->members.items[i], LL_GUID_SPAWNED | serial);
+        ll__observers_created(world, entities, guids, members);
+        entities += members;
+    }
+    ll_free(guids);
 }
 
 static void cast_all(ll_world *world, const ll_replica *replica, uint32_t count, ll_entity *roots) {
@@ -106,7 +131,7 @@ static void cast_all(ll_world *world, const ll_replica *replica, uint32_t count,
 
     for (size_t i = 0; roots && i < count; i++)
         roots[i] = entities[i * members];
-    ll__observers_created(world, entities, total);
+    announce(world, replica, count, entities);
     ll_free(entities);
 }
 

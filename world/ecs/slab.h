@@ -1,6 +1,7 @@
 /* Memory for the full-size chunks of a large archetype. A walk reads a column or two of each chunk,
  * a kilobyte or so, which is too little for the processor to get ahead of. In a slab, each column
- * of a chunk is followed by the same column of the next, so the walk reads long runs of memory. */
+ * of a chunk is followed by the same column of the next, so the walk reads long runs of memory.
+ * A world cuts its slabs from huge pages, which its archetypes share. */
 #ifndef LL_ECS_SLAB_H
 #define LL_ECS_SLAB_H
 
@@ -11,19 +12,28 @@
 enum { LL__SLAB_CHUNKS = 32 };
 
 typedef struct ll__slab {
-    LIST_ENTRY(ll__slab) with_room;
+    LIST_ENTRY(ll__slab) link; /* Among its archetype's that have room, or the unused ones. */
+    struct ll__page *page;
     uint32_t taken; /* A bit for each place. */
-    _Alignas(16) unsigned char bytes[];
+    unsigned char *bytes;
 } ll__slab;
 
-LIST_HEAD(ll__slabs, ll__slab); /* Those that have a free place. Zeroed is none. */
+LIST_HEAD(ll__slabs, ll__slab); /* Zeroed is none. */
+
+/* A world's slabs that no archetype is using. Zeroed is none. */
+typedef struct ll__quarry {
+    struct ll__slabs unused;
+    uint32_t count;
+} ll__quarry;
 
 typedef struct ll__slab_place {
     ll__slab *slab;
     uint32_t index;
 } ll__slab_place;
 
-ll__slab_place ll__slab_take(struct ll__slabs *slabs, size_t chunk_bytes);
-void ll__slab_give_back(struct ll__slabs *slabs, ll__slab_place place); /* Frees an empty slab. */
+/* A place for a chunk of at most LL_CHUNK_BYTES. `with_room` is its archetype's. */
+ll__slab_place ll__slab_take(ll__quarry *quarry, struct ll__slabs *with_room);
+void ll__slab_give_back(ll__quarry *quarry, struct ll__slabs *with_room, ll__slab_place place);
+void ll__quarry_free(ll__quarry *quarry); /* Once every place has been given back. */
 
 #endif

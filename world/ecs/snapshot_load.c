@@ -53,7 +53,7 @@ static void make_slots(loader *load, uint32_t limit) {
         return;
     while (world->slots.count < limit)
         ll_vec_push(&world->slots, (ll__slot){0});
-    ll_map_reserve(&world->by_guid, limit);
+    ll__directory_reserve(&world->by_guid, limit);
     world->index_limit = limit;
 }
 
@@ -129,7 +129,7 @@ static ll_guid take_guid(loader *load) {
     bool spelled = (serial && !member) ||
                    ll_guid_equal(guid, ll_guid_parse(ll_guid_spell(load->world->pool, guid, text)));
     expect(load, spelled && guid.owner && serial < load->world->next_serial, "a GUID is malformed");
-    expect(load, !ll_map_find(&load->world->by_guid, ll_guid_key(guid)), "a GUID comes twice");
+    expect(load, !ll_world_find(load->world, guid).generation, "a GUID comes twice");
     return guid;
 }
 
@@ -147,9 +147,11 @@ static ll__chunk *take_row(loader *load, const stored_archetype *stored, const l
 
     ll__rows rows = chunk ? ll__rows_add(world, chunk->family, 1)
                           : ll__chunk_start(world, ll__family_get(world, recipe));
-    uint32_t generation = world->slots.items[index].generation + 1;
-    ll__entity_bind(world, (ll_entity){index, generation ? generation : 1},
-                    ll_guid_retain(world->pool, guid), rows.chunk, rows.first);
+    ll__slot *slot = &world->slots.items[index];
+    if (++slot->generation == 0) slot->generation = 1;
+    rows.chunk->entities[rows.first] = (ll_entity){index, slot->generation};
+    rows.chunk->guids[rows.first] = ll_guid_retain(world->pool, guid);
+    ll__rows_bind(world, rows);
     rows.chunk->names[rows.first] = ll_blob_retain(name);
     for (uint32_t i = 0; i < stored->archetype->count; i++) {
         uint32_t m = stored->members[i];
@@ -259,7 +261,7 @@ static void take_world(loader *load) {
 static void announce(ll_world *world) {
     LL_VEC_EACH (ll__archetype *const, archetype, &world->listed)
         LL_VEC_EACH (ll__chunk *const, chunk, &(*archetype)->chunks)
-            ll__observers_created(world, (*chunk)->entities, (*chunk)->count);
+            ll__observers_created(world, (*chunk)->entities, (*chunk)->guids, (*chunk)->count);
     ll_world_settle(world);
 }
 

@@ -16,6 +16,7 @@
 #include "world/base/arena.h"
 #include "world/base/guid.h"
 #include "world/base/vec.h"
+#include "world/ecs/directory.h"
 #include "world/ecs/events.h"
 #include "world/ecs/input.h"
 #include "world/ecs/retired.h"
@@ -50,7 +51,7 @@ typedef struct ll__archetype {
     bool listed;
     uint32_t order, entity_count;
     LL_VEC(ll__chunk *) chunks;
-    struct ll__slabs slabs;
+    struct ll__slabs slabs; /* That have room. */
     ll_arena headers;
     ll__chunk *spare_header; /* Leads to the others through `in_family`. */
 } ll__archetype;
@@ -201,7 +202,7 @@ struct ll_world {
     LL_VEC(ll__slot) slots; /* Those from `index_limit` up only remember their generation. */
     uint32_t index_limit;
     uint32_t first_free; /* One more than the index; 0 for none. */
-    ll_map by_guid;      /* To an index. */
+    ll__directory by_guid;
     uint32_t spawned_count;
 
     ll__table archetypes, families, shared_values;
@@ -210,6 +211,7 @@ struct ll_world {
     uint64_t family_frees;
     uint32_t chunk_count;
     uint64_t chunk_bytes;
+    ll__quarry quarry;
     LL_VEC(uint64_t) image; /* Scratch. */
     ll__retired retired;
 
@@ -253,17 +255,21 @@ static inline ll__slot *ll__slot_visit(const ll_world *world, ll_entity entity) 
 
 /* Whether `count` more entities may be made now. */
 bool ll__entities_fit(const ll_world *world, uint64_t count);
-/* Takes `count` slots, each of which must then be given to ll__entity_bind. */
+/* Takes `count` slots, each of which must then be given a row and bound. */
 void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count);
-/* Only takes them, and leaves the index of GUIDs to the caller. */
-void ll__slots_take(ll_world *world, ll_entity *entities, uint32_t count);
-/* Puts an entity in a new row. Takes over a count of the GUID's spelling. */
-void ll__entity_bind(ll_world *world, ll_entity entity, ll_guid guid, ll__chunk *chunk,
-                     uint32_t row);
+/* Makes entities of new rows that have their handles, and GUIDs that are not in use. Takes over a
+ * count of each GUID's spelling. */
+void ll__rows_bind(ll_world *world, ll__rows rows);
+/* The same in two steps, for GUIDs that are not spawned but may be in use. The first stops at
+ * one that is, and returns how many got an entity. */
+uint32_t ll__entities_claim(ll_world *world, const ll_guid *guids, ll_entity *entities,
+                            uint32_t count);
+void ll__rows_seat(ll_world *world, ll__rows rows);
 /* Destroys a live entity without telling observers. */
 void ll__entity_erase(ll_world *world, ll_entity entity);
 
-void ll__observers_created(ll_world *world, const ll_entity *entities, uint32_t count);
+void ll__observers_created(ll_world *world, const ll_entity *entities, const ll_guid *guids,
+                           uint32_t count);
 void ll__observers_destroying(ll_world *world, ll_entity entity);
 
 /* --- Changes --- */

@@ -32,7 +32,8 @@ static void erase_entities(ll_world *world) {
     ll__commands_drop(world);
     ll_world_clear_events(world);
     ll__archetypes_unlist(world);
-    ll_map_free(&world->by_guid);
+    ll__quarry_free(&world->quarry);
+    ll__directory_free(&world->by_guid);
     world->index_limit = world->first_free = 0;
 }
 

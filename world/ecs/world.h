@@ -78,10 +78,6 @@ ll_guid ll_entity_origin(const ll_world *world, ll_entity entity);
 /* Appends, as ll_entity, the entities with that origin. The cost follows their number. */
 void ll_world_copies(const ll_world *world, ll_guid origin, ll_list *copies);
 
-/* For paging: entities keep their index for life, and all indexes are below the limit. */
-uint32_t ll_world_index_limit(const ll_world *world);
-ll_entity ll_world_entity_at(const ll_world *world, uint32_t index); /* Null if it is free. */
-
 /* As ll_view_changed and ll_view_rewritten, for any type, whether or not it is a term. */
 bool ll_view_type_changed(const ll_view *view, ll_type_id type, uint64_t since);
 bool ll_view_type_rewritten(const ll_view *view, ll_type_id type, uint64_t since);

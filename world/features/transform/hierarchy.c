@@ -5,13 +5,14 @@
 enum { FIRST_CAPACITY = 64 };
 
 /* Spare room is left untouched, and so takes no memory. */
-static void reserve_node(ll__hierarchy *hierarchy, uint32_t id) {
-    if (id >= hierarchy->node_capacity) {
-        uint32_t capacity = hierarchy->node_capacity = id + id / 2 + FIRST_CAPACITY;
+void ll__hierarchy_grow(ll__hierarchy *hierarchy) {
+    uint32_t count = ll_world_index_limit(hierarchy->world) + 1;
+    if (count > hierarchy->node_capacity) {
+        uint32_t capacity = hierarchy->node_capacity = count + count / 2 + FIRST_CAPACITY;
         hierarchy->nodes = ll_realloc(hierarchy->nodes, capacity * sizeof(ll__node));
         hierarchy->dirty = ll_realloc(hierarchy->dirty, capacity * sizeof(uint32_t));
     }
-    while (hierarchy->node_count <= id)
+    while (hierarchy->node_count < count)
         hierarchy->nodes[hierarchy->node_count++] = (ll__node){0};
 }
 
@@ -57,6 +58,22 @@ static void give_head(ll__hierarchy *hierarchy, uint32_t family, uint32_t head) 
     ll__hierarchy_mark(hierarchy, head);
 }
 
+static void on_created(void *context, ll_entity entity, ll_guid guid) {
+    ll__hierarchy *hierarchy = context;
+    uint32_t waiting = ll__hierarchy_family(hierarchy, guid);
+    if (waiting) {
+        ll__hierarchy_grow(hierarchy);
+        give_head(hierarchy, waiting, ll__node_id(entity));
+    }
+    if (!hierarchy->headless_count) hierarchy->observer.created = NULL;
+}
+
+/* New entities are of interest only while some family has no head. */
+static void await_head(ll__hierarchy *hierarchy) {
+    hierarchy->headless_count++;
+    hierarchy->observer.created = on_created;
+}
+
 static uint32_t start_family(ll__hierarchy *hierarchy, ll_guid guid) {
     if (!hierarchy->free_family) grow_families(hierarchy);
     uint32_t id = hierarchy->free_family;
@@ -64,7 +81,7 @@ static uint32_t start_family(ll__hierarchy *hierarchy, ll_guid guid) {
     hierarchy->families[id].guid = guid;
     push_family(hierarchy, bucket_of(hierarchy, guid), id);
     hierarchy->family_count++;
-    hierarchy->headless_count++;
+    await_head(hierarchy);
     ll_entity head = ll_world_find(hierarchy->world, guid);
     if (head.generation) give_head(hierarchy, id, ll__node_id(head));
     return id;
@@ -125,41 +142,27 @@ bool ll__hierarchy_link(ll__hierarchy *hierarchy, uint32_t id, ll_guid parent) {
 
 /* --- Following the world --- */
 
-static void on_created(void *context, ll_entity entity, ll_guid guid) {
-    ll__hierarchy *hierarchy = context;
-    uint32_t id = ll__node_id(entity);
-    reserve_node(hierarchy, id);
-    hierarchy->nodes[id].generation = entity.generation;
-    uint32_t waiting = hierarchy->headless_count ? ll__hierarchy_family(hierarchy, guid) : 0;
-    if (waiting) give_head(hierarchy, waiting, id);
-}
-
 static void on_destroying(void *context, ll_entity entity, ll_guid guid) {
     (void)guid;
     ll__hierarchy *hierarchy = context;
+    if (ll__node_id(entity) >= hierarchy->node_count) return;
     ll__node *node = &hierarchy->nodes[ll__node_id(entity)];
     leave_family(hierarchy, ll__node_id(entity));
     if (node->headed) {
         hierarchy->families[node->headed].head = 0;
-        hierarchy->headless_count++;
+        await_head(hierarchy);
     }
     /* It stays in the dirty list, so the index's next entity must not be added again. */
     *node = (ll__node){.dirty = node->dirty};
 }
 
-static void adopt_chunk(ll_view *view, void *context) {
-    for (uint32_t row = 0; row < ll_view_count(view); row++)
-        on_created(context, ll_view_entities(view)[row], ll_view_guids(view)[row]);
-}
-
-void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world, ll_query *everything) {
+void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world) {
     *hierarchy = (ll__hierarchy){
         .world = world,
-        .observer = {.created = on_created, .destroying = on_destroying, .context = hierarchy},
+        .observer = {.destroying = on_destroying, .context = hierarchy},
     };
-    reserve_node(hierarchy, 0);
+    ll__hierarchy_grow(hierarchy);
     grow_families(hierarchy);
-    ll_query_each(everything, adopt_chunk, hierarchy);
     ll_world_observe(world, &hierarchy->observer);
 }
 

@@ -12,7 +12,6 @@
 #include "world/features/transform/matrices.h"
 
 typedef struct ll__node {
-    uint32_t generation;     /* The entity's; 0 while the index is free. */
     uint32_t family;         /* The one in which it is a child. */
     uint32_t previous, next; /* Its siblings. */
     uint32_t headed;         /* The family of its children. */
@@ -49,9 +48,9 @@ typedef struct ll__hierarchy {
     uint32_t family_count, headless_count;
 } ll__hierarchy;
 
-/* Follows the world's creations and destructions until it is freed; it must not move meanwhile.
- * `everything` matches all entities. */
-void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world, ll_query *everything);
+/* Follows the world's creations and destructions until it is freed; it must not move meanwhile. */
+void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world);
+void ll__hierarchy_grow(ll__hierarchy *hierarchy); /* Gives the newest entities their nodes. */
 void ll__hierarchy_free(ll__hierarchy *hierarchy);
 
 /* The family of the entities whose Parent is `guid`; 0 if there are none. */
@@ -73,7 +72,7 @@ static inline uint32_t ll__node_id(ll_entity entity) {
 }
 
 static inline ll_entity ll__node_entity(const ll__hierarchy *hierarchy, uint32_t id) {
-    return (ll_entity){id - 1, hierarchy->nodes[id].generation};
+    return ll_world_entity_at(hierarchy->world, id - 1);
 }
 
 static inline uint32_t ll__node_parent(const ll__hierarchy *hierarchy, uint32_t id) {

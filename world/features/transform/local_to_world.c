@@ -341,7 +341,8 @@ static void sweep(transforms *state) {
 static void update_matrices(const ll_tick *tick) {
     transforms *state = tick->state;
     ll__hierarchy *hierarchy = &state->hierarchy;
-    state->hierarchy.run++;
+    hierarchy->run++;
+    ll__hierarchy_grow(hierarchy);
     ll_query_each_changed_parallel(state->query, state->since, scan_chunk, state);
     bool relinked = relink(state);
     detach_orphans(state);
@@ -373,7 +374,7 @@ static void *create_state(ll_world *world, ll_error *error) {
     state->wide = ll__wide_usable();
     for (int term = 0; term <= STATIC; term++)
         state->types[term] = ll_world_type(world, everything.optional[term]);
-    ll__hierarchy_init(&state->hierarchy, world, query);
+    ll__hierarchy_init(&state->hierarchy, world);
     state->observer = (ll_observer){.destroying = bury, .context = state};
     ll_world_observe(world, &state->observer);
     return state;

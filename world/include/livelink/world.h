@@ -36,6 +36,10 @@ ll_type_id ll_world_type(const ll_world *world, const char *name); /* 0 if there
 uint32_t ll_world_entity_count(const ll_world *world);
 uint32_t ll_world_spawned_count(const ll_world *world);       /* Those of them made at run time. */
 ll_entity ll_world_find(const ll_world *world, ll_guid guid); /* Null if there is none. */
+
+/* For tables by entity: each keeps its index for life, and all indexes are below the limit. */
+uint32_t ll_world_index_limit(const ll_world *world);
+ll_entity ll_world_entity_at(const ll_world *world, uint32_t index); /* Null if it is free. */
 /* A hint that this GUID is about to be looked for. Given some steps ahead in a loop over many, it
  * lets their waits for memory overlap. */
 void ll_world_prefetch(const ll_world *world, ll_guid guid);
@@ -144,8 +148,8 @@ bool ll_view_rewritten(const ll_view *view, uint32_t term, uint64_t since);
 /* For each row, the version at which it arrived, was renamed, or had a value written alone. */
 const uint64_t *ll_view_row_versions(const ll_view *view);
 
-/* Callbacks, any of which may be NULL, run in the middle of a change: they may note it, and read
- * the entity, but must not change the world. */
+/* Callbacks run in the middle of a change: they may note it, and read the entity, but must not
+ * change the world. Either may be NULL, and may be set or cleared at any time. */
 typedef struct ll_observer {
     void (*created)(void *context, ll_entity entity, ll_guid guid);
     void (*destroying)(void *context, ll_entity entity, ll_guid guid);
