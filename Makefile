@@ -52,7 +52,8 @@ SERVER_SOURCES := $(call find,server,-name '*.c')
 EMBEDDED_SOURCES := $(filter-out server/main.c server/cli/%,$(SERVER_SOURCES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c) $(addprefix tests/unit/support/,level.c memory_host.c memory_store.c)
-BENCH_SOURCES += protocol/clients/c/livelink_client.c server/disk.c server/section_folder.c
+BENCH_SOURCES += protocol/clients/c/livelink_client.c server/disk.c server/section_folder.c \
+	server/user_files.c $(wildcard server/journal/*.c)
 WEB_SOURCES := $(call find,web protocol/clients/typescript) docs/notices.txt
 C_FILES ?= $(call find,world diff protocol server tests examples,-name '*.[ch]')
 # Those that build the product start first, to overlap with the rest.

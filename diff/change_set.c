@@ -8,7 +8,8 @@ typedef struct comparison {
     ll_change_set *set;
     const ll_bake *old_bake;
     ll_baked_parts before, after;
-    ll_map referrers; /* Those that have been compared. */
+    const ll_baked *listed[2]; /* Whose parts those are. */
+    ll_map referrers;          /* Those that have been compared. */
 } comparison;
 
 static bool exists_in(const ll_change_set *set, ll_guid guid, bool older) {
@@ -42,6 +43,9 @@ static bool next_pair(const comparison *work, pairing *pair) {
 }
 
 static void list_both(comparison *work, const ll_baked *before, const ll_baked *after) {
+    if (before == work->listed[0] && after == work->listed[1]) return;
+    work->listed[0] = before;
+    work->listed[1] = after;
     ll_baked_list(work->old_bake, before, &work->before);
     ll_baked_list(work->set->bake, after, &work->after);
 }

@@ -34,6 +34,7 @@ void ll__action_destroy(ll__action *action) {
 }
 
 static bool changes_the_tree(const ll_step *step) {
+    if (step->values_only) return false;
     const char *before = step->before.text;
     const char *after = step->after.text;
     return !before || !after || !ll__same_text(step->before.previous, step->after.previous) ||
@@ -58,7 +59,7 @@ static bool join(ll__action *action, const ll_scene *scene, ll__kept_step *kept,
     const ll_step *first = &kept->step;
     if (!first->before.text || !first->after.text || !next->before.text || !next->after.text)
         return false;
-    ll_step both = {first->id, first->before, next->after};
+    ll_step both = {first->id, first->before, next->after, .values_only = false};
     if (!kept->moved) both.before.previous = next->before.previous;
     ll_text rebased = {0};
     if (strcmp(first->after.text, next->before.text) != 0) {

@@ -36,7 +36,8 @@ typedef struct bench_suite {
 extern const bench_suite bench_city_systems, bench_physics, bench_unity, bench_link_edits,
     bench_socket_edits, bench_instantiate, bench_prefab_edits, bench_growth, bench_journal,
     bench_seek, bench_sound, bench_undo, bench_opening, bench_ticks, bench_latency, bench_pipelined,
-    bench_crowd, bench_attached, bench_frames, bench_sight, bench_scale, bench_sections;
+    bench_crowd, bench_attached, bench_frames, bench_sight, bench_scale, bench_sections,
+    bench_syncing;
 
 /* This thread's processor time: for work that never waits, and so that other programs' turns on
  * the processor do not count. */

@@ -14,12 +14,12 @@
 #include "world/base/vec.h"
 
 static const bench_suite *const SUITES[] = {
-    &bench_link_edits, &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
-    &bench_growth,     &bench_journal,      &bench_seek,        &bench_sound,
-    &bench_undo,       &bench_opening,      &bench_ticks,       &bench_city_systems,
-    &bench_attached,   &bench_latency,      &bench_pipelined,   &bench_crowd,
-    &bench_frames,     &bench_sight,        &bench_scale,       &bench_physics,
-    &bench_unity,      &bench_sections,
+    &bench_link_edits,   &bench_socket_edits, &bench_instantiate, &bench_prefab_edits,
+    &bench_growth,       &bench_journal,      &bench_syncing,     &bench_seek,
+    &bench_sound,        &bench_undo,         &bench_opening,     &bench_ticks,
+    &bench_city_systems, &bench_attached,     &bench_latency,     &bench_pipelined,
+    &bench_crowd,        &bench_frames,       &bench_sight,       &bench_scale,
+    &bench_physics,      &bench_unity,        &bench_sections,
 };
 
 ll_text *bench_notes(void) {

@@ -174,6 +174,53 @@ static void values_are_spelled_as_in_javascript(void **state) {
     assert_written(&out, "0.1,-9223372036854775808,\"\\\"\\n\\u007f\\u009b\xEF\xBF\xBD\"");
 }
 
+/* Strings are scanned in stretches, and given room in pieces; any character may lie at an edge. */
+static void random_strings_are_escaped_and_read_back(void **state) {
+    (void)state;
+    static const char *const FORMS[][2] = {{"a", "a"},     {" ", " "},          {"~", "~"},
+                                           {"\"", "\\\""}, {"\\", "\\\\"},      {"\n", "\\n"},
+                                           {"\t", "\\t"},  {"\x1f", "\\u001f"}, {"\x7f", "\\u007f"},
+                                           {"é", "é"},     {"語", "語"}};
+    test_random random = {3};
+    for (uint32_t round = 0; round < 600; round++) {
+        ll_text text = {0}, expected = {0}, out = {0};
+        uint32_t kinds = 1 + test_below(&random, LL_COUNT(FORMS)), rarity = 1 + round % 40;
+        ll_text_char(&expected, '"');
+        for (uint32_t left = round % 10 ? round % 70 : 4000 + round; left > 0; left--) {
+            const char *const *form =
+                FORMS[test_below(&random, rarity) ? 0 : test_below(&random, kinds)];
+            ll_text_add(&text, form[0]);
+            ll_text_add(&expected, form[1]);
+        }
+        ll_text_char(&expected, '"');
+        ll_write_string(&out, ll_text_string(&text));
+        assert_string_equal(out.data, expected.data);
+        ll_arena arena = {0};
+        const cJSON *read =
+            ll_json_view((ll_span){out.data, out.size}, LL_JSON_ALL_LITERALS, &arena);
+        assert_string_equal(read->valuestring, ll_text_string(&text));
+        ll_arena_free(&arena);
+        ll_text_free(&text);
+        ll_text_free(&expected);
+        ll_text_free(&out);
+    }
+}
+
+static void numbers_with_few_decimals_are_written_as_typed(void **state) {
+    (void)state;
+    ll_text out = {0};
+    for (uint32_t thousandths = 1; thousandths < 1000000; thousandths += 37) {
+        char typed[16], both[40];
+        (void)snprintf(typed, sizeof typed, "%.6g", thousandths / 1e3);
+        (void)snprintf(both, sizeof both, "%s,%s", typed, typed);
+        ll_text_truncate(&out, 0);
+        ll_write_f32(&out, strtof(typed, NULL));
+        ll_write_f64(&out, strtod(typed, NULL));
+        assert_string_equal(out.data, both);
+    }
+    ll_text_free(&out);
+}
+
 static void random_numbers_read_back_and_floats_are_shortest(void **state) {
     (void)state;
     test_random random = {3};
@@ -225,6 +272,8 @@ int main(void) {
         cmocka_unit_test(put_replaces_in_place_and_unknown_keys_get_a_suggestion),
         cmocka_unit_test(a_pointer_is_located_in_text),
         cmocka_unit_test(values_are_spelled_as_in_javascript),
+        cmocka_unit_test(random_strings_are_escaped_and_read_back),
+        cmocka_unit_test(numbers_with_few_decimals_are_written_as_typed),
         cmocka_unit_test(random_numbers_read_back_and_floats_are_shortest),
         cmocka_unit_test(a_cursor_finds_the_end_wherever_escapes_and_brackets_fall),
     };

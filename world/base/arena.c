@@ -1,11 +1,10 @@
-/* A chain of blocks, newest first, each twice the last up to a cap. `used` counts the bytes given
- * out of the newest; older blocks are never gone back to. */
+/* A chain of blocks, newest first, each twice the last up to a cap. Older blocks are never gone
+ * back to. */
 #include "world/base/arena.h"
 
 #include <string.h>
 
 enum {
-    ALIGNMENT_BYTES = 16,
     BLOCK_BYTES_MIN = 1008,        /* With its header, what allocators still count as small. */
     BLOCK_BYTES_MAX = 1024 * 1024, /* Unless one piece needs more. */
     KEPT_BYTES_MAX = 64 * 1024,
@@ -14,25 +13,21 @@ enum {
 typedef struct ll_arena_block {
     struct ll_arena_block *older;
     size_t capacity;
-    _Alignas(ALIGNMENT_BYTES) char data[];
+    _Alignas(LL_ARENA_ALIGN_BYTES) char data[];
 } ll_arena_block;
 
-static void add_block(ll_arena *arena, size_t needed) {
+static ll_arena starting_at(ll_arena_block *block) {
+    return block ? (ll_arena){block, block->data, block->data + block->capacity} : (ll_arena){0};
+}
+
+void ll__arena_grow(ll_arena *arena, size_t needed) {
     size_t capacity = arena->block ? arena->block->capacity * 2 : BLOCK_BYTES_MIN;
     if (capacity > BLOCK_BYTES_MAX) capacity = BLOCK_BYTES_MAX;
     if (capacity < needed) capacity = needed;
     ll_arena_block *block = ll_realloc(NULL, sizeof *block + capacity);
     block->older = arena->block;
     block->capacity = capacity;
-    *arena = (ll_arena){.block = block};
-}
-
-void *ll_arena_take(ll_arena *arena, size_t bytes) {
-    size_t padded = (bytes + ALIGNMENT_BYTES - 1) & ~(size_t)(ALIGNMENT_BYTES - 1);
-    if (!arena->block || padded > arena->block->capacity - arena->used) add_block(arena, padded);
-    void *piece = arena->block->data + arena->used;
-    arena->used += padded;
-    return piece;
+    *arena = starting_at(block);
 }
 
 void *ll_arena_alloc(ll_arena *arena, size_t bytes) {
@@ -59,7 +54,7 @@ void ll_arena_reset(ll_arena *arena) {
             ll_free(block);
         }
     }
-    *arena = (ll_arena){.block = kept};
+    *arena = starting_at(kept);
 }
 
 void ll_arena_free(ll_arena *arena) {

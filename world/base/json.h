@@ -37,6 +37,11 @@ cJSON *ll_json_parse(ll_span text, ll_error *error);
 
 /* --- Trees --- */
 
+/* Its type, without the flags that cJSON keeps in the higher bits. */
+static inline int ll_json_kind(const cJSON *value) {
+    return value ? value->type & 0xFF : cJSON_Invalid;
+}
+
 cJSON *ll_json_member(const cJSON *object, const char *key);    /* NULL if absent or no object. */
 const char *ll_json_text(const cJSON *object, const char *key); /* NULL unless it is a string. */
 /* Replaces a member where it stands, or appends it. Takes `value`, and returns it. */

@@ -17,31 +17,40 @@ typedef struct builder {
     ll_arena *arena; /* NULL to use cJSON's allocator. */
 } builder;
 
-static void *take(const builder *b, size_t bytes) {
+static inline void *take(const builder *b, size_t bytes) {
     void *memory = b->arena ? ll_arena_take(b->arena, bytes) : cJSON_malloc(bytes);
     assert(memory && "out of memory");
     return memory;
 }
 
-static char *copy_text(const builder *b, const char *data, size_t size) {
-    char *text = memcpy(take(b, size + 1), data, size);
+/* An arena has room to spare for a short text, and a copy of a fixed size is no call. */
+static inline char *copy_text(const builder *b, const char *data, size_t size) {
+    char *text = take(b, size + 1);
+    if (b->arena && size < LL_ARENA_ALIGN_BYTES && b->end - data >= LL_ARENA_ALIGN_BYTES)
+        memcpy(text, data, LL_ARENA_ALIGN_BYTES);
+    else
+        memcpy(text, data, size);
     text[size] = '\0';
     return text;
 }
 
-static char *build_string(builder *b) {
+static char *build_escaped_string(builder *b) {
     const char *quote = b->at;
-    const char *stop = ll__json_find_quote_or_escape(quote + 1, b->end);
-    if (*stop == '"') {
-        b->at = stop + 1;
-        return copy_text(b, quote + 1, (size_t)(stop - quote - 1));
-    }
     b->at = ll__json_skip_value(quote, b->end);
     ll_text decoded = {0};
     ll__json_decode_string((ll_span){quote, (size_t)(b->at - quote)}, &decoded);
-    char *text = copy_text(b, ll_text_string(&decoded), decoded.size);
+    size_t size = decoded.size + 1;
+    char *text = memcpy(take(b, size), ll_text_string(&decoded), size);
     ll_text_free(&decoded);
     return text;
+}
+
+static inline char *build_string(builder *b) {
+    const char *quote = b->at;
+    const char *stop = ll__json_find_quote_or_escape(quote + 1, b->end);
+    if (*stop != '"') return build_escaped_string(b);
+    b->at = stop + 1;
+    return copy_text(b, quote + 1, (size_t)(stop - quote - 1));
 }
 
 /* Reads a literal's value, unless it is long: one of which a double may lose some. Otherwise its
@@ -80,7 +89,7 @@ static void build_number(builder *b, cJSON *number) {
 }
 
 /* Steps over the one byte of punctuation that is next, and the space on both sides of it. */
-static char take_punctuation(builder *b) {
+static inline char take_punctuation(builder *b) {
     const char *at = ll__json_skip_space(b->at, b->end);
     b->at = ll__json_skip_space(at + 1, b->end);
     return *at;

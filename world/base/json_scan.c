@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
 #include "world/base/pointer.h"
 #include "world/base/utf8.h"
 
@@ -20,9 +16,9 @@ const char *ll__json_skip_bom(const char *at, const char *end) {
 }
 
 static const char *skip_string(const char *at, const char *end) {
-    for (at++; at < end; at++) {
+    for (at++; (at = ll__json_find_quote_or_escape(at, end)) < end; at++) {
         if (*at == '"') return at + 1;
-        if (*at == '\\' && at + 1 < end) at++;
+        if (at + 1 < end) at++;
     }
     return end;
 }

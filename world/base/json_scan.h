@@ -2,11 +2,15 @@
 #ifndef LL_BASE_JSON_SCAN_H
 #define LL_BASE_JSON_SCAN_H
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "world/base/json.h"
 #include "world/base/text.h"
 
 static inline bool ll__json_is_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+    return byte <= ' ' && (byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t');
 }
 
 static inline const char *ll__json_skip_space(const char *at, const char *end) {
@@ -17,6 +21,14 @@ static inline const char *ll__json_skip_space(const char *at, const char *end) {
 
 /* Returns `end` if there is neither. */
 static inline const char *ll__json_find_quote_or_escape(const char *at, const char *end) {
+#if defined(__SSE2__)
+    for (; end - at >= (ptrdiff_t)sizeof(__m128i); at += sizeof(__m128i)) {
+        __m128i bytes = _mm_loadu_si128((const void *)at);
+        int marks = _mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                                   _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
+        if (marks) return at + __builtin_ctz((unsigned)marks);
+    }
+#endif
     while (at < end && *at != '"' && *at != '\\')
         at++;
     return at;

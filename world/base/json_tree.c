@@ -9,11 +9,16 @@
 #include "world/base/vec.h"
 
 cJSON *ll_json_member(const cJSON *object, const char *key) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    if (ll_json_kind(object) != cJSON_Object || !key) return NULL;
+    cJSON *member = object->child;
+    while (member && (*member->string != *key || strcmp(member->string, key) != 0))
+        member = member->next;
+    return member;
 }
 
 const char *ll_json_text(const cJSON *object, const char *key) {
-    return cJSON_GetStringValue(ll_json_member(object, key));
+    const cJSON *member = ll_json_member(object, key);
+    return ll_json_kind(member) == cJSON_String ? member->valuestring : NULL;
 }
 
 cJSON *ll_json_put(cJSON *object, const char *key, cJSON *value) {
@@ -79,15 +84,10 @@ static bool items_equal(const cJSON *a, const cJSON *b) {
     return a == b;
 }
 
-/* Without the flags that cJSON keeps in the higher bits. */
-static int kind_of(const cJSON *value) {
-    return value ? value->type & 0xFF : cJSON_Invalid;
-}
-
 bool ll_json_equal(const cJSON *a, const cJSON *b) {
     if (a == b) return true;
-    if (!a || !b || kind_of(a) != kind_of(b)) return false;
-    switch (kind_of(a)) {
+    if (!a || !b || ll_json_kind(a) != ll_json_kind(b)) return false;
+    switch (ll_json_kind(a)) {
     case cJSON_Number: return numbers_equal(a, b);
     case cJSON_String:
     case cJSON_Raw: return strcmp(a->valuestring, b->valuestring) == 0;
@@ -98,7 +98,7 @@ bool ll_json_equal(const cJSON *a, const cJSON *b) {
 }
 
 const char *ll_json_describe(const cJSON *value) {
-    switch (kind_of(value)) {
+    switch (ll_json_kind(value)) {
     case cJSON_False:
     case cJSON_True: return "a boolean";
     case cJSON_NULL: return "null";

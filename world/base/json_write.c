@@ -4,34 +4,39 @@
 #include <math.h>
 #include <string.h>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "world/base/number.h"
 #include "world/base/utf8.h"
 
-enum { COMMON_BYTES_MAX = 4096 };
+enum { STRETCH_BYTES = 16, COMMON_BYTES_MAX = 4096 };
 
-static void separate(ll_text *out) {
-    if (!out->size) return;
-    switch (out->data[out->size - 1]) {
-    case '{':
-    case '[':
-    case ':':
-    case ',':
-    case ' ':
-    case '\t':
-    case '\r':
-    case '\n': return;
-    default: ll_text_char(out, ',');
-    }
+/* Makes room for `size` bytes, after a comma if one is needed. Returns where they go. */
+static inline char *open_value(ll_text *out, size_t size) {
+    static const bool OPENS[256] = {
+        ['{'] = 1, ['['] = 1, [':'] = 1, [','] = 1, [' '] = 1, ['\t'] = 1, ['\r'] = 1, ['\n'] = 1};
+    bool follows = out->size && !OPENS[(unsigned char)out->data[out->size - 1]];
+    char *start = ll_text_extend(out, follows + size);
+    if (follows) *start = ',';
+    return start + follows;
+}
+
+/* Gives back the room from `end` on. */
+static void close_value(ll_text *out, char *end) {
+    *end = '\0';
+    out->size = (size_t)(end - out->data);
 }
 
 void ll_write_raw(ll_text *out, const char *json, size_t size) {
-    separate(out);
-    ll_text_append(out, json, size);
+    char *room = open_value(out, size);
+    if (size) memcpy(room, json, size);
 }
 
 static inline void write_word(ll_text *out, const char *word) {
-    separate(out);
-    ll_text_add(out, word);
+    size_t size = strlen(word);
+    memcpy(open_value(out, size), word, size);
 }
 
 void ll_write_begin_object(ll_text *out) {
@@ -50,9 +55,11 @@ void ll_write_end_array(ll_text *out) {
     ll_text_char(out, ']');
 }
 
-ll_text *ll_write_key(ll_text *out, const char *key) {
-    ll_write_string(out, key);
-    ll_text_char(out, ':');
+ll_text *ll__write_plain_key(ll_text *out, const char *key, size_t size) {
+    char *room = open_value(out, size + strlen("\"\":"));
+    room[0] = room[size + 1] = '"';
+    room[size + 2] = ':';
+    memcpy(room + 1, key, size);
     return out;
 }
 
@@ -85,23 +92,50 @@ static size_t write_special(ll_text *out, const char *text) {
     return size;
 }
 
-/* Copies what is plain ASCII, and the quotes and line ends that an object's text is full of, into
- * room that is made once. Returns how many bytes of `text` that took. */
-static size_t write_common(ll_text *out, const char *text, size_t size) {
-    if (size > COMMON_BYTES_MAX) size = COMMON_BYTES_MAX;
-    char *end = ll_text_extend(out, 2 * size);
-    size_t taken = 0;
-    for (; taken < size; taken++) {
-        char byte = text[taken];
-        if (byte == '"' || byte == '\\' || byte == '\n')
-            *end++ = '\\';
-        else if (byte < ' ' || byte > '~')
-            break;
-        *end++ = (char)(byte == '\n' ? 'n' : byte);
+static inline bool is_plain(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+/* Copies what is plain ASCII at the start of `text`, and returns how much that is. It may copy a
+ * stretch more. */
+static inline size_t copy_plain(char *to, const char *text, size_t size) {
+    size_t done = 0;
+#if defined(__SSE2__)
+    for (; size - done >= STRETCH_BYTES; done += STRETCH_BYTES) {
+        __m128i bytes = _mm_loadu_si128((const void *)(text + done));
+        _mm_storeu_si128((void *)(to + done), bytes);
+        /* Adding one makes DEL negative, as all beyond it are. */
+        __m128i unprintable =
+            _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
+        __m128i quoting = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        int marks = _mm_movemask_epi8(_mm_or_si128(unprintable, quoting));
+        if (marks) return done + (size_t)__builtin_ctz((unsigned)marks);
     }
-    *end = '\0';
-    out->size = (size_t)(end - out->data);
-    return taken;
+#endif
+    for (; done < size && is_plain(text[done]); done++)
+        to[done] = text[done];
+    return done;
+}
+
+/* Copies what is plain ASCII, and the quotes and line ends that an object's text is full of, into
+ * room for twice as much. Moves *to on, and returns where in `text` it stopped. */
+static inline const char *copy_common(char **to, const char *text, const char *end) {
+    char *at = *to;
+    for (;; text++) {
+        size_t plain = copy_plain(at, text, (size_t)(end - text));
+        at += plain;
+        text += plain;
+        if (text == end || (*text != '"' && *text != '\\' && *text != '\n')) break;
+        *at++ = '\\';
+        *at++ = (char)(*text == '\n' ? 'n' : *text);
+    }
+    *to = at;
+    return text;
+}
+
+static size_t piece_of(const char *text, const char *end) {
+    return end - text < COMMON_BYTES_MAX ? (size_t)(end - text) : COMMON_BYTES_MAX;
 }
 
 void ll_write_string(ll_text *out, const char *value) {
@@ -109,12 +143,16 @@ void ll_write_string(ll_text *out, const char *value) {
         ll_write_null(out);
         return;
     }
-    write_word(out, "\"");
-    for (const char *end = value + strlen(value); value < end;) {
-        size_t taken = write_common(out, value, (size_t)(end - value));
-        value += taken ? taken : write_special(out, value);
+    const char *end = value + strlen(value);
+    char *at = open_value(out, 2 * piece_of(value, end) + 2);
+    *at++ = '"';
+    while ((value = copy_common(&at, value, value + piece_of(value, end))) < end) {
+        close_value(out, at);
+        value += write_special(out, value);
+        at = ll_text_extend(out, 2 * piece_of(value, end) + 1);
     }
-    ll_text_char(out, '"');
+    *at++ = '"';
+    close_value(out, at);
 }
 
 void ll_write_uint(ll_text *out, uint64_t value) {
@@ -150,13 +188,14 @@ void ll_write_f64(ll_text *out, double value) {
 }
 
 static void write_scalar(ll_text *out, const cJSON *value) {
-    if (cJSON_IsString(value)) {
+    int kind = ll_json_kind(value);
+    if (kind == cJSON_String) {
         ll_write_string(out, value->valuestring);
-    } else if (cJSON_IsBool(value)) {
-        ll_write_bool(out, cJSON_IsTrue(value));
-    } else if ((cJSON_IsNumber(value) || cJSON_IsRaw(value)) && value->valuestring) {
+    } else if (kind == cJSON_True || kind == cJSON_False) {
+        ll_write_bool(out, kind == cJSON_True);
+    } else if ((kind == cJSON_Number || kind == cJSON_Raw) && value->valuestring) {
         write_word(out, value->valuestring);
-    } else if (cJSON_IsNumber(value)) {
+    } else if (kind == cJSON_Number) {
         ll_write_f64(out, value->valuedouble);
     } else {
         ll_write_null(out);
@@ -164,12 +203,12 @@ static void write_scalar(ll_text *out, const cJSON *value) {
 }
 
 static void write_tree(ll_text *out, const cJSON *value, bool spaced) {
-    bool is_object = cJSON_IsObject(value);
-    if (!is_object && !cJSON_IsArray(value)) {
+    bool is_object = ll_json_kind(value) == cJSON_Object;
+    if (!is_object && ll_json_kind(value) != cJSON_Array) {
         write_scalar(out, value);
         return;
     }
-    write_word(out, is_object ? "{" : "[");
+    *open_value(out, 1) = is_object ? '{' : '[';
     for (const cJSON *item = value->child; item; item = item->next) {
         if (spaced && item != value->child) ll_text_add(out, ", ");
         if (is_object) ll_write_key(out, item->string);

@@ -10,8 +10,6 @@ void ll_write_begin_object(ll_text *out);
 void ll_write_end_object(ll_text *out);
 void ll_write_begin_array(ll_text *out);
 void ll_write_end_array(ll_text *out);
-/* Returns `out`, for ll_write_bool(ll_write_key(out, "active"), true). */
-ll_text *ll_write_key(ll_text *out, const char *key);
 
 void ll_write_null(ll_text *out);
 void ll_write_bool(ll_text *out, bool value);
@@ -26,6 +24,19 @@ void ll_write_raw(ll_text *out, const char *json, size_t size); /* A value that 
 void ll_write_json(ll_text *out, const cJSON *value);           /* Numbers by their kept text. */
 /* As ll_write_json, with a space after each colon and comma. */
 void ll_write_json_spaced(ll_text *out, const cJSON *value);
+
+ll_text *ll__write_plain_key(ll_text *out, const char *key, size_t size);
+
+/* Returns `out`, for ll_write_bool(ll_write_key(out, "active"), true). Most keys are literals, in
+ * which the compiler can see that there is nothing to escape. */
+__attribute__((always_inline)) static inline ll_text *ll_write_key(ll_text *out, const char *key) {
+    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (__builtin_constant_p(strspn(key, LETTERS)) && !key[strspn(key, LETTERS)])
+        return ll__write_plain_key(out, key, strlen(key));
+    ll_write_string(out, key);
+    ll_text_char(out, ':');
+    return out;
+}
 
 /* The double with the float's shortest digits: 0.1f gives 0.1, not 0.10000000149011612. */
 double ll_f32_widen(float value);

@@ -89,10 +89,19 @@ static decimal shortest_by_printing(double value, bool single) {
     return round_to_digits(value, DBL_DECIMAL_DIG);
 }
 
+/* What people type mostly has a few decimals, and then needs no search. */
+static bool is_thousandths(double value, bool single, decimal *found) {
+    if (value >= (single ? 1e3 : 1e12)) return false;
+    *found = (decimal){(uint64_t)(value * 1e3 + 0.5), -3};
+    double back = (double)found->digits / 1e3;
+    return single ? (float)back == (float)value : back == value;
+}
+
 /* `value` is finite and above zero. */
 static decimal shortest(double value, bool single) {
     decimal number;
-    if (!shortest_by_arithmetic(value, single, &number)) {
+    if (!is_thousandths(value, single, &number) &&
+        !shortest_by_arithmetic(value, single, &number)) {
         number = shortest_by_printing(value, single);
     }
     for (; number.digits % 10 == 0; number.digits /= 10)

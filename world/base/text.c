@@ -8,12 +8,21 @@
 
 #include "world/base/utf8.h"
 
-enum { CAPACITY_BYTES_MIN = 128 };
+/* Most texts are scratch. Allocators hand out blocks of this size fastest, but are slow to grow
+ * them. */
+enum { CAPACITY_BYTES_MIN = 256, SMALL_BYTES_MAX = 1024 };
 
 void ll__text_grow(ll_text *text, size_t size) {
     size_t capacity = text->capacity ? text->capacity * 2 : CAPACITY_BYTES_MIN;
     if (capacity <= text->size + size) capacity = text->size + size + 1;
-    text->data = ll_realloc(text->data, capacity);
+    if (text->data && capacity <= SMALL_BYTES_MAX) {
+        char *small = text->data;
+        capacity = SMALL_BYTES_MAX;
+        text->data = memcpy(ll_realloc(NULL, capacity), small, text->size + 1);
+        ll_free(small);
+    } else {
+        text->data = ll_realloc(text->data, capacity);
+    }
     text->capacity = capacity;
 }
 

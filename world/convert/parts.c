@@ -90,9 +90,24 @@ static void add_run(const ll_bake *bake, const ll_baked *baked, const ll__run *r
     }
 }
 
+enum { FEW_PARTS = 16 };
+
+static void sort_few_parts(ll_baked_part *parts, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        ll_baked_part part = parts[i];
+        uint32_t at = i;
+        for (; at > 0 && ll_part_compare(&parts[at - 1], &part) > 0; at--)
+            parts[at] = parts[at - 1];
+        parts[at] = part;
+    }
+}
+
 /* A merge sort, since of two parts that clash the earlier must stay first. */
 static void sort_parts(ll_baked_part *parts, uint32_t count, ll_baked_part *spare) {
-    if (count < 2) return;
+    if (count <= FEW_PARTS) {
+        sort_few_parts(parts, count);
+        return;
+    }
     uint32_t half = count / 2;
     sort_parts(parts, half, spare);
     sort_parts(parts + half, count - half, spare);
@@ -141,7 +156,7 @@ ll__omissions ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_bake
     LL_VEC_EACH (ll__run *const, run, &baked->runs)
         add_run(bake, baked, *run, parts);
 
-    ll_vec_reserve(parts, parts->count + parts->count / 2);
+    if (parts->count > FEW_PARTS) ll_vec_reserve(parts, parts->count + parts->count / 2);
     sort_parts(parts->items, parts->count, parts->items + parts->count);
     return drop_extra_parts(parts);
 }

@@ -25,6 +25,7 @@ typedef struct ll_step_side {
 typedef struct ll_step {
     const char *id; /* In full, like `previous`. */
     ll_step_side before, after;
+    bool values_only; /* It is known to leave the entry's place, parent and prefab alone. */
 } ll_step;
 
 typedef struct ll_scene_report {

@@ -142,6 +142,7 @@ struct ll_scene {
     ll_diagnostics *load_errors;         /* While the scene loads. */
     struct ll__transaction *transaction; /* While it is being edited. */
     ll_scene_changes changes;
+    ll_arena view_arena; /* For the record that an operation is looking at. */
     uint64_t objects_visited;
 };
 

@@ -28,6 +28,9 @@ cJSON *ll__target_get(const cJSON *object, const ll__target *target); /* NULL if
 /* As ll__target_get, but a copy, and the default where nothing is written. NULL: no such place. */
 cJSON *ll__target_value(const cJSON *object, const ll__target *target);
 
+/* The value that is written there, if to set the target is just to replace that; or NULL. */
+cJSON *ll__target_overwritable(const cJSON *object, const ll__target *target);
+
 /* Both start at `node`, which the target's first `depth` steps have reached, and write out defaults
  * on the way as needed. ll__target_set takes `value`, even when it fails. */
 bool ll__target_set(cJSON *node, uint32_t depth, const ll__target *target, cJSON *value,

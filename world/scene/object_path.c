@@ -20,12 +20,12 @@ static const ll_field *field_below(const ll_field *field, const char *step, uint
 static bool check_first_step(const ll_pointer *pointer, ll_error *error) {
     static const char *const STEPS[] = {"name", "active", "mode", "components"};
     const char *step = pointer->count > 0 ? pointer->steps[0] : "";
+    if (pointer->count > 1 && strcmp(step, "components") == 0) return true;
     ll_suggestion suggestion = {.given = step};
     for (size_t i = 0; i < LL_COUNT(STEPS); i++) {
-        bool below_components = i == LL_COUNT(STEPS) - 1;
         if (strcmp(step, STEPS[i]) != 0)
             ll_suggestion_offer(&suggestion, STEPS[i]);
-        else if (below_components == (pointer->count > 1))
+        else if (pointer->count == 1 && strcmp(step, "components") != 0)
             return true;
     }
     if (strcmp(step, "parent") == 0)
@@ -166,6 +166,11 @@ static bool put_last(cJSON *holder, const ll__target *target, cJSON *value, ll_e
     else
         return fail_step(holder, target, depth, error);
     return true;
+}
+
+cJSON *ll__target_overwritable(const cJSON *object, const ll__target *target) {
+    const ll_field *field = ll__target_field(target);
+    return field && field != &EULER_ANGLE ? ll__target_get(object, target) : NULL;
 }
 
 bool ll__target_set(cJSON *node, uint32_t depth, const ll__target *target, cJSON *value,

@@ -66,27 +66,51 @@ static bool check_known(const ll_scene *scene, const ll_object *object, const cJ
 }
 
 static bool write_back(ll__op *op, ll_object *object, const ll__target *target, cJSON *record,
-                       ll_error *error) {
+                       bool differs, ll_error *error) {
     if (target->pointer.count > 1 && strcmp(target->pointer.steps[1], "Transform") == 0)
         ll_map_insert(op->posed, ll_guid_key(object->guid));
     if (object->source) ll__layer_tidy(record);
-    return ll__record_replace(op->scene, ll__holder(object), record, NULL, error) ||
+    return ll__record_revalue(op->scene, ll__holder(object), record, differs, error) ||
            ll_error_at(error, error->code == LL_ERROR_FILE ? "/id" : "/path");
+}
+
+/* The operation's value, as the object's file would have it; NULL if it does not fit. */
+static cJSON *take_value(const ll__op *op, const ll_object *object, const ll__target *target,
+                         ll_error *error) {
+    cJSON *value = cJSON_Duplicate(ll_json_member(op->json, "value"), true);
+    ll__rewriter rewriter = ll__rewriter_into(op->scene, object->document);
+    ll__rewrite_value(&rewriter, ll__target_field(target), value);
+    if (check_value(op->scene, object->document, target, value, error)) return value;
+    cJSON_Delete(value);
+    ll_error_in_key(error, "value");
+    return NULL;
 }
 
 static bool set_in(ll__op *op, ll_object *object, const ll__target *target, cJSON *record,
                    ll_error *error) {
     if (!check_known(op->scene, object, record, target, error)) return ll_error_at(error, "/path");
-    cJSON *value = cJSON_Duplicate(ll_json_member(op->json, "value"), true);
-    ll__rewriter rewriter = ll__rewriter_into(op->scene, object->document);
-    ll__rewrite_value(&rewriter, ll__target_field(target), value);
-    if (!check_value(op->scene, object->document, target, value, error)) {
-        cJSON_Delete(value);
-        return ll_error_in_key(error, "value");
-    }
+    cJSON *value = take_value(op, object, target, error);
+    if (!value) return false;
     if (!ll__layer_set(op->scene, object, record, target, value, error))
         return ll_error_at(error, "/path");
-    return write_back(op, object, target, record, error);
+    return write_back(op, object, target, record, false, error);
+}
+
+/* `view` is the record in an arena, and `old` the node in it that the value stands in for. */
+static bool overwrite(ll__op *op, ll_object *object, const ll__target *target, cJSON *view,
+                      cJSON *old, ll_error *error) {
+    if (!check_known(op->scene, object, view, target, error)) return ll_error_at(error, "/path");
+    cJSON *value = take_value(op, object, target, error);
+    if (!value) return false;
+    bool differs = !ll_json_equal(old, value);
+    cJSON place = *old;
+    *old = *value;
+    old->string = place.string;
+    old->prev = place.prev;
+    old->next = place.next;
+    bool written = write_back(op, object, target, view, differs, error);
+    cJSON_Delete(value);
+    return written;
 }
 
 static bool unset_in(ll__op *op, ll_object *object, const ll__target *target, cJSON *record,
@@ -95,26 +119,39 @@ static bool unset_in(ll__op *op, ll_object *object, const ll__target *target, cJ
         !ll__layer_unset(op->scene, object, record, target, error))
         return ll_error_at(error, "/path");
     ll__layer_tidy(record);
-    return write_back(op, object, target, record, error);
+    return write_back(op, object, target, record, false, error);
 }
 
 typedef bool change_fn(ll__op *op, ll_object *object, const ll__target *target, cJSON *record,
                        ll_error *error);
 
-static bool change_value(ll__op *op, change_fn *change, ll_error *error) {
-    ll__target target;
-    ll_object *object = ll__op_object(op, "id", error);
-    if (!object || !ll__op_target(op, &target, error)) return false;
+static bool change_copy(ll__op *op, ll_object *object, const ll__target *target, change_fn *change,
+                        ll_error *error) {
     cJSON *record = ll__record_parse(ll__holder(object));
-    bool changed = change(op, object, &target, record, error);
+    bool changed = change(op, object, target, record, error);
     cJSON_Delete(record);
     return changed;
 }
 
+/* A drag overwrites one value again and again, and for that a view of the record will do. */
 bool ll__op_set(ll__op *op, ll_error *error) {
-    return change_value(op, set_in, error);
+    ll__target target;
+    ll_object *object = ll__op_object(op, "id", error);
+    if (!object || !ll__op_target(op, &target, error)) return false;
+    if (object->source || ll_schema_has_renames(op->scene->schema))
+        return change_copy(op, object, &target, set_in, error);
+    ll_arena *arena = &op->scene->view_arena;
+    cJSON *view = (cJSON *)ll_json_view(ll__record_span(object), LL_JSON_ALL_LITERALS, arena);
+    cJSON *old = ll__target_overwritable(view, &target);
+    bool changed = old ? overwrite(op, object, &target, view, old, error)
+                       : change_copy(op, object, &target, set_in, error);
+    ll_arena_reset(arena);
+    return changed;
 }
 
 bool ll__op_unset(ll__op *op, ll_error *error) {
-    return change_value(op, unset_in, error);
+    ll__target target;
+    ll_object *object = ll__op_object(op, "id", error);
+    return object && ll__op_target(op, &target, error) &&
+           change_copy(op, object, &target, unset_in, error);
 }

@@ -75,6 +75,7 @@ void ll_scene_destroy(ll_scene *scene) {
     ll_map_free(&scene->objects);
     ll_map_free(&scene->troubled);
     ll_index_free(&scene->referrers);
+    ll_arena_free(&scene->view_arena);
     ll_free(scene);
 }
 

@@ -178,8 +178,9 @@ static bool write_record(ll_scene *scene, ll_object *object, const cJSON *record
         ll__format_record(object->document, record, &text);
     bool is_new = !object->record.text;
     log_step(scene, object);
-    object->record.text = ll_realloc(text.data, text.size + 1);
-    object->record.size = (uint32_t)text.size;
+    object->record.text = NULL; /* The log has it. */
+    ll__record_set_text(&object->record, (ll_span){text.data, text.size});
+    ll_text_free(&text);
     if (is_new)
         ll__file_insert(object, position->previous);
     else if (position)
@@ -222,6 +223,16 @@ bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
     if (same && stays(object, position)) return true;
     return write_record(scene, object, record, same ? ll_object_text(object) : NULL, position,
                         error);
+}
+
+bool ll__record_revalue(ll_scene *scene, ll_object *object, const cJSON *record, bool differs,
+                        ll_error *error) {
+    if (!check_writable(scene, object->document, error)) return false;
+    if (!differs && says_the_same(object, record)) return true;
+    uint32_t step = scene->transaction->reported.count;
+    bool written = write_record(scene, object, record, NULL, NULL, error);
+    scene->transaction->reported.items[step].values_only = true;
+    return written;
 }
 
 bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, const cJSON *record,

@@ -19,6 +19,10 @@ ll_object *ll__record_insert(ll_scene *scene, ll_document *document, const cJSON
 /* `position` may be NULL, to stay. A new parent must not be within the object. */
 bool ll__record_replace(ll_scene *scene, ll_object *object, const cJSON *record,
                         const ll__position *position, ll_error *error);
+/* The same, for a record whose parent and prefab are as they were. `differs`: the caller knows that
+ * it says something else than the object's text. */
+bool ll__record_revalue(ll_scene *scene, ll_object *object, const cJSON *record, bool differs,
+                        ll_error *error);
 /* Inserts (if `object` is NULL) or replaces. `exact` is the record's text, or NULL to format it. */
 bool ll__record_put(ll_scene *scene, ll_document *document, ll_object *object, const cJSON *record,
                     const char *exact, const ll__position *position, ll_error *error);
