@@ -44,6 +44,10 @@ static void other_spellings_are_not_guids(void **state) {
     memset(id, 'a', LL_ID_BYTES_MAX + 1);
     assert_false(ll_id_valid(id));
     assert_true(ll_id_valid(id + 1));
+    for (int byte = 1; byte < 256; byte++)
+        assert_int_equal(ll_id_valid((char[]){(char)byte, 0}),
+                         strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-",
+                                byte) != NULL);
 }
 
 static void a_suffix_names_a_member_within_a_copy(void **state) {

@@ -17,8 +17,10 @@ typedef struct halves {
 } halves;
 
 static bool is_id_byte(char byte) {
-    char lower = ll_ascii_lower(byte);
-    return (lower >= 'a' && lower <= 'z') || ll_is_digit(byte) || byte == '_' || byte == '-';
+    /* A bit for each of - 0-9, and A-Z _ a-z. Ids are random, so a test for each kind would be
+     * guessed wrong half the time. */
+    static const uint64_t BITS[4] = {0x03ff200000000000U, 0x07fffffe87fffffeU};
+    return BITS[(unsigned char)byte / 64] >> (unsigned char)byte % 64 & 1;
 }
 
 /* The size of the id that starts `text`; 0 if there is none, or it is too long. */

@@ -71,6 +71,8 @@ typedef struct ll_json_cursor {
 /* for (ll_json_cursor c = ll_json_enter(array_or_object); ll_json_next(&c);) */
 ll_json_cursor ll_json_enter(ll_span container);
 bool ll_json_next(ll_json_cursor *cursor);
+/* As ll_json_next in an array, and ll_json_view of the item, in one pass. NULL at the end. */
+const cJSON *ll_json_next_view(ll_json_cursor *cursor, ll_json_numbers numbers, ll_arena *arena);
 bool ll_json_key_is(const ll_json_cursor *cursor, const char *key); /* Escapes are decoded. */
 
 /* Where the value at `pointer` starts, or its key if `at_key`; where the pointer leads nowhere,

@@ -150,6 +150,17 @@ const cJSON *ll_json_view(ll_span text, ll_json_numbers numbers, ll_arena *arena
     return build(text, numbers, arena);
 }
 
+const cJSON *ll_json_next_view(ll_json_cursor *cursor, ll_json_numbers numbers, ll_arena *arena) {
+    builder b = {ll__json_skip_space(cursor->at, cursor->end), cursor->end, numbers, arena};
+    if (b.at == b.end) return NULL;
+    if (*b.at == ',') take_punctuation(&b);
+    const char *start = b.at;
+    const cJSON *item = build_value(&b);
+    cursor->value = ll_json_root((ll_span){start, (size_t)(b.at - start)}); /* Less the space. */
+    cursor->at = b.at;
+    return item;
+}
+
 cJSON *ll_json_parse(ll_span text, ll_error *error) {
     return ll_json_validate(text, error) ? ll_json_parse_valid(text, LL_JSON_LONG_LITERALS) : NULL;
 }

@@ -33,8 +33,7 @@ static uint32_t find_marks(const char *at, const char *end) {
         __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8('{' ^ '['));
         __m128i nesting = _mm_or_si128(_mm_cmpeq_epi8(folded, _mm_set1_epi8('{')),
                                        _mm_cmpeq_epi8(folded, _mm_set1_epi8('}')));
-        __m128i quoting = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
-                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        __m128i quoting = ll__json_quotes_and_escapes(bytes);
         return (uint32_t)_mm_movemask_epi8(_mm_or_si128(nesting, quoting));
     }
 #endif

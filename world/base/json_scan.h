@@ -19,13 +19,19 @@ static inline const char *ll__json_skip_space(const char *at, const char *end) {
     return at;
 }
 
+#if defined(__SSE2__)
+static inline __m128i ll__json_quotes_and_escapes(__m128i bytes) {
+    return _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+}
+#endif
+
 /* Returns `end` if there is neither. */
 static inline const char *ll__json_find_quote_or_escape(const char *at, const char *end) {
 #if defined(__SSE2__)
     for (; end - at >= (ptrdiff_t)sizeof(__m128i); at += sizeof(__m128i)) {
-        __m128i bytes = _mm_loadu_si128((const void *)at);
-        int marks = _mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
-                                                   _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
+        int marks =
+            _mm_movemask_epi8(ll__json_quotes_and_escapes(_mm_loadu_si128((const void *)at)));
         if (marks) return at + __builtin_ctz((unsigned)marks);
     }
 #endif

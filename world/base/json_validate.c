@@ -13,6 +13,7 @@ typedef struct validator {
     ll_span text;
     const char *at, *end;
     uint32_t depth;
+    bool escaped;    /* Whether the last string had an escape. */
     ll_text decoded; /* Scratch for keys with escapes. */
     ll_error *error;
 } validator;
@@ -47,7 +48,7 @@ static bool accept(validator *v, char byte) {
     return true;
 }
 
-static void skip_space(validator *v) {
+static inline void skip_space(validator *v) {
     v->at = ll__json_skip_space(v->at, v->end);
 }
 
@@ -97,19 +98,32 @@ static bool is_plain(unsigned char byte) {
     return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
 }
 
+static inline const char *skip_plain(const char *at, const char *end) {
+#if defined(__SSE2__)
+    for (; end - at >= (ptrdiff_t)sizeof(__m128i); at += sizeof(__m128i)) {
+        __m128i bytes = _mm_loadu_si128((const void *)at);
+        __m128i odd = _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')); /* Beyond ASCII is negative. */
+        int marks = _mm_movemask_epi8(_mm_or_si128(odd, ll__json_quotes_and_escapes(bytes)));
+        if (marks) return at + __builtin_ctz((unsigned)marks);
+    }
+#endif
+    while (at < end && is_plain((unsigned char)*at))
+        at++;
+    return at;
+}
+
 static bool check_string(validator *v) {
     const char *start = v->at++;
+    v->escaped = false;
     for (;;) {
-        const char *at = v->at;
-        while (at < v->end && is_plain((unsigned char)*at))
-            at++;
-        v->at = at;
+        const char *at = v->at = skip_plain(v->at, v->end);
         if (accept(v, '"')) return true;
         if (at == v->end) return refuse(v, start, "unterminated string: the text ends inside it");
         if (*at == '\n' || *at == '\r') {
             return refuse(v, start,
                           "unterminated string: close it with \", or write the line break as \\n");
         }
+        v->escaped |= *at == '\\';
         if (!(*at == '\\' ? check_escape(v) : check_character(v))) return false;
     }
 }
@@ -154,7 +168,7 @@ static bool check_word(validator *v, const char *word) {
 
 /* Valid until the next call. */
 static ll_span key_content(validator *v, ll_span key) {
-    if (!memchr(key.data, '\\', key.size)) return (ll_span){key.data + 1, key.size - 2};
+    if (!v->escaped) return (ll_span){key.data + 1, key.size - 2};
     ll_text_truncate(&v->decoded, 0);
     ll__json_decode_string(key, &v->decoded);
     return (ll_span){ll_text_string(&v->decoded), v->decoded.size};
@@ -245,7 +259,7 @@ static bool check_container(validator *v) {
     v->depth++;
     bool valid = check_entries(v, *v->at == '{' ? &keys : NULL);
     v->depth--;
-    ll_map_free(&keys.many);
+    if (keys.many.capacity) ll_map_free(&keys.many);
     return valid;
 }
 

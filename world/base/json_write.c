@@ -4,10 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
+#include "world/base/json_scan.h"
 #include "world/base/number.h"
 #include "world/base/utf8.h"
 
@@ -107,8 +104,7 @@ static inline size_t copy_plain(char *to, const char *text, size_t size) {
         /* Adding one makes DEL negative, as all beyond it are. */
         __m128i unprintable =
             _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
-        __m128i quoting = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
-                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        __m128i quoting = ll__json_quotes_and_escapes(bytes);
         int marks = _mm_movemask_epi8(_mm_or_si128(unprintable, quoting));
         if (marks) return done + (size_t)__builtin_ctz((unsigned)marks);
     }

@@ -40,7 +40,7 @@ void ll__count_run(ll_bake *bake, ll_guid realm, const ll__run *run, bool add) {
 void ll__count_declarations(ll_bake *bake, const ll_baked *baked, bool add) {
     for (uint32_t i = 0; baked && i < baked->runs.count; i++)
         if (ll__stage_of(baked->runs.items[i]->converter) == LL__DECLARE)
-            ll__count_run(bake, baked->realm, baked->runs.items[i], add);
+            ll__count_run(bake, ll__rarities_of(baked)->realm, baked->runs.items[i], add);
 }
 
 bool ll__is_declared(const ll_bake *bake, ll_guid target) {

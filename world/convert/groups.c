@@ -37,9 +37,8 @@ static void rebuild(ll_bake *bake, ll_guid guid) {
     ll_baked *baked = bake->changes.items[change].after;
     ll_list group = {0};
     if (wants_group(baked)) list_members(bake, baked, &group);
-    bool changed = !same_guids(&group, &baked->group);
-    ll_list_free(&baked->group);
-    baked->group = group;
+    bool changed = !same_guids(&group, &ll__rarities_of(baked)->group);
+    ll__baked_set_group(baked, group);
     if (changed) ll__stage_readers(bake, ll__read_key(LL__OUTPUT, ll_guid_key(guid)));
 }
 
@@ -74,7 +73,8 @@ void ll__update_groups(ll_bake *bake, const ll_scene_changes *changes) {
         ll_bake_change change = bake->changes.items[i];
         const ll_baked *after = change.after;
         /* An asset is in no tree, so rebuild_above would not find it. */
-        if (after && (after->is_asset || wants_group(after) != (after->group.count > 0)))
+        if (after &&
+            (after->is_asset || wants_group(after) != (ll__rarities_of(after)->group.count > 0)))
             rebuild(bake, change.guid);
         if (!bake->whole && entities_changed(&change)) rebuild_above(bake, change.guid, &done);
     }

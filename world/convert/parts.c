@@ -20,7 +20,7 @@ const ll_string *ll_baked_name(const ll_baked *baked) {
 }
 
 ll_guid ll_baked_template(const ll_baked *baked) {
-    return baked->is_asset ? (ll_guid){0} : baked->realm;
+    return baked->is_asset ? (ll_guid){0} : ll__rarities_of(baked)->realm;
 }
 
 bool ll_baked_stale(const ll_baked *baked) {
@@ -151,8 +151,9 @@ ll__omissions ll__list_parts(const ll_bake *bake, const ll_baked *baked, ll_bake
     parts->count = 0;
     if (!baked) return (ll__omissions){0};
     add_entity(bake, baked, baked->guid, parts);
-    if (baked->group.count > 0)
-        add_part(parts, baked->guid, ll_schema_type(bake->schema, LL_TYPE_GROUP), &baked->group);
+    if (ll__rarities_of(baked)->group.count > 0)
+        add_part(parts, baked->guid, ll_schema_type(bake->schema, LL_TYPE_GROUP),
+                 &ll__rarities_of(baked)->group);
     LL_VEC_EACH (ll__run *const, run, &baked->runs)
         add_run(bake, baked, *run, parts);
 

@@ -48,8 +48,9 @@ const void *ll__find_output(const ll_bake *bake, ll_guid object, const ll_type *
                             ll__stage before) {
     const ll_baked *baked = ll__baked_of(bake, object);
     if (!baked || !type) return NULL;
-    if (type->id == LL_TYPE_GROUP && before == LL__EXPORT && baked->group.count > 0)
-        return &baked->group;
+    if (type->id == LL_TYPE_GROUP && before == LL__EXPORT &&
+        ll__rarities_of(baked)->group.count > 0)
+        return &ll__rarities_of(baked)->group;
     return ll__own_output(baked, object.member, type, before);
 }
 

@@ -218,9 +218,9 @@ static void replace_runs(update *work, uint32_t first) {
     ll_baked *baked = work->baked;
     /* The new are counted first, so that a declaration that stays never looks gone. */
     LL_VEC_EACH (ll__run *, run, work->runs)
-        ll__count_run(work->bake, baked->realm, *run, true);
+        ll__count_run(work->bake, ll__rarities_of(baked)->realm, *run, true);
     for (uint32_t i = 0; i < work->old_count; i++) {
-        ll__count_run(work->bake, baked->realm, work->old[i], false);
+        ll__count_run(work->bake, ll__rarities_of(baked)->realm, work->old[i], false);
         ll__run_release(work->bake, work->old[i], baked->guid);
     }
     uint32_t fresh = work->runs->count;

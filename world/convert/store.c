@@ -43,12 +43,25 @@ void ll__baked_set_runs(ll_baked *baked, ll__run *const *runs, uint32_t count) {
         baked->runs.items[i] = runs[i];
 }
 
+void ll__baked_set_realm(ll_baked *baked, ll_guid realm) {
+    if (!baked->rare && !ll_guid_is_null(realm)) baked->rare = ll_alloc(sizeof *baked->rare);
+    if (baked->rare) baked->rare->realm = realm;
+}
+
+void ll__baked_set_group(ll_baked *baked, ll_list group) {
+    if (!baked->rare && group.items) baked->rare = ll_alloc(sizeof *baked->rare);
+    if (!baked->rare) return;
+    ll_list_free(&baked->rare->group);
+    baked->rare->group = group;
+}
+
 static void baked_free(const ll_bake *bake, ll_baked *baked) {
     if (!baked) return;
     LL_VEC_EACH (ll__run *, run, &baked->runs)
         ll__run_release(bake, *run, baked->guid);
     ll__baked_set_runs(baked, NULL, 0);
-    ll_list_free(&baked->group);
+    ll__baked_set_group(baked, (ll_list){0});
+    ll_free(baked->rare);
     ll_blob_release(baked->name);
     ll_blob_release(baked->tag.subscene);
     ll_guid_release(bake->pool, baked->guid);
@@ -64,8 +77,11 @@ ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked) {
     ll__baked_set_runs(copy, baked->runs.items, baked->runs.count);
     LL_VEC_EACH (ll__run *, run, &copy->runs)
         (*run)->holders++;
-    copy->group.items = copy_bytes(baked->group.items, baked->group.count * sizeof(ll_guid));
-    copy->group.capacity = baked->group.count;
+    if (!baked->rare) return copy;
+    copy->rare = copy_bytes(baked->rare, sizeof *baked->rare);
+    ll_list *group = &copy->rare->group;
+    group->items = copy_bytes(group->items, group->count * sizeof(ll_guid));
+    group->capacity = group->count;
     return copy;
 }
 
@@ -122,7 +138,7 @@ static void index_object(ll_bake *bake, const ll_baked *baked, bool add) {
     LL_VEC_EACH (const ll_baked_part, part, &bake->parts) {
         if (!part->type && part->entity.member != baked->guid.member)
             index_entry(&work, &bake->extras, ll_guid_key(part->entity));
-        if (part->type && part->value != &baked->group)
+        if (part->type && !(baked->rare && part->value == &baked->rare->group))
             ll_value_visit(&part->type->value, (void *)part->value, LL_REFERENCE_KINDS,
                            index_reference, &work);
     }

@@ -102,20 +102,31 @@ typedef LL_VEC(ll__run *) ll__runs;
 
 enum { LL__FEW_RUNS = 2 };
 
+/* What few objects have. */
+typedef struct ll__rarities {
+    ll_guid realm; /* The template's root, or the asset itself; null in the scene. */
+    ll_list group; /* Empty if it has none. */
+} ll__rarities;
+
+/* There is one for each of a scene's millions of objects, so it is packed tight. */
 struct ll_baked {
     ll_guid guid;
     const ll_string *name;
-    ll_guid realm;       /* The template's root, or the asset itself; null in the scene. */
-    uint64_t parent_key; /* Of its object's parent. */
-    ll__runs runs;       /* By stage, then as the components are ordered. */
+    uint64_t parent_key;             /* Of its object's parent. */
+    ll__runs runs;                   /* By stage, then as the components are ordered. */
     ll__run *few_runs[LL__FEW_RUNS]; /* Where `runs` keeps them, if they fit. */
-    ll_list group;                   /* Empty if it has none. */
-    uint32_t staged;                 /* While an update is open: its change's index, plus one. */
+    ll__rarities *rare;              /* Read it with ll__rarities_of. */
     ll_scene_tag tag;                /* Empty outside subscenes. */
     ll_scene_section section;
-    bool is_asset, disabled, heads_branch;
-    bool reconverted; /* In the open update. */
+    uint32_t staged : 28; /* While an update is open: its change's index, plus one. */
+    bool is_asset : 1, disabled : 1, heads_branch : 1;
+    bool reconverted : 1; /* In the open update. */
 };
+
+static inline const ll__rarities *ll__rarities_of(const ll_baked *baked) {
+    static const ll__rarities NONE = {0};
+    return baked->rare ? baked->rare : &NONE;
+}
 
 enum {
     LL__RECENT_RUNS = 4096,
@@ -200,6 +211,8 @@ void ll__prefetch_object(const ll_bake *bake, ll_guid guid);
 void ll__run_release(const ll_bake *bake, ll__run *run, ll_guid object);
 /* Copies the pointers, in place of those that it has. No run's count changes. */
 void ll__baked_set_runs(ll_baked *baked, ll__run *const *runs, uint32_t count);
+void ll__baked_set_realm(ll_baked *baked, ll_guid realm);
+void ll__baked_set_group(ll_baked *baked, ll_list group); /* Takes it. */
 /* Makes the object part of the open update, and returns its change's index. */
 uint32_t ll__stage_object(ll_bake *bake, ll_guid guid);
 ll_baked *ll__baked_copy(const ll_bake *bake, const ll_baked *baked); /* It shares the runs. */

@@ -17,7 +17,7 @@ static void describe_asset(const ll_bake *bake, ll_baked *baked) {
     char id[LL_GUID_BYTES_MAX];
     ll_guid_spell(bake->pool, baked->guid, id);
     baked->name = ll_blob_make(bake->pool, id, strlen(id) - 1); /* Without the colon. */
-    baked->realm = baked->guid;
+    ll__baked_set_realm(baked, baked->guid);
     baked->is_asset = true;
 }
 
@@ -29,7 +29,7 @@ static void describe_object(ll_baked *baked, const ll_object *object) {
     baked->reconverted |= baked->name != ll_object_name(object) || baked->disabled != disabled;
     ll_blob_assign(&baked->name, ll_object_name(object));
     ll_blob_assign(&baked->tag.subscene, ll_object_subscene(object));
-    baked->realm = root ? ll_object_guid(root) : (ll_guid){0};
+    ll__baked_set_realm(baked, root ? ll_object_guid(root) : (ll_guid){0});
     baked->parent_key = parent ? ll_guid_key(ll_object_guid(parent)) : 0;
     baked->disabled = disabled;
     baked->heads_branch = disabled && (!parent || ll_object_active_in_hierarchy(parent));

@@ -133,7 +133,7 @@ static double count_places_in(const ll_document *document) {
 }
 
 bool ll__census_of_instance(const ll_object *object, const ll_document *prefab, ll_error *error) {
-    double before = object->source ? count_subtree(object->source) : 1;
+    double before = ll__source_of(object) ? count_subtree(ll__source_of(object)) : 1;
     double added = count_subtree(prefab->top.first_child) - before;
     return check_room(prefab->scene, count_places_in(object->document) * added, error);
 }

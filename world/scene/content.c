@@ -262,9 +262,9 @@ static bool read_content(ll_scene *scene, const ll_object *object, const cJSON *
                          const ll__warnings *warnings, content *into, ll_error *error) {
     reading read = {.scene = scene, .document = object->document, .warnings = warnings};
     read.refuses_misfits = scene->refuses_misfits && record && !object->odd_content &&
-                           !object->source && object->document->state == LL__POPULATED;
+                           !ll__source_of(object) && object->document->state == LL__POPULATED;
     cJSON *resolved = NULL;
-    if (!record || object->source)
+    if (!record || ll__source_of(object))
         resolved = ll__resolve(scene, object, record, &(ll__warnings){warn, &read, NULL});
     bool valid = read_object(&read, into, resolved ? resolved : record, error);
     cJSON_Delete(resolved);
@@ -281,8 +281,8 @@ void ll__content_inspect(ll_scene *scene, const ll_object *object, const ll__war
 
 /* Most members are just their source, and need no JSON; references would need new targets. */
 static bool share_source(const ll_object *member, content *into) {
-    const ll_object *source = member->source;
-    if (!member->instance || member->overridden) return false;
+    const ll_object *source = ll__source_of(member);
+    if (!ll__instance_of(member) || member->overridden) return false;
     for (uint32_t i = 0; i < source->component_count; i++)
         if (ll__components(source)[i]->type && ll__components(source)[i]->type->value.refers)
             return false;
@@ -358,8 +358,8 @@ bool ll__content_refresh(ll_scene *scene, ll_object *object, const cJSON *record
         object->odd_content = read.odd;
         ll__update_troubled(scene, object);
     }
-    if (object->source) share_equal_components(object->source, &read);
-    if (scene->load_errors && !object->instance) share_recent_components(scene, &read);
+    if (ll__source_of(object)) share_equal_components(ll__source_of(object), &read);
+    if (scene->load_errors && !ll__instance_of(object)) share_recent_components(scene, &read);
     if (same_content(object, &read))
         content_free(&read);
     else

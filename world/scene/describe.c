@@ -54,7 +54,7 @@ void ll_object_write_json(const ll_scene *scene, const ll_object *object, ll_tex
 void ll_object_write_copy(const ll_scene *scene, const ll_object *root, ll_text *out) {
     ll__rewriter rewriter = ll__rewriter_out_of(scene, root->document);
     for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
-        if (each->instance) continue;
+        if (ll__instance_of(each)) continue;
         ll__id id;
         cJSON *record = ll__record_parse(each);
         ll__rewrite_object(&rewriter, record);

@@ -40,7 +40,7 @@ static const ll_object *find_member(const ll_scene *scene, const ll_object *inst
 
 static void add_overrides(const ll_scene *scene, const ll_object *member, const cJSON *overrides,
                           cJSON *into) {
-    cJSON *inherited = member && member->source ? ll__inherited(scene, member) : NULL;
+    cJSON *inherited = member && ll__source_of(member) ? ll__inherited(scene, member) : NULL;
     for (const cJSON *each = ll__first_member(overrides); inherited && each; each = each->next) {
         ll__target target;
         ll_error ignored;
@@ -59,7 +59,7 @@ static void add_overrides(const ll_scene *scene, const ll_object *member, const 
 void ll_scene_add_backdrop(const ll_scene *scene, const ll_object *object, const cJSON *entry,
                            cJSON *backdrop) {
     bool is_instance = ll_json_text(entry, "prefab") != NULL;
-    const ll_object *instance = is_instance && object && object->source ? object : NULL;
+    const ll_object *instance = is_instance && object && ll__source_of(object) ? object : NULL;
     cJSON *inherited = instance ? ll__inherited(scene, instance) : NULL;
     add_components(scene, entry, inherited, ll__json_object_at(backdrop, "components"));
     cJSON_Delete(inherited);

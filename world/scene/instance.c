@@ -21,7 +21,8 @@ typedef struct sync {
 static void collect_members(const ll_object *instance, object_list *members) {
     const ll_object *parent = instance;
     for (uint32_t done = members->count;; parent = members->items[done++]) {
-        for (ll_object *child = parent->first_child; child && child->instance; child = child->next)
+        for (ll_object *child = parent->first_child; child && ll__instance_of(child);
+             child = child->next)
             ll_vec_push(members, child);
         if (done == members->count) return;
     }
@@ -82,7 +83,7 @@ static ll_object *find_or_create_member(sync *work, ll_error *error) {
         ll__guid_in(document, work->id.data, &guid, error) ? ll__find(work->scene, guid) : NULL;
     if (!member) member = ll__object_create(work->scene, document, work->id.data, error);
     if (!member) return NULL;
-    member->instance = work->instance;
+    ll__copies_of(member)->instance = work->instance;
     ll__copies_of(member)->stamp = work->stamp;
     return member;
 }
@@ -95,7 +96,7 @@ static bool blame_overrides(const ll_scene *scene, const ll_object *object, ll_e
 
 static bool refresh_member(sync *work, ll_object *member, ll_object *source, bool overridden,
                            ll_error *error) {
-    bool current = member->source == source && !member->overridden && !overridden &&
+    bool current = ll__source_of(member) == source && !member->overridden && !overridden &&
                    member->component_count > 0;
     if (current) return true;
     ll__follow(member, source);
@@ -141,7 +142,7 @@ static ll_object *find_in(const ll_scene *scene, const ll_document *document, co
 }
 
 ll_object *ll__override_source(const ll_scene *scene, const ll_object *instance, const char *key) {
-    ll_object *root = instance->source;
+    ll_object *root = ll__source_of(instance);
     assert(root);
     if (!root || strchr(key, ':')) return NULL;
     if (!key[0]) return root;
@@ -188,7 +189,7 @@ bool ll__instance_sync(ll_scene *scene, ll_object *instance, const cJSON *record
     collect_members(instance, &before);
 
     /* After a failure the rest are left, for the rollback's own sync to put right. */
-    bool synced = mirror_children(&work, instance->source, instance, error);
+    bool synced = mirror_children(&work, ll__source_of(instance), instance, error);
     while (synced && before.count > 0) {
         ll_object *member = before.items[--before.count];
         if (ll__copies_of(member)->stamp != work.stamp) remove_member(scene, member);
@@ -293,7 +294,8 @@ bool ll__add_copies(ll_scene *scene, ll_object *source) {
 static bool remove_leaf_copies(ll_scene *scene, const ll_object *source) {
     while (ll__first_copy(source)) {
         ll_object *copy = ll__first_copy(source);
-        if (!copy->instance || copy->first_child || !remove_leaf_copies(scene, copy)) return false;
+        if (!ll__instance_of(copy) || copy->first_child || !remove_leaf_copies(scene, copy))
+            return false;
         ll__object_destroy(scene, copy);
     }
     return true;

@@ -54,7 +54,7 @@ static cJSON *find_enclosing(const ll_object *object, const cJSON *record, const
             *depth += *at == '/';
         return found;
     }
-    if (object->instance || target->pointer.count <= LL__FIELD_STEPS) return NULL;
+    if (ll__instance_of(object) || target->pointer.count <= LL__FIELD_STEPS) return NULL;
     *depth = LL__FIELD_STEPS;
     const cJSON *component =
         ll_json_member(ll_json_member(record, "components"), target->pointer.steps[1]);
@@ -75,7 +75,7 @@ static bool write_layer(const ll_scene *scene, const ll_object *object, cJSON *r
     uint32_t depth = 0;
     cJSON *enclosing = find_enclosing(object, record, overrides, target, &depth);
     if (enclosing) return ll__target_set(enclosing, depth, target, value, error);
-    if (object->instance || target->pointer.count > LL__FIELD_STEPS)
+    if (ll__instance_of(object) || target->pointer.count > LL__FIELD_STEPS)
         return ll_json_put(overrides, target->text, value) != NULL;
 
     if (target->pointer.count == LL__FIELD_STEPS)
@@ -104,7 +104,7 @@ static bool is_list_item(const ll__target *target) {
 
 bool ll__layer_set(const ll_scene *scene, const ll_object *object, cJSON *record,
                    const ll__target *target, cJSON *value, ll_error *error) {
-    if (!object->source) return ll__target_set(record, 0, target, value, error);
+    if (!ll__source_of(object)) return ll__target_set(record, 0, target, value, error);
 
     cJSON *resolved = ll__resolve(scene, object, record, NULL);
     cJSON *before = ll__target_value(resolved, target);
@@ -175,7 +175,7 @@ bool ll__layer_revert(const ll_scene *scene, const ll_object *object, cJSON *rec
     cJSON *inherited = ll__inherited(scene, object);
     cJSON *overrides = overrides_of(scene, object, record);
     drop_within(overrides, target->text);
-    if (!object->instance) drop_own(record, inherited, target);
+    if (!ll__instance_of(object)) drop_own(record, inherited, target);
     bool reverted = revert_part(object, record, overrides, inherited, target, error);
     cJSON_Delete(inherited);
     return reverted;
@@ -183,7 +183,7 @@ bool ll__layer_revert(const ll_scene *scene, const ll_object *object, cJSON *rec
 
 bool ll__layer_unset(const ll_scene *scene, const ll_object *object, cJSON *record,
                      const ll__target *target, ll_error *error) {
-    if (!object->source) return ll__target_unset(record, 0, target, error);
+    if (!ll__source_of(object)) return ll__target_unset(record, 0, target, error);
 
     cJSON *resolved = ll__resolve(scene, object, record, NULL);
     cJSON *inherited = ll__inherited(scene, object);

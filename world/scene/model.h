@@ -29,6 +29,8 @@ typedef struct ll__record {
 
 /* What only an instance, a member or a source needs; made when it first does. */
 typedef struct ll__copies {
+    ll_object *instance; /* In a member: the instance that it belongs to. */
+    ll_object *source;
     ll_object *first;           /* Of those whose source is this object. */
     ll_object *previous, *next; /* Among those of this object's source. */
     uint32_t stamp;             /* The last sync that wanted this member. */
@@ -46,8 +48,6 @@ struct ll_object {
         const ll_authored *few[LL__FEW_COMPONENTS], **many;
     } components; /* Read them with ll__components. */
 
-    ll_object *instance; /* In a member: the instance that it belongs to. */
-    ll_object *source;
     ll__copies *copies;
 
     uint32_t child_count;
@@ -155,6 +155,14 @@ static inline const ll_authored *const *ll__components(const ll_object *object) 
                                                         : object->components.few;
 }
 
+static inline ll_object *ll__instance_of(const ll_object *member) {
+    return member->copies ? member->copies->instance : NULL;
+}
+
+static inline ll_object *ll__source_of(const ll_object *copy) {
+    return copy->copies ? copy->copies->source : NULL;
+}
+
 static inline ll_object *ll__first_copy(const ll_object *source) {
     return source->copies ? source->copies->first : NULL;
 }
@@ -168,12 +176,12 @@ static inline bool ll__is_main(const ll_document *document) {
 }
 
 static inline bool ll__is_instance(const ll_object *object) {
-    return object->source && !object->instance;
+    return ll__source_of(object) && !ll__instance_of(object);
 }
 
 /* The object whose record describes this one. */
 static inline ll_object *ll__holder(const ll_object *object) {
-    return object->instance ? object->instance : (ll_object *)object;
+    return ll__instance_of(object) ? ll__instance_of(object) : (ll_object *)object;
 }
 
 static inline ll_span ll__record_span(const ll_object *object) {

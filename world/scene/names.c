@@ -45,7 +45,7 @@ void ll__id_through_instance(const ll_scene *scene, const ll_object *instance, c
     ll__id id;
     ll_text_add(out, ll__local_id(scene, instance, &id));
     /* The instance is the prefab's root, so the root's own id drops out. */
-    const char *root = instance->source->document->root_id;
+    const char *root = ll__source_of(instance)->document->root_id;
     size_t first = strcspn(local, "/#");
     if (first == strlen(root) && strncmp(local, root, first) == 0)
         local += first;
@@ -72,13 +72,14 @@ bool ll__id_within_prefab(const ll_scene *scene, const ll_object *instance, cons
     ll__guid_in(instance->document, id.text, &guid, &ignored);
     const ll_object *member = ll__find(scene, guid);
     /* A member that is gone is taken for one of the prefab's own objects. */
-    ll_text_add(out, member ? ll__local_id(scene, member->source, &id) : id.text + first + 1);
+    ll_text_add(out,
+                member ? ll__local_id(scene, ll__source_of(member), &id) : id.text + first + 1);
     ll_text_add(out, local + length);
     return true;
 }
 
 const char *ll__override_key(const ll_scene *scene, const ll_object *object, ll__id *key) {
-    return object->instance ? strchr(ll__local_id(scene, object, key), '/') + 1 : "";
+    return ll__instance_of(object) ? strchr(ll__local_id(scene, object, key), '/') + 1 : "";
 }
 
 const ll_type *ll__key_type(const ll_scene *scene, const char *key, ll_error *why_not) {

@@ -41,7 +41,8 @@ static bool find_chain(const ll_document *inner, const ll_document *wanted, ll_t
     ll_text_printf(chain, " -> %s", inner->name.text);
     if (inner == wanted) return true;
     for (const ll_object *object = inner->first; object; object = object->record.next)
-        if (object->source && find_chain(object->source->document, wanted, chain, seen))
+        if (ll__source_of(object) &&
+            find_chain(ll__source_of(object)->document, wanted, chain, seen))
             return true;
     ll_text_truncate(chain, mark);
     return false;
@@ -57,8 +58,9 @@ static uint64_t count_levels(const ll_document *document, bool inwards, ll_map *
                                  : root  ? ll__first_copy(root)
                                          : NULL;
          each; each = inwards ? each->record.next : ll__next_copy(each)) {
-        if (!each->source) continue;
-        uint64_t levels = count_levels((inwards ? each->source : each)->document, inwards, known);
+        if (!ll__source_of(each)) continue;
+        uint64_t levels =
+            count_levels((inwards ? ll__source_of(each) : each)->document, inwards, known);
         if (levels > most) most = levels;
     }
     return ll_map_insert(known, (uintptr_t)document)->number = most + 1;
@@ -94,7 +96,7 @@ bool ll__follow_prefab(ll_scene *scene, ll_object *object, const cJSON *path, ll
     const ll_document *holder = object->document;
     ll_document *prefab = ll__prefab_open_within(scene, holder, path->valuestring, error);
     if (!prefab) return false;
-    if (object->source && object->source->document == prefab) return true;
+    if (ll__source_of(object) && ll__source_of(object)->document == prefab) return true;
     if (!ll__document_populate(scene, prefab, error) || !check_fits(holder, prefab, error))
         return false;
     if (holder->state == LL__POPULATED && !ll__census_of_instance(object, prefab, error))

@@ -59,7 +59,7 @@ static void finish(duplication *work) {
 
 static void choose_ids(duplication *work, const ll_object *root) {
     for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
-        if (each->instance) continue;
+        if (ll__instance_of(each)) continue;
         ll__id buffer;
         choose_id(work, root->document, ll__local_id(work->op->scene, each, &buffer));
         ll_vec_push(&work->originals, (ll_object *)each);

@@ -171,7 +171,7 @@ bool ll__op_revert(ll__op *op, ll_error *error) {
     ll__id key;
     subject who;
     if (!find_subject(op, &who, &key, error)) return false;
-    if (!who.instance->source) return fail_not_in_instance(op, error);
+    if (!ll__source_of(who.instance)) return fail_not_in_instance(op, error);
     const cJSON *path = ll_json_member(op->json, "path");
     if (who.object) ll_map_insert(op->posed, ll_guid_key(who.object->guid));
     if (path)
@@ -208,7 +208,7 @@ static bool value_for_prefab(const ll_scene *scene, const subject *who, const ll
     inward work = {.instance = who->instance};
     ll__rewriter rewriter = {scene, &work, rename_inward,
                              .from_folder = who->instance->document->folder.text,
-                             .to_folder = who->instance->source->document->folder.text};
+                             .to_folder = ll__source_of(who->instance)->document->folder.text};
     ll__rewrite_value(&rewriter, ll__target_field(target), *value);
     if (!work.outsider.text[0]) return true;
     cJSON_Delete(*value);
@@ -227,7 +227,7 @@ static bool apply_path(ll_scene *scene, const subject *who, const char *path, bo
         !value_for_prefab(scene, who, &target, &value, error))
         return if_it_fits;
 
-    ll_object *source = who->object->source;
+    ll_object *source = ll__source_of(who->object);
     cJSON *record = ll__record_parse(ll__holder(source));
     bool fits = value ? ll__layer_set(scene, source, record, &target, value, error)
                       : ll__layer_unset(scene, source, record, &target, error);
@@ -271,8 +271,8 @@ bool ll__op_apply(ll__op *op, ll_error *error) {
     subject who;
     if (!find_subject(op, &who, &key, error)) return false;
     ll_scene *scene = op->scene;
-    if (who.object && !who.object->source) {
-        if (!who.object->parent->source || ll_json_member(op->json, "path"))
+    if (who.object && !ll__source_of(who.object)) {
+        if (!ll__source_of(who.object->parent) || ll_json_member(op->json, "path"))
             return fail_not_in_instance(op, error);
         return ll__apply_added_child(scene, who.object, error) || ll_error_at(error, "/id");
     }

@@ -33,7 +33,8 @@ static ll_object *find_hint(const ll_scene *scene, const ll_document *document, 
     if (written) ll__guid_in(document, written, &guid, &ignored);
     const ll_object *parent = written ? ll__find(scene, guid) : &document->top;
     const ll_object *last = parent ? parent->last_child : NULL;
-    if (!last || last->instance || (previous && last->record.order <= previous->record.order))
+    if (!last || ll__instance_of(last) ||
+        (previous && last->record.order <= previous->record.order))
         return NULL; /* None follows. */
     ll_object *next = previous ? previous->record.next : document->first;
     for (int i = 0; next && i < ENTRIES_SEARCHED_MAX; i++, next = next->record.next)
@@ -49,7 +50,7 @@ static bool find_position(ll__op *op, const ll_document *document, const cJSON *
     if (!ll_json_member(op->json, "after")) return true;
     if (!ll__op_optional_object(op, "after", &position->previous, error)) return false;
     const ll_object *previous = position->previous;
-    if (previous && (previous->document != document || previous->instance)) {
+    if (previous && (previous->document != document || ll__instance_of(previous))) {
         ll_fail(error, LL_ERROR_INVALID, "\"%s\" is not an entry of the same file",
                 ll_json_text(op->json, "after"));
         return ll_error_at(error, "/after");

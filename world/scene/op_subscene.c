@@ -162,7 +162,7 @@ typedef struct migration {
 static void pack(migration *work, const ll__rewriter *mover, const ll_object *root,
                  const cJSON *root_record) {
     for (const ll_object *each = root; each; each = ll_object_walk(each, root)) {
-        if (each->instance) continue;
+        if (ll__instance_of(each)) continue;
         cJSON *record = each == root ? cJSON_Duplicate(root_record, true) : ll__record_parse(each);
         bool changed = ll__rewrite_object(mover, record) || each == root;
         const char *text = changed ? NULL : ll_arena_text(&work->texts, ll_object_text(each));

@@ -23,7 +23,7 @@ typedef struct transplant {
 static void collect(transplant *work) {
     for (const ll_object *each = work->root; each; each = ll_object_walk(each, work->root)) {
         ll__id id;
-        if (each->instance) continue;
+        if (ll__instance_of(each)) continue;
         ll_vec_push(&work->records, (ll_object *)each);
         ll_map_insert(&work->moved, ll_hash_text(ll__local_id(work->scene, each, &id)));
     }
@@ -191,7 +191,7 @@ static bool rename_references(transplant *work, ll_error *error) {
 
 bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error) {
     ll_object *instance = ll__holder(child->parent);
-    transplant work = {scene, child, instance, .prefab = instance->source->document};
+    transplant work = {scene, child, instance, .prefab = ll__source_of(instance)->document};
     collect(&work);
     bool moved = insert_records(&work, 0, error) && ll__delete(scene, child, error) &&
                  rename_references(&work, error);

@@ -10,7 +10,7 @@ static bool find_position(ll__op *op, const ll_object *parent, ll_object *moving
                           ll__position *position, ll_error *error) {
     ll_object *before = NULL;
     if (!ll__op_optional_object(op, "before", &before, error)) return false;
-    if (before && (before->parent != parent || before->instance)) {
+    if (before && (before->parent != parent || ll__instance_of(before))) {
         ll_fail(error, LL_ERROR_INVALID,
                 before->parent != parent
                     ? "\"%s\" is not a child of that parent"
@@ -23,7 +23,7 @@ static bool find_position(ll__op *op, const ll_object *parent, ll_object *moving
         *position = (ll__position){before->record.previous, before};
     else if (!moving)
         *position = (ll__position){parent->document->last, NULL};
-    else if (last && !last->instance && last->record.order > moving->record.order)
+    else if (last && !ll__instance_of(last) && last->record.order > moving->record.order)
         *position = (ll__position){last, NULL};
     else
         *position = (ll__position){moving, NULL};
@@ -99,7 +99,7 @@ bool ll__op_create(ll__op *op, ll_error *error) {
 bool ll__delete_below(ll_scene *scene, ll_object *root, ll_error *error) {
     LL_VEC(ll_object *) records = {0};
     for (const ll_object *each = root->first_child; each; each = ll_object_walk(each, root))
-        if (!each->instance) ll_vec_push(&records, (ll_object *)each);
+        if (!ll__instance_of(each)) ll_vec_push(&records, (ll_object *)each);
     bool deleted = true;
     while (deleted && records.count > 0)
         deleted = ll__record_remove(scene, records.items[--records.count], error);
@@ -109,25 +109,25 @@ bool ll__delete_below(ll_scene *scene, ll_object *root, ll_error *error) {
 
 static bool remove_member(ll_scene *scene, ll_object *member, ll_error *error) {
     ll__id key;
-    cJSON *record = ll__record_parse(member->instance);
+    cJSON *record = ll__record_parse(ll__instance_of(member));
     cJSON *overrides = ll__json_object_at(record, "overrides");
     for (const ll_object *each = member->first_child; each; each = ll_object_walk(each, member))
         cJSON_DeleteItemFromObjectCaseSensitive(overrides, ll__override_key(scene, each, &key));
     ll_json_put(overrides, ll__override_key(scene, member, &key), cJSON_CreateNull());
-    bool removed = ll__record_replace(scene, member->instance, record, NULL, error);
+    bool removed = ll__record_replace(scene, ll__instance_of(member), record, NULL, error);
     cJSON_Delete(record);
     return removed;
 }
 
 bool ll__delete(ll_scene *scene, ll_object *object, ll_error *error) {
     return ll__delete_below(scene, object, error) &&
-           (object->instance ? remove_member(scene, object, error)
-                             : ll__record_remove(scene, object, error));
+           (ll__instance_of(object) ? remove_member(scene, object, error)
+                                    : ll__record_remove(scene, object, error));
 }
 
 bool ll__op_delete(ll__op *op, ll_error *error) {
     ll_object *object = ll__op_object(op, "id", error);
-    if (!object || (!object->instance && !ll__op_check_free(object, "deleted", error)))
+    if (!object || (!ll__instance_of(object) && !ll__op_check_free(object, "deleted", error)))
         return false;
     return ll__delete(op->scene, object, error) || ll_error_at(error, "/id");
 }
@@ -218,7 +218,7 @@ static bool reparent(ll__op *op, ll_object *object, const ll_object *parent, cJS
     if (cJSON_IsFalse(ll_json_member(op->json, "keepWorld")))
         return ll_map_insert(op->posed, ll_guid_key(object->guid)) != NULL;
     bool kept = keep_world_pose(op, object, parent, record, error);
-    if (object->source) ll__layer_tidy(record);
+    if (ll__source_of(object)) ll__layer_tidy(record);
     return kept;
 }
 

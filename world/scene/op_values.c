@@ -69,7 +69,7 @@ static bool write_back(ll__op *op, ll_object *object, const ll__target *target, 
                        bool differs, ll_error *error) {
     if (target->pointer.count > 1 && strcmp(target->pointer.steps[1], "Transform") == 0)
         ll_map_insert(op->posed, ll_guid_key(object->guid));
-    if (object->source) ll__layer_tidy(record);
+    if (ll__source_of(object)) ll__layer_tidy(record);
     return ll__record_revalue(op->scene, ll__holder(object), record, differs, error) ||
            ll_error_at(error, error->code == LL_ERROR_FILE ? "/id" : "/path");
 }
@@ -138,7 +138,7 @@ bool ll__op_set(ll__op *op, ll_error *error) {
     ll__target target;
     ll_object *object = ll__op_object(op, "id", error);
     if (!object || !ll__op_target(op, &target, error)) return false;
-    if (object->source || ll_schema_has_renames(op->scene->schema))
+    if (ll__source_of(object) || ll_schema_has_renames(op->scene->schema))
         return change_copy(op, object, &target, set_in, error);
     ll_arena *arena = &op->scene->view_arena;
     cJSON *view = (cJSON *)ll_json_view(ll__record_span(object), LL_JSON_ALL_LITERALS, arena);

@@ -81,7 +81,7 @@ bool ll__op_target(const ll__op *op, ll__target *target, ll_error *error) {
 }
 
 bool ll__op_check_free(const ll_object *object, const char *action, ll_error *error) {
-    if (object->instance)
+    if (ll__instance_of(object))
         ll_fail(error, LL_ERROR_INVALID,
                 "a member of a prefab instance cannot be %s; do that in the prefab", action);
     else if (object == ll_object_prefab_root(object))

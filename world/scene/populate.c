@@ -16,7 +16,7 @@ static bool read_prefab(ll_scene *scene, ll_object *object, const cJSON *record,
         return ll__follow_prefab(scene, object, path, error) ||
                (!error->file[0] && ll_error_in_key(error, "prefab"));
 
-    if (object->source) ll__instance_clear(scene, object);
+    if (ll__source_of(object)) ll__instance_clear(scene, object);
     ll__follow(object, NULL);
     object->lost_overrides = false;
     if (!overrides || !overrides->child) return true;
@@ -39,10 +39,10 @@ static bool read_record(ll_scene *scene, ll_object *object, const cJSON *record,
         return ll_error_in_key(error, "parent");
     if (!read_prefab(scene, object, record, error)) return false;
     if (!ll__content_refresh(scene, object, record, error)) {
-        if (!error->file[0] && object->source) ll__path_in_record(scene, object, error);
+        if (!error->file[0] && ll__source_of(object)) ll__path_in_record(scene, object, error);
         return false;
     }
-    return !object->source || ll__instance_sync(scene, object, record, error);
+    return !ll__source_of(object) || ll__instance_sync(scene, object, record, error);
 }
 
 bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, ll_error *error) {
@@ -132,17 +132,15 @@ static void prefetch_indexes(const ll_scene *scene, const cJSON *record) {
     if (name) ll_pool_prefetch(scene->pool, ll_hash_text(name));
 }
 
-/* Parses the entry at the cursor, given the one before it. */
-static entry read_entry(population *work, ll_span text, const entry *previous) {
-    entry read = {.place = {(char *)text.data, (uint32_t)text.size, previous->place.line,
-                            previous->place.column, .borrowed = true}};
+/* Works out where an entry lies, given the one before it. */
+static entry place_entry(const cJSON *json, ll_span text, const entry *previous) {
+    entry read = {json, .place = {(char *)text.data, (uint32_t)text.size, previous->place.line,
+                                  previous->place.column, .borrowed = true}};
     ll_json_advance(previous->place.text, text.data, &read.place.line, &read.place.column);
     if (previous->json) {
         const char *end = previous->place.text + previous->place.size;
         read.gap = (ll_span){end, (size_t)(text.data - end)};
     }
-    read.json = ll_json_view(text, LL_JSON_LONG_LITERALS, &work->trees);
-    prefetch_indexes(work->scene, read.json);
     return read;
 }
 
@@ -154,8 +152,12 @@ static bool add_records(population *work) {
     entry last = {.place = {document->source.data, .line = 1, .column = 1}};
     for (uint32_t count = BATCH_ENTRIES; count == BATCH_ENTRIES; ll_arena_reset(&work->trees)) {
         entry batch[BATCH_ENTRIES];
-        for (count = 0; count < BATCH_ENTRIES && ll_json_next(&cursor); count++)
-            batch[count] = last = read_entry(work, cursor.value, &last);
+        for (count = 0; count < BATCH_ENTRIES; count++) {
+            const cJSON *json = ll_json_next_view(&cursor, LL_JSON_LONG_LITERALS, &work->trees);
+            if (!json) break;
+            prefetch_indexes(work->scene, json);
+            batch[count] = last = place_entry(json, cursor.value, &last);
+        }
         for (uint32_t i = 0; i < count; i++) {
             if (document->imported) batch[i].place.line = 0;
             if (!add_record(work, &batch[i])) return false;

@@ -40,13 +40,13 @@ static const cJSON *find_override(const cJSON *overrides, const char *path) {
 }
 
 bool ll__path_in_record(const ll_scene *scene, const ll_object *object, ll_error *error) {
-    if (!object->source) return true;
+    if (!ll__source_of(object)) return true;
     ll__id buffer;
     const char *key = ll__override_key(scene, object, &buffer);
     cJSON *record = ll__record_parse(ll__holder(object));
     const cJSON *override =
         find_override(ll_json_member(ll_json_member(record, "overrides"), key), error->path);
-    bool own = override || (!object->instance && is_written(record, error->path));
+    bool own = override || (!ll__instance_of(object) && is_written(record, error->path));
     if (override) {
         char rest[LL_POINTER_BYTES_MAX] = "";
         if (ll_pointer_within(error->path, override->string))
@@ -65,7 +65,7 @@ static bool locate(const ll_scene *scene, const ll_object *object, bool at_key, 
     ll_error place = *error;
     const ll_object *writer = object;
     while (!ll__path_in_record(scene, writer, &place))
-        writer = writer->source;
+        writer = ll__source_of(writer);
     place.file[0] = '\0';
     ll__record_locate(ll__holder(writer), at_key, &place);
     ll_error_at(&place, error->path);
@@ -111,7 +111,7 @@ static void report_lost_overrides(const inspection *work, const cJSON *overrides
         ll_error warning;
         ll_fail(&warning, LL_ERROR_INVALID,
                 "these overrides are kept, but %s has no member \"%s\" to apply them to",
-                work->object->source->document->name.text, member->string);
+                ll__source_of(work->object)->document->name.text, member->string);
         ll_error_in_key(&warning, member->string);
         ll_error_in_key(&warning, "overrides");
         ll__record_locate(work->object, true, &warning);

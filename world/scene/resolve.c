@@ -16,11 +16,12 @@ static void rename_through_instance(const ll__rewriter *rewriter, const char *id
 }
 
 cJSON *ll__inherited(const ll_scene *scene, const ll_object *object) {
-    const ll_object *source = object->source;
+    const ll_object *source = ll__source_of(object);
     cJSON *resolved = ll__resolve(scene, source, NULL, NULL);
     cJSON *inherited = cJSON_CreateObject();
     /* An instance's name defaults to its own id. */
-    if (object->instance) cJSON_AddStringToObject(inherited, "name", ll_string_text(source->name));
+    if (ll__instance_of(object))
+        cJSON_AddStringToObject(inherited, "name", ll_string_text(source->name));
     static const char *const KEYS[] = {"active", "mode", "components"};
     for (size_t i = 0; i < LL_COUNT(KEYS); i++) {
         cJSON *value = cJSON_DetachItemFromObjectCaseSensitive(resolved, KEYS[i]);
@@ -97,13 +98,14 @@ static void apply_overrides(const ll_scene *scene, cJSON *resolved, const cJSON 
 
 cJSON *ll__resolve(const ll_scene *scene, const ll_object *object, const cJSON *record,
                    const ll__warnings *warnings) {
-    if (!object->source) return record ? cJSON_Duplicate(record, true) : ll__record_parse(object);
+    if (!ll__source_of(object))
+        return record ? cJSON_Duplicate(record, true) : ll__record_parse(object);
     cJSON *resolved = ll__inherited(scene, object);
-    if (object->instance && !object->overridden) return resolved;
+    if (ll__instance_of(object) && !object->overridden) return resolved;
 
     cJSON *parsed = record ? NULL : ll__record_parse(ll__holder(object));
     if (parsed) record = parsed;
-    if (!object->instance) merge_record(resolved, record);
+    if (!ll__instance_of(object)) merge_record(resolved, record);
     ll__id key;
     const cJSON *overrides =
         ll_json_member(ll_json_member(record, "overrides"), ll__override_key(scene, object, &key));

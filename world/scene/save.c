@@ -85,7 +85,8 @@ static void add_from_inside_out(const ll_scene *scene, ll_document *document, ll
     if (ll_map_insert(seen, (uintptr_t)document)->number++ > 0) return;
     const ll_object *first = document->is_prefab ? document->first : NULL;
     for (const ll_object *object = first; object; object = object->record.next)
-        if (object->source) add_from_inside_out(scene, object->source->document, seen, save);
+        if (ll__source_of(object))
+            add_from_inside_out(scene, ll__source_of(object)->document, seen, save);
     if (!is_new_prefab(document)) add_if_edited(scene, document, save);
 }
 

@@ -184,11 +184,11 @@ const ll_object *ll_object_prefab_root(const ll_object *object) {
 }
 
 const ll_object *ll_object_source(const ll_object *object) {
-    return object->source;
+    return ll__source_of(object);
 }
 
 const char *ll_object_prefab(const ll_object *object) {
-    return ll__is_instance(object) ? object->source->document->name.text : NULL;
+    return ll__is_instance(object) ? ll__source_of(object)->document->name.text : NULL;
 }
 
 const ll_object *ll_object_previous_in_file(const ll_object *object) {
@@ -196,7 +196,7 @@ const ll_object *ll_object_previous_in_file(const ll_object *object) {
 }
 
 bool ll_object_is_member(const ll_object *object) {
-    return object->instance != NULL;
+    return ll__instance_of(object) != NULL;
 }
 
 bool ll_object_has_problems(const ll_object *object) {

@@ -142,7 +142,7 @@ static bool place_in_tree(ll_scene *scene, ll_object *object, const cJSON *recor
 /* Makes the object, and everything that follows it, agree with the text that it has been given. */
 static bool settle(ll_scene *scene, ll_object *object, const cJSON *record,
                    const ll__position *position, ll_error *error) {
-    bool was_instance = object->source != NULL;
+    bool was_instance = ll__source_of(object) != NULL;
     const ll_object *old_parent = object->parent;
     const ll_object *old_next = object->next;
     if (!ll__record_apply(scene, object, record, error) ||
@@ -153,8 +153,8 @@ static bool settle(ll_scene *scene, ll_object *object, const cJSON *record,
         ll__recheck_overrides(scene, object->document, true);
         return true;
     }
-    bool reshaped =
-        object->parent != old_parent || object->next != old_next || object->source || was_instance;
+    bool reshaped = object->parent != old_parent || object->next != old_next ||
+                    ll__source_of(object) || was_instance;
     return !reshaped || ll__sync_instances(scene, object->document, error);
 }
 

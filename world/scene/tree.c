@@ -136,7 +136,7 @@ void ll__link(ll_scene *scene, ll_object *object, ll_object *parent, ll_object *
 }
 
 static bool comes_after(const ll_object *sibling, const ll_object *object) {
-    return !sibling->instance && sibling->record.order > object->record.order;
+    return !ll__instance_of(sibling) && sibling->record.order > object->record.order;
 }
 
 void ll__link_in_order(ll_scene *scene, ll_object *object, ll_object *parent, ll_object *hint) {
@@ -163,7 +163,7 @@ ll_object *ll__find_parent(ll_scene *scene, ll_object *object, const char *writt
     owner.text[strcspn(owner.text, "/")] = '\0';
     if (!parent && ll__guid_in(document, owner.text, &guid, error)) {
         ll_object *instance = ll__find(scene, guid);
-        set_stray(scene, object, instance && instance != object && instance->source);
+        set_stray(scene, object, instance && instance != object && ll__source_of(instance));
         if (object->stray) return instance;
     }
     ll_fail(error, LL_ERROR_INVALID, "there is no object \"%s\" in this file to be the parent",
@@ -227,14 +227,13 @@ ll__copies *ll__copies_of(ll_object *object) {
 }
 
 void ll__follow(ll_object *object, ll_object *source) {
-    if (object->source == source) return;
+    if (ll__source_of(object) == source) return;
     ll__copies *own = ll__copies_of(object);
-    if (object->source) {
-        *(own->previous ? &own->previous->copies->next : &object->source->copies->first) =
-            own->next;
+    if (own->source) {
+        *(own->previous ? &own->previous->copies->next : &own->source->copies->first) = own->next;
         if (own->next) own->next->copies->previous = own->previous;
     }
-    object->source = source;
+    own->source = source;
     own->previous = NULL;
     own->next = source ? ll__first_copy(source) : NULL;
     if (own->next) own->next->copies->previous = object;

@@ -155,7 +155,8 @@ void ll_value_visit(const ll_field *field, void *value, uint32_t kinds, ll_part_
 
 const ll_field *ll_field_find(const ll_field *parent, const char *name) {
     for (uint32_t i = 0; parent->kind == LL_STRUCT && i < parent->count; i++)
-        if (strcmp(parent->fields[i].name, name) == 0) return &parent->fields[i];
+        if (*parent->fields[i].name == *name && strcmp(parent->fields[i].name, name) == 0)
+            return &parent->fields[i];
     return NULL;
 }
 

@@ -5,7 +5,7 @@
 enum { FIRST_CAPACITY = 64 };
 
 /* Spare room is left untouched, and so takes no memory. */
-void ll__hierarchy_grow(ll__hierarchy *hierarchy) {
+static void grow_nodes(ll__hierarchy *hierarchy) {
     uint32_t count = ll_world_index_limit(hierarchy->world) + 1;
     if (count > hierarchy->node_capacity) {
         uint32_t capacity = hierarchy->node_capacity = count + count / 2 + FIRST_CAPACITY;
@@ -14,6 +14,17 @@ void ll__hierarchy_grow(ll__hierarchy *hierarchy) {
     }
     while (hierarchy->node_count < count)
         hierarchy->nodes[hierarchy->node_count++] = (ll__node){0};
+}
+
+void ll__hierarchy_begin_run(ll__hierarchy *hierarchy, bool any_parent) {
+    if (any_parent) grow_nodes(hierarchy);
+    if (++hierarchy->run > 0) return;
+    /* After two years of ticks the count comes round, and old stamps would look new. */
+    hierarchy->run = 1;
+    for (uint32_t id = 0; id < hierarchy->node_count; id++)
+        hierarchy->nodes[id].settled_in = 0;
+    for (uint32_t id = 0; id < hierarchy->family_capacity; id++)
+        hierarchy->families[id].moved_in = 0;
 }
 
 /* --- Families by GUID --- */
@@ -62,7 +73,7 @@ static void on_created(void *context, ll_entity entity, ll_guid guid) {
     ll__hierarchy *hierarchy = context;
     uint32_t waiting = ll__hierarchy_family(hierarchy, guid);
     if (waiting) {
-        ll__hierarchy_grow(hierarchy);
+        grow_nodes(hierarchy);
         give_head(hierarchy, waiting, ll__node_id(entity));
     }
     if (!hierarchy->headless_count) hierarchy->observer.created = NULL;
@@ -161,7 +172,7 @@ void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world) {
         .world = world,
         .observer = {.destroying = on_destroying, .context = hierarchy},
     };
-    ll__hierarchy_grow(hierarchy);
+    grow_nodes(hierarchy);
     grow_families(hierarchy);
     ll_world_observe(world, &hierarchy->observer);
 }

@@ -1,7 +1,7 @@
 /* Who is whose child: the inverse of the Parent components, and the list of entities whose matrix
  * is out of date. It holds nothing that could not be rebuilt from the components.
  *
- * Each entity has a node, numbered by its index plus one. The entities whose Parent names one GUID
+ * An entity's node is numbered by its index plus one. The entities whose Parent names one GUID
  * are a family, whether or not an entity has that GUID; if one has, it is the family's head. A
  * family lasts as long as it has a child. Node 0 and family 0 stand for none, and stay zeroed. */
 #ifndef LL_FEATURES_HIERARCHY_H
@@ -19,7 +19,7 @@ typedef struct ll__node {
     bool on_path;            /* It is among the ancestors being climbed. */
     bool in_cycle;           /* It is its own ancestor, and so counts as a root. */
     bool computed;           /* A root that is dirty only for its children's sake. */
-    uint64_t settled_in;     /* The last run in which it and its ancestors were found final. */
+    uint32_t settled_in;     /* The last run in which it and its ancestors were found final. */
 } ll__node;
 
 typedef struct ll__family {
@@ -28,14 +28,14 @@ typedef struct ll__family {
     uint32_t next;     /* In its bucket, or in the free list. */
     bool placed;       /* The children were computed against `matrix`; otherwise as roots. */
     bool shifted;      /* In run `moved_in`, only the position in `matrix` changed. */
-    uint64_t moved_in; /* The last run in which `placed` or `matrix` changed. */
+    uint32_t moved_in; /* The last run in which `placed` or `matrix` changed. */
     ll_mat4 matrix;
 } ll__family;
 
 typedef struct ll__hierarchy {
     ll_world *world;
     ll_observer observer;
-    uint64_t run; /* Counts the times that it has been brought up to date. */
+    uint32_t run; /* Counts the times that it has been brought up to date; never 0 during one. */
 
     ll__node *nodes;
     uint32_t *dirty; /* With room for every node, so that threads can add to it. */
@@ -50,7 +50,9 @@ typedef struct ll__hierarchy {
 
 /* Follows the world's creations and destructions until it is freed; it must not move meanwhile. */
 void ll__hierarchy_init(ll__hierarchy *hierarchy, ll_world *world);
-void ll__hierarchy_grow(ll__hierarchy *hierarchy); /* Gives the newest entities their nodes. */
+/* Gives new entities their nodes, unless no entity has a Parent: only parents and children need
+ * one. */
+void ll__hierarchy_begin_run(ll__hierarchy *hierarchy, bool any_parent);
 void ll__hierarchy_free(ll__hierarchy *hierarchy);
 
 /* The family of the entities whose Parent is `guid`; 0 if there are none. */

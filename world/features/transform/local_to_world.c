@@ -86,7 +86,8 @@ static bool any_term(const ll_view *view, term_test *test, uint64_t since) {
 }
 
 static bool is_linked(const ll__hierarchy *hierarchy, uint32_t id) {
-    return hierarchy->nodes[id].family || hierarchy->nodes[id].headed;
+    return id < hierarchy->node_count &&
+           (hierarchy->nodes[id].family || hierarchy->nodes[id].headed);
 }
 
 /* Whether its matrices are right but for their positions. */
@@ -341,8 +342,7 @@ static void sweep(transforms *state) {
 static void update_matrices(const ll_tick *tick) {
     transforms *state = tick->state;
     ll__hierarchy *hierarchy = &state->hierarchy;
-    hierarchy->run++;
-    ll__hierarchy_grow(hierarchy);
+    ll__hierarchy_begin_run(hierarchy, ll_query_count(state->parented) > 0);
     ll_query_each_changed_parallel(state->query, state->since, scan_chunk, state);
     bool relinked = relink(state);
     detach_orphans(state);
