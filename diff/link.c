@@ -259,6 +259,7 @@ static void patch_world(ll_link *link, const ll_edit *edit, const ll_change_set 
     ll_carry_begin(&carry, link->world, link->scene, changes);
     ll_streamer_patch(link->streamer, changes,
                       &(ll_patch_report){&result->overwritten, &result->missed});
+    if (edit->acknowledge) edit->acknowledge(edit->context, result);
     if (result->types.size) ll_world_drop_removed_types(link->world);
     ll_world_settle(link->world);
     ll_carry_end(&carry, link->world);
@@ -347,11 +348,11 @@ static bool finish_edit(ll_link *link, const ll_edit *edit, ll_edit_result *resu
                    ll_schedule_check_changes(link->world, &changes, error);
     allowed = allowed && ll__modules_check_declared(&link->registry, error);
     bool applies = former || (allowed && !edit->dry_run && all_accept(link, &transaction, error));
+    result->revision = link->revision + applies;
     if (applies) patch_world(link, edit, &changes, result);
     ll_change_set_write(&changes, applies ? link->world : NULL, &result->changes);
     ll_change_set_free(&changes);
 
-    result->revision = link->revision + applies;
     if (applies) {
         commit(link, &transaction);
     } else {

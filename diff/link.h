@@ -73,6 +73,8 @@ static inline const char *ll_author_or_default(const char *author) {
     return author ? author : "anonymous";
 }
 
+typedef struct ll_edit_result ll_edit_result;
+
 typedef struct ll_edit {
     const cJSON *ops;
     const char *author; /* NULL: "anonymous". */
@@ -85,12 +87,17 @@ typedef struct ll_edit {
     /* A build to run in place of the one of its name; or NULL. Such an edit has no operations, is
      * no dry run, and no listener can refuse it. */
     const ll_module_build *changed_module;
+    /* Called as soon as the edit is in the journal and patched in, and the result is whole but for
+     * `changes`; what is left is bookkeeping that cannot fail. It must not use the link. Or NULL.
+     */
+    void (*acknowledge)(void *context, const ll_edit_result *result);
+    void *context;
 } ll_edit;
 
 ll_edit ll_edit_for_reload(const ll_module_build *build);
 
 /* JSON is given as text, since all it goes on to is clients and files. */
-typedef struct ll_edit_result {
+struct ll_edit_result {
     uint64_t revision;
     uint32_t converted;    /* Objects. */
     ll_text created;       /* An array: one id for each create and duplicate. */
@@ -101,7 +108,7 @@ typedef struct ll_edit_result {
     /* Where the game disagreed, as the items of two arrays; see ll_patch_report. */
     ll_text overwritten, missed;
     ll_diagnostics problems; /* What the edit could only approximate, and converters' reports. */
-} ll_edit_result;
+};
 
 /* error->path leads from `ops` to the fault: "/2/value". Free the result only after success. */
 bool ll_link_edit(ll_link *link, const ll_edit *edit, ll_edit_result *result, ll_error *error);

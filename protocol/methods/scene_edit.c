@@ -63,16 +63,32 @@ bool ll__refuse_ops(const cJSON *ops, ll_error *error) {
     return ll_error_in_key(error, "ops");
 }
 
+/* Otherwise something is promised to come before the reply: a sync, a line in a recording, or the
+ * caller's own notifications. */
+static bool may_answer_early(const ll_call *call) {
+    return !call->service->desc.sync_always && !call->service->recorder.file &&
+           call->session->subscriptions.count == 0;
+}
+
+/* The caller can be on its way while the history and the other clients are brought up to date. */
+static void answer_early(void *context, const ll_edit_result *result) {
+    ll_call *call = context;
+    write_result(result, &call->result);
+    ll__call_answer_early(call);
+}
+
 bool ll__run_edit(ll_call *call, ll_edit edit) {
     if (!check_revision(call)) return false;
     edit.dry_run = ll__param_flag(call, "dryRun");
     edit.author = ll__param_text(call, "author");
     edit.gesture = ll__param_text(call, "gesture");
     if (!edit.label) edit.label = ll__param_text(call, "label");
+    if (!edit.dry_run && may_answer_early(call)) edit.acknowledge = answer_early;
+    edit.context = call;
     ll_edit_result result;
     if (!ll__service_edit(call->service, &edit, &result, &call->error))
         return ll__refuse_ops(edit.ops, &call->error);
-    write_result(&result, &call->result);
+    if (!edit.acknowledge) write_result(&result, &call->result);
     ll_edit_result_free(&result);
     return edit.dry_run || ll__call_await_streams(call);
 }

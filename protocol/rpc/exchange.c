@@ -78,18 +78,30 @@ static void respond_with_error(ll_exchange *exchange, rpc_code code) {
 }
 
 static void respond_with_result(ll_exchange *exchange) {
-    if (exchange->id.size == 0) return;
+    if (exchange->id.size == 0 || exchange->answered) return;
     const ll_text *result = &exchange->call.result;
     ll_write_raw(begin_response(exchange, "result"), result->data, result->size);
     ll_write_end_object(&exchange->reply);
 }
 
+static void hand_over(const ll_session *session) {
+    const ll_text *reply = &session->exchange.reply;
+    session->desc.send(session->desc.context, LL_MESSAGE_REPLY, ll_text_string(reply), reply->size);
+}
+
+void ll__call_answer_early(ll_call *call) {
+    ll_exchange *exchange = &call->session->exchange;
+    if (exchange->batch) return;
+    respond_with_result(exchange);
+    exchange->answered = true;
+    hand_over(call->session);
+}
+
 static void send_reply(ll_session *session) {
     ll_exchange *exchange = &session->exchange;
-    ll_text *reply = &exchange->reply;
-    if (exchange->batch && reply->size) ll_write_end_array(reply);
+    if (exchange->batch && exchange->reply.size) ll_write_end_array(&exchange->reply);
     exchange->busy = false;
-    session->desc.send(session->desc.context, LL_MESSAGE_REPLY, ll_text_string(reply), reply->size);
+    if (!exchange->answered) hand_over(session);
     ll__exchange_free(exchange);
     ll__subscriptions_announce(session);
 }
@@ -275,7 +287,7 @@ void ll_session_receive(ll_session *session, const char *data, size_t size) {
     ll_exchange *exchange = &session->exchange;
     assert(!exchange->busy);
     exchange->busy = true;
-    exchange->batch = false;
+    exchange->batch = exchange->answered = false;
     rpc_code code;
     if (!admit((ll_span){size ? data : "", size}, &exchange->call.error, &code)) {
         exchange->id = NULL_ID;

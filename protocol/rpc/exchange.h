@@ -11,6 +11,7 @@ enum {
 
 typedef struct ll_exchange {
     bool busy, batch;
+    bool answered;         /* Its reply has gone, though its call has not ended. */
     ll_text message;       /* A copy, since the reply may come later. The spans point into it. */
     ll_json_cursor cursor; /* Through a batch. */
     ll_span id;            /* Of the current call, as it was written; empty for a notification. */
@@ -18,6 +19,9 @@ typedef struct ll_exchange {
     ll_text reply;
 } ll_exchange;
 
+/* Sends the call's result now, if it is alone in its message. The method must go on to succeed,
+ * without waiting. */
+void ll__call_answer_early(ll_call *call);
 /* Carries on with a message that had to wait, if there is one. */
 void ll__exchange_resume(ll_session *session);
 void ll__exchange_free(ll_exchange *exchange);

@@ -32,14 +32,16 @@ static double sample_round_trip(void *context, bench_side side, int variant) {
     (void)variant;
     fixture *fixture = context;
     if (!fixture->remote) fixture->remote = remote_start(&LEVEL);
-    ll_text ops = {0};
+    /* Written beforehand, so that the server has no pause in which to catch up. */
+    ll_text ops[RUN_CALLS] = {{0}};
+    for (int i = 0; i < RUN_CALLS; i++)
+        write_edit(fixture->serial++, &ops[i]);
     double seconds = 0;
-    for (int i = 0; i < RUN_CALLS; i++) {
-        write_edit(fixture->serial++, &ops);
-        seconds += side == BENCH_WORK ? remote_edit(fixture->remote, ops.data)
+    for (int i = 0; i < RUN_CALLS; i++)
+        seconds += side == BENCH_WORK ? remote_edit(fixture->remote, ops[i].data)
                                       : remote_call(fixture->remote, "play.status", NULL);
-    }
-    ll_text_free(&ops);
+    for (int i = 0; i < RUN_CALLS; i++)
+        ll_text_free(&ops[i]);
     return seconds / RUN_CALLS;
 }
 

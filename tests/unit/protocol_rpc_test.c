@@ -27,6 +27,35 @@ static void ids_come_back_as_they_were_written(void **state) {
     }
 }
 
+#define RENAME                                                                                  \
+    "'jsonrpc': '2.0', 'method': 'scene.edit', 'params': {'ops': [{'op': 'set', 'id': 'ship', " \
+    "'path': '/name', 'value': '%s'}]}"
+
+/* An edit that is alone in its message is answered from the middle of its call. */
+static void an_edit_is_answered_once_however_it_is_sent(void **state) {
+    static const char *const FORMS[][3] = {
+        {"{" RENAME ", 'id': 1}", "alone", "/result/converted"},
+        {"[{" RENAME ", 'id': 1}, {" STATUS ", 'id': 2}]", "batched", "/0/result/converted"},
+        {"{" RENAME "}", "unanswered", NULL}};
+    peer *client = *state, *watcher = peer_open(client->rig, true);
+    peer_call(watcher, "scene.subscribe", "{}");
+    for (uint32_t i = 0; i < LL_COUNT(FORMS); i++) {
+        ll_text message = {0};
+        uint32_t replies = client->replies;
+        ll_text_printf(&message, FORMS[i][0], FORMS[i][1]);
+        peer_send(client, message.data);
+        ll_text_free(&message);
+        assert_int_equal(client->replies, replies + 1);
+        if (FORMS[i][2])
+            assert_reply(client, FORMS[i][2], "1");
+        else
+            assert_null(client->reply_json);
+        assert_int_equal(peer_heard(watcher), i + 1);
+    }
+    peer_call(client, "scene.undo", "{}");
+    assert_heard(watcher, "/3/params/changes/changed/0/new", "'batched'");
+}
+
 static void invalid_json_is_a_parse_error_with_a_place(void **state) {
     peer *client = *state;
     char deep[1000] = {0};
@@ -168,6 +197,7 @@ int main(void) {
         TEST(misspelled_params_are_refused_and_extensions_are_not),
         TEST(a_notification_runs_and_gets_an_empty_reply),
         TEST(a_batch_answers_each_request_in_order),
+        TEST(an_edit_is_answered_once_however_it_is_sent),
         TEST(a_batch_is_bounded),
         TEST(a_slow_batch_gives_way),
         TEST(a_bad_parameter_is_named),
