@@ -1,18 +1,13 @@
-/* Reading a section. Its structure is checked when it opens; after that nothing can fail. Strings
- * join the pool as blocks come to need them, so that their cost is within the budget too. */
+/* Reading a section. Its structure is checked when it opens; after that nothing can fail. */
 #include "diff/subscenes/image.h"
 
 #include "diff/subscenes/packing.h"
+#include "diff/subscenes/strings.h"
 #include "world/base/arena.h"
 #include "world/base/guid.h"
-#include "world/base/hash.h"
-#include "world/base/pool.h"
-#include "world/base/vec.h"
 #include "world/schema/layout.h"
 #include "world/schema/migrate.h"
 #include "world/schema/value.h"
-
-enum { LOOK_AHEAD = 16, COUNTS_AT_ONCE = 1024 };
 
 /* What a stored type is now. */
 typedef struct binding {
@@ -21,21 +16,12 @@ typedef struct binding {
     bool as_it_is;
 } binding;
 
-typedef struct table_string {
-    const ll_blob *blob; /* With one count; NULL until it is needed. */
-    uint64_t hash;
-    uint32_t spare;               /* Further counts, which no row has taken yet. */
-    uint16_t as_owner, as_member; /* From check_half; 0 until it has been checked. */
-} table_string;
-
 struct ll_image {
     ll_text file;
     const ll_image_head *head;
     const ll_image_type *types;
-    const uint32_t *string_ends;
-    const char *string_bytes;
-    table_string *strings; /* From 1. */
-    uint32_t hashed;       /* How many of them have their hash. */
+    ll__strings strings;
+    uint32_t *highest; /* For each block, the highest string that its rows name. */
 
     const ll_schema *schema;
     ll_pool *pool;
@@ -44,46 +30,11 @@ struct ll_image {
     ll_arena scratch;
 
     const char *at;
-    uint32_t progress;
+    uint32_t block, progress;
 };
 
-/* --- Strings --- */
-
-static ll_span string_text(const ll_image *image, uint32_t number) {
-    if (number == 0) return (ll_span){"", 0};
-    uint32_t start = number > 1 ? image->string_ends[number - 2] : 0;
-    return (ll_span){image->string_bytes + start, image->string_ends[number - 1] - start};
-}
-
-/* Strings are numbered as they are first needed, so a later one's place in the pool can load. */
-static void intern(ll_image *image, uint32_t number) {
-    uint32_t last = image->head->strings;
-    while (image->hashed < last && image->hashed < number + LOOK_AHEAD) {
-        ll_span text = string_text(image, ++image->hashed);
-        image->strings[image->hashed].hash = ll_hash_bytes(text.data, text.size);
-        ll_pool_prefetch(image->pool, image->strings[image->hashed].hash);
-    }
-    table_string *string = &image->strings[number];
-    ll_span text = string_text(image, number);
-    string->blob = ll__blob_make_hashed(image->pool, text.data, text.size, string->hash);
-}
-
-static const ll_blob *blob_of(void *context, uint32_t number) {
-    ll_image *image = context;
-    if (number == 0 || number > image->head->strings) return NULL;
-    if (!image->strings[number].blob) intern(image, number);
-    return image->strings[number].blob;
-}
-
-/* Each row holds a count of its strings. Counting is atomic, and so is done many at a time. */
-static inline const table_string *use_string(ll_image *image, uint32_t number) {
-    table_string *string = &image->strings[number];
-    if (string->spare == 0) {
-        string->spare = COUNTS_AT_ONCE;
-        ll_blob_retain_many(blob_of(image, number), COUNTS_AT_ONCE);
-    }
-    string->spare--;
-    return string;
+static const ll_blob *blob_of(void *image, uint32_t number) {
+    return ll__strings_blob(&((ll_image *)image)->strings, number);
 }
 
 /* --- Types --- */
@@ -92,7 +43,7 @@ static binding bind(ll_image *image, const ll_image_type *stored) {
     const ll_type *type =
         ll_schema_find(image->schema, ll_string_text(blob_of(image, stored->name)));
     if (!type) return (binding){0};
-    ll_span then = string_text(image, stored->fields);
+    ll_span then = ll__strings_text(&image->strings, stored->fields);
     ll_text now = {0};
     ll_layout_write(type, &now);
     bool same = now.size == then.size && memcmp(now.data, then.data, now.size) == 0;
@@ -132,25 +83,6 @@ static size_t values_at(const ll_block_head *block) {
                           (size_t)3 * block->rows * sizeof(uint32_t));
 }
 
-/* One more than the size of a string as half of a GUID; too much if it cannot be spelled so. */
-static uint16_t check_half(const ll_image *image, ll_guid_half half, uint32_t number) {
-    ll_span text = string_text(image, number);
-    return ll_guid_half_valid(half, text.data, text.size) ? (uint16_t)(text.size + 1) : UINT16_MAX;
-}
-
-static bool check_names(const ll_image *image, const ll_block_head *block) {
-    uint32_t rows = block->rows, last = image->head->strings;
-    const uint32_t *owners = numbers_of(block), *members = owners + rows, *names = members + rows;
-    for (uint32_t row = 0; row < rows; row++) {
-        if (owners[row] > last || members[row] > last || names[row] > last) return false;
-        table_string *owner = &image->strings[owners[row]], *member = &image->strings[members[row]];
-        if (!owner->as_owner) owner->as_owner = check_half(image, LL_GUID_OWNER, owners[row]);
-        if (!member->as_member) member->as_member = check_half(image, LL_GUID_MEMBER, members[row]);
-        if (owner->as_owner + member->as_member - 2 >= LL_GUID_BYTES_MAX) return false;
-    }
-    return true;
-}
-
 static bool check_block(const ll_image *image, const ll_block_head *block, size_t room) {
     if (room < sizeof *block || block->bytes > room || block->rows - 1 >= LL_BLOCK_ROWS_MAX ||
         block->columns > LL_ENTITY_COMPONENTS_MAX || values_at(block) > block->bytes)
@@ -163,7 +95,7 @@ static bool check_block(const ll_image *image, const ll_block_head *block, size_
             if (columns[earlier].type == columns[i].type) return false;
         bytes += ll_image_align(columns[i].bytes);
     }
-    return bytes == block->bytes && check_names(image, block);
+    return bytes == block->bytes;
 }
 
 static const char *first_block(const ll_image *image) {
@@ -182,6 +114,36 @@ static bool check_blocks(const ll_image *image) {
     return at == end && entities == image->head->entities;
 }
 
+static const ll_block_head *after(const ll_block_head *block) {
+    return (const ll_block_head *)((const char *)block + block->bytes);
+}
+
+/* Notes what the blocks that are still to come name. False if one names no string. */
+static bool count_uses(ll_image *image) {
+    const ll_block_head *block = (const ll_block_head *)image->at;
+    for (uint32_t i = image->block; i < image->head->blocks; i++, block = after(block)) {
+        image->highest[i] = ll__strings_count(&image->strings, numbers_of(block), block->rows);
+        if (image->highest[i] > image->strings.count) return false;
+    }
+    return true;
+}
+
+static bool check_guids(const ll_image *image) {
+    size_t longest = 0;
+    if (!ll__strings_check(&image->strings, &longest)) return false;
+    const ll_block_head *block = (const ll_block_head *)first_block(image);
+    for (uint32_t i = 0; longest >= LL_GUID_BYTES_MAX && i < image->head->blocks; i++) {
+        const uint32_t *owners = numbers_of(block), *members = owners + block->rows;
+        for (uint32_t row = 0; row < block->rows; row++)
+            if (ll__strings_text(&image->strings, owners[row]).size +
+                    ll__strings_text(&image->strings, members[row]).size >=
+                LL_GUID_BYTES_MAX)
+                return false;
+        block = after(block);
+    }
+    return true;
+}
+
 static bool find_tables(ll_image *image) {
     size_t size = image->file.size, blocks_at = LL_SEAL_BYTES + sizeof(ll_image_head);
     if (size < blocks_at) return false;
@@ -194,12 +156,13 @@ static bool find_tables(ll_image *image) {
     if (bytes_at > size) return false;
     image->head = head;
     image->types = (const ll_image_type *)(image->file.data + head->types_at);
-    image->string_ends = (const uint32_t *)(image->file.data + ends_at);
-    image->string_bytes = image->file.data + bytes_at;
+    const uint32_t *ends = (const uint32_t *)(image->file.data + ends_at);
+    image->strings =
+        (ll__strings){image->pool, ends, image->file.data + bytes_at, .count = head->strings};
 
     uint32_t end = 0;
-    for (uint32_t i = 0; i < head->strings; end = image->string_ends[i++])
-        if (image->string_ends[i] <= end) return false;
+    for (uint32_t i = 0; i < head->strings; end = ends[i++])
+        if (ends[i] <= end) return false;
     return end == size - bytes_at;
 }
 
@@ -219,22 +182,30 @@ ll_image *ll_image_open(ll_text *file, const ll_schema *schema, ll_error *error)
     ll_image *image = ll_alloc(sizeof *image);
     *image = (ll_image){.file = *file, .schema = schema, .pool = ll_schema_pool(schema)};
     *file = (ll_text){0};
-    if (find_tables(image)) {
-        image->strings = ll_alloc(((size_t)image->head->strings + 1) * sizeof(table_string));
+    if (find_tables(image) && check_blocks(image)) {
+        ll__strings_init(&image->strings);
+        image->highest = ll_alloc(image->head->blocks * sizeof *image->highest);
         image->at = first_block(image);
-        if (check_types(image) && check_blocks(image)) return image;
+        if (count_uses(image) && check_guids(image) && check_types(image)) return image;
     }
     ll_image_close(image);
     ll_fail(error, LL_ERROR_SYNTAX, "it is damaged: its parts do not fit together");
     return NULL;
 }
 
+/* With the counts of the rows that were never given. */
+static void release_strings(ll_image *image) {
+    ll__strings_uncount(&image->strings);
+    count_uses(image);
+    ll__strings_release(&image->strings);
+}
+
 void ll_image_close(ll_image *image) {
     if (!image) return;
     unbind_all(image);
-    for (uint32_t i = 1; image->strings && i <= image->head->strings; i++)
-        ll_blob_release_many(image->strings[i].blob, image->strings[i].spare + 1);
-    ll_free(image->strings);
+    if (image->highest) release_strings(image);
+    ll__strings_free(&image->strings);
+    ll_free(image->highest);
     ll_arena_free(&image->scratch);
     ll_text_free(&image->file);
     ll_free(image);
@@ -251,17 +222,22 @@ uint32_t ll_image_progress(const ll_image *image) {
 static const ll_block_head *take_block(ll_image *image) {
     const ll_block_head *block = (const ll_block_head *)image->at;
     image->at += block->bytes;
+    image->block++;
     image->progress += block->rows;
     return block;
 }
 
 void ll_image_seek(ll_image *image, uint32_t progress) {
+    if (progress == image->progress) return;
+    release_strings(image);
     if (progress < image->progress) {
         image->at = first_block(image);
-        image->progress = 0;
+        image->block = image->progress = 0;
     }
     while (image->progress < progress && image->progress < image->head->entities)
         take_block(image);
+    ll__strings_uncount(&image->strings);
+    count_uses(image);
 }
 
 /* --- Blocks --- */
@@ -337,12 +313,8 @@ void ll_image_next(ll_image *image, const ll_component *marks, uint32_t mark_cou
     uint32_t rows = block->rows;
     ll_guid guids[LL_BLOCK_ROWS_MAX];
     const ll_string *names[LL_BLOCK_ROWS_MAX];
-    const uint32_t *owners = numbers_of(block), *members = owners + rows, *named = members + rows;
-    for (uint32_t row = 0; row < rows; row++) {
-        guids[row].owner = use_string(image, owners[row])->hash;
-        guids[row].member = use_string(image, members[row])->hash;
-        names[row] = use_string(image, named[row])->blob;
-    }
+    ll__strings_name_rows(&image->strings, numbers_of(block), rows,
+                          image->highest[image->block - 1], guids, names);
 
     bool apart = falls_apart(image, block);
     ll_component *columns =

@@ -181,7 +181,7 @@ uint64_t ll_streamer_demand_hash(ll_streamer *streamer) {
     ll__sections sections = ll__sections_survey(streamer, &streamer->catalog->mounts);
     uint64_t hash = 0;
     LL_VEC_EACH (const ll__section, section, &sections)
-        hash += section->demand.wanted ? ll_guid_key(section->guid) : 0;
+        hash += section->demand.wanted ? ll_hash_mix(0, ll_guid_key(section->guid)) : 0;
     ll_vec_free(&sections);
     return hash;
 }

@@ -10,7 +10,7 @@ enum { KEYS = 600, STEPS = 40000 };
  */
 static uint64_t crowded_key(test_random *random) {
     uint64_t key = 0;
-    while (ll__directory_hash(key) < UINT64_MAX / 16 * 15)
+    while (ll__directory_hash((ll_guid){.owner = key}) < UINT64_MAX / 16 * 15)
         key = test_next(random);
     return key;
 }
@@ -24,10 +24,10 @@ static void the_directory_finds_crowded_keys_as_they_come_and_go(void **state) {
         guids[i] = (ll_guid){.owner = i % 2 ? crowded_key(&random) : LL_GUID_SPAWNED | (i + 1)};
 
     ll__directory directory = {0};
+    ll__directory_cover(&directory, KEYS);
     for (uint32_t step = 0; step < STEPS; step++) {
         uint32_t i = test_below(&random, KEYS);
-        assert_int_equal(ll__directory_find(&directory, guids[i].owner),
-                         present[i] ? i : LL__NO_INDEX);
+        assert_int_equal(ll__directory_find(&directory, guids[i]), present[i] ? i : LL__NO_INDEX);
         ll__directory_reserve(&directory, directory.count + 1);
         assert_int_equal(ll__directory_add(&directory, &guids[i], &(ll_entity){i, 1}, 1),
                          !present[i]);
@@ -37,7 +37,7 @@ static void the_directory_finds_crowded_keys_as_they_come_and_go(void **state) {
     for (uint32_t i = 0; i < KEYS; i++)
         if (present[i]) ll__directory_remove(&directory, i);
     for (uint32_t i = 0; i < directory.bucket_count; i++)
-        assert_int_equal(directory.buckets[i].count + directory.buckets[i].passed, 0);
+        assert_int_equal(directory.buckets[i].taken + directory.buckets[i].passed, 0);
     ll__directory_free(&directory);
 }
 

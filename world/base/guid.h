@@ -32,7 +32,9 @@ static inline bool ll_guid_is_spawned(ll_guid guid) {
 /* A map key, 0 only for null. Indexes take it for the GUID's identity: among ten million GUIDs,
  * the chance that any two share a key is 1 in 180,000, and the second is refused as a duplicate. */
 static inline uint64_t ll_guid_key(ll_guid guid) {
-    return guid.member ? ll_hash_mix(guid.owner, guid.member) | 1 : guid.owner;
+    uint64_t key =
+        guid.owner + guid.member * 0xd6e8feb86659fd93U; /* The halves are hashes already. */
+    return key ? key : guid.owner;
 }
 
 /* As ll_guid_parse, and retains the spelling. */

@@ -74,16 +74,23 @@ static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
     }
 }
 
-static void add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
-                    const ll_entity *entities, uint32_t from, uint32_t end) {
+/* Adds rows from `from` on, up to one whose GUID is in use. Returns where it stopped. */
+static uint32_t add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
+                        uint32_t from) {
+    /* Were the very first row taken back, it would have cost a chunk for nothing. */
+    if (ll_world_find(world, batch->guids[from]).generation) return from;
     ll__family *family = ll__family_get(world, recipe);
-    while (from < end) {
-        ll__rows rows = ll__rows_add(world, family, end - from);
+    for (bool whole = true; whole && from < batch->count;) {
+        ll__rows rows = ll__rows_add(world, family, batch->count - from);
         copy_rows(batch, from, rows);
-        memcpy(rows.chunk->entities + rows.first, entities + from, rows.count * sizeof *entities);
-        ll__rows_seat(world, rows);
-        from += rows.count;
+        uint32_t kept = ll__rows_claim(world, rows);
+        if (kept)
+            ll__observers_created(world, rows.chunk->entities + rows.first, batch->guids + from,
+                                  kept);
+        whole = kept == rows.count;
+        from += kept;
     }
+    return from;
 }
 
 void ll_world_insert(ll_world *world, const ll_batch *batch) {
@@ -95,16 +102,10 @@ void ll_world_insert(ll_world *world, const ll_batch *batch) {
     for (uint32_t i = 0; fits && i < batch->column_count; i++)
         fits = ll__recipe_set(&recipe, world->schema, batch->columns[i]);
 
-    ll_entity *entities = ll_realloc(NULL, batch->count * sizeof *entities);
-    for (uint32_t from = 0, end; from < batch->count; from = end + 1) {
-        const ll_guid *guids = batch->guids + from;
-        end = from;
-        if (fits) end += ll__entities_claim(world, guids, entities + from, batch->count - from);
-        if (from < end) add_run(world, &recipe, batch, entities, from, end);
-        ll__observers_created(world, entities + from, guids, end - from);
-        if (end < batch->count) let_go(world, batch, end);
+    for (uint32_t row = 0; row < batch->count; row++) {
+        if (fits) row = add_run(world, &recipe, batch, row);
+        if (row < batch->count) let_go(world, batch, row);
     }
-    ll_free(entities);
 }
 
 /* --- Evicting --- */

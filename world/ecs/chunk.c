@@ -117,6 +117,13 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
+/* Each pass copies all that is there already, so a whole column takes a few calls. */
+static inline void repeat(void *to, const void *value, size_t size, uint32_t count) {
+    memcpy(to, value, size);
+    for (uint32_t done = 1; done < count; done *= 2)
+        memcpy((char *)to + done * size, to, smaller(done, count - done) * size);
+}
+
 ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
     ll__archetype *archetype = family->archetype;
     ll__chunk *chunk =
@@ -133,8 +140,7 @@ ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
     chunk->count = needed;
     archetype->entity_count += rows.count;
     if (chunk->count == archetype->rows_max) move_to_list(chunk, &family->full);
-    for (uint32_t row = rows.first; row < needed; row++)
-        chunk->row_versions[row] = world->version;
+    repeat(chunk->row_versions + rows.first, &world->version, sizeof world->version, rows.count);
     chunk->arrived = world->version;
     ll__chunk_touch(world, chunk);
     return rows;
@@ -143,13 +149,6 @@ ll__rows ll__rows_add(ll_world *world, ll__family *family, uint32_t wanted) {
 ll__rows ll__chunk_start(ll_world *world, ll__family *family) {
     create(world, family);
     return ll__rows_add(world, family, 1);
-}
-
-/* Each pass copies all that is there already, so a whole column takes a few calls. */
-static void repeat(unsigned char *to, const void *value, size_t size, uint32_t count) {
-    memcpy(to, value, size);
-    for (uint32_t done = 1; done < count; done *= 2)
-        memcpy(to + done * size, to, smaller(done, count - done) * size);
 }
 
 void ll__rows_fill(ll__rows rows, const ll_string *name, const void *image) {

@@ -3,119 +3,147 @@
 #include "world/ecs/directory.h"
 
 #include <assert.h>
-#include <string.h>
 
-#include "world/base/guid.h"
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "world/base/pages.h"
 
 /* Keys for each bucket, on average: at most, and once it has grown. Few buckets fill up. */
 enum { LOAD_MAX = 9, LOAD_GROWN = 6 };
-enum { LOOK_AHEAD = 32 }; /* Enough for a load from memory to arrive. */
+enum { LOOK_AHEAD = 64 }; /* Enough for a load from memory to arrive. */
 
+enum { INDEX_BITS = 24, ALL_TAKEN = (1 << LL__BUCKET_SEATS) - 1 };
+
+static_assert(LL_ENTITIES_MAX <= 1 << INDEX_BITS, "an index leaves a byte free");
 static_assert(sizeof(ll__bucket) == 64, "a bucket is one cache line");
 
-static uint8_t tag_of(uint64_t key) {
-    uint8_t tag = (uint8_t)(ll__directory_hash(key) >> 24);
-    return tag ? tag : 1;
+static inline uint8_t tag_of(uint64_t hash) {
+    return (uint8_t)(hash >> 24);
+}
+
+/* So that a key that only shares a tag seldom has its whole hash fetched. */
+static inline uint32_t mark_of(uint64_t hash) {
+    return (uint32_t)(hash >> 16) << INDEX_BITS;
 }
 
 static ll__bucket *after(const ll__directory *directory, ll__bucket *bucket) {
     return ++bucket < directory->buckets + directory->bucket_count ? bucket : directory->buckets;
 }
 
-/* Compares all the tags at once, as two words in which a match leaves a zero byte. */
-static inline bool has_tag(const ll__bucket *bucket, uint8_t tag) {
-    const uint64_t ones = UINT64_MAX / UINT8_MAX;
-    uint64_t first, last;
-    memcpy(&first, bucket->tags, sizeof first);
-    memcpy(&last, bucket->tags + LL__BUCKET_SEATS - sizeof last, sizeof last);
-    first ^= ones * tag;
-    last ^= ones * tag;
-    return (((first - ones) & ~first) | ((last - ones) & ~last)) & (ones << 7);
+/* A bit for each taken seat that has the tag. */
+static inline uint32_t seats_tagged(const ll__bucket *bucket, uint8_t tag) {
+#if defined(__SSE2__)
+    __m128i tags = _mm_loadu_si128((const void *)bucket);
+    uint32_t seats = (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(tags, _mm_set1_epi8((char)tag)));
+#else
+    uint32_t seats = 0;
+    for (uint32_t seat = 0; seat < LL__BUCKET_SEATS; seat++)
+        seats |= (uint32_t)(bucket->tags[seat] == tag) << seat;
+#endif
+    return seats & bucket->taken;
 }
 
-uint32_t ll__directory_find(const ll__directory *directory, uint64_t key) {
-    if (!directory->buckets) return LL__NO_INDEX;
-    uint8_t tag = tag_of(key);
-    ll__bucket *home = ll__directory_home(directory, key), *bucket = home;
+static uint32_t find_hash(const ll__directory *directory, uint64_t hash) {
+    ll__bucket *home = ll__directory_home(directory, hash), *bucket = home;
     do {
-        for (uint32_t seat = 0, seats = has_tag(bucket, tag) ? bucket->count : 0; seat < seats;
-             seat++)
-            if (bucket->tags[seat] == tag && directory->keys.items[bucket->indexes[seat]] == key)
-                return bucket->indexes[seat];
+        for (uint32_t seats = seats_tagged(bucket, tag_of(hash)); seats; seats &= seats - 1) {
+            uint32_t index = bucket->indexes[__builtin_ctz(seats)] ^ mark_of(hash);
+            if (index >> INDEX_BITS == 0 && directory->hashes.items[index] == hash) return index;
+        }
     } while (bucket->passed && (bucket = after(directory, bucket)) != home);
     return LL__NO_INDEX;
 }
 
-static inline void seat_key(const ll__directory *directory, uint64_t key, uint32_t index) {
-    ll__bucket *bucket = ll__directory_home(directory, key);
-    for (; bucket->count == LL__BUCKET_SEATS; bucket = after(directory, bucket))
+uint32_t ll__directory_find(const ll__directory *directory, ll_guid guid) {
+    return directory->buckets ? find_hash(directory, ll__directory_hash(guid)) : LL__NO_INDEX;
+}
+
+/* The bucket has a free seat. */
+static inline void sit(ll__bucket *bucket, uint64_t hash, uint32_t index) {
+    uint32_t next = bucket->taken + 1U;
+    int seat = __builtin_ctz(next);
+    bucket->taken |= (uint16_t)next;
+    bucket->indexes[seat] = index | mark_of(hash);
+    bucket->tags[seat] = tag_of(hash);
+}
+
+static void find_seat(const ll__directory *directory, uint64_t hash, uint32_t index) {
+    ll__bucket *bucket = ll__directory_home(directory, hash);
+    for (; bucket->taken == ALL_TAKEN; bucket = after(directory, bucket))
         bucket->passed += bucket->passed < UINT16_MAX;
-    uint32_t seat = bucket->count++;
-    bucket->indexes[seat] = index;
-    bucket->tags[seat] = tag_of(key);
+    sit(bucket, hash, index);
 }
 
-static void extend_keys(ll__directory *directory, uint32_t count) {
-    ll_vec_reserve(&directory->keys, count);
-    while (directory->keys.count < count)
-        directory->keys.items[directory->keys.count++] = 0;
-}
+typedef struct arrival {
+    uint64_t hash;
+    ll__bucket *home;
+} arrival;
 
-/* Enters a key unless it is there. `table` is a copy of the directory that no store can alias, and
- * so stays in registers. */
-static inline bool enter(ll__directory *directory, const ll__directory *table, uint64_t key,
-                         uint32_t index) {
-    const ll__bucket *home = ll__directory_home(table, key);
-    bool may_be_there = has_tag(home, tag_of(key)) || home->passed;
-    if (may_be_there && ll__directory_find(directory, key) != LL__NO_INDEX) return false;
-    seat_key(table, key, index);
-    if (index >= directory->keys.count) extend_keys(directory, index + 1);
-    directory->keys.items[index] = key;
+/* Nearly always, a key's home has room and shows at a glance that the key is new. */
+static inline bool enter(const ll__directory *directory, arrival key, uint32_t index) {
+    if (key.home->taken < ALL_TAKEN && !key.home->passed &&
+        !seats_tagged(key.home, tag_of(key.hash)))
+        sit(key.home, key.hash, index);
+    else if (find_hash(directory, key.hash) == LL__NO_INDEX)
+        find_seat(directory, key.hash, index);
+    else
+        return false;
     return true;
 }
 
-static inline uint64_t look_ahead(const ll__directory *table, ll_guid guid) {
-    uint64_t key = ll_guid_key(guid);
-    __builtin_prefetch(ll__directory_home(table, key));
-    return key;
+/* `table` is a copy of the directory that no store can alias, and so stays in registers. */
+static inline arrival look_ahead(const ll__directory *table, ll_guid guid) {
+    uint64_t hash = ll__directory_hash(guid);
+    ll__bucket *home = ll__directory_home(table, hash);
+    __builtin_prefetch(home);
+    return (arrival){hash, home};
 }
 
 uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids,
                            const ll_entity *entities, uint32_t count) {
     assert(directory->count + count <= directory->bucket_count * LOAD_MAX);
     const ll__directory table = {directory->buckets, .bucket_count = directory->bucket_count};
-    uint64_t keys[LOOK_AHEAD];
-    for (uint32_t i = 0; i < count && i < LOOK_AHEAD; i++)
+    uint64_t *hashes = directory->hashes.items;
+    arrival keys[LOOK_AHEAD];
+    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
         keys[i] = look_ahead(&table, guids[i]);
-    uint32_t done = 0;
+    size_t done = 0;
     for (; done < count; done++) {
-        uint64_t *key = &keys[done % LOOK_AHEAD];
-        if (!enter(directory, &table, *key, entities[done].index)) break;
-        if (done + LOOK_AHEAD < count) *key = look_ahead(&table, guids[done + LOOK_AHEAD]);
+        arrival key = keys[done % LOOK_AHEAD];
+        uint32_t index = entities[done].index;
+        if (!enter(directory, key, index)) break;
+        hashes[index] = key.hash;
+        if (done + LOOK_AHEAD < count)
+            keys[done % LOOK_AHEAD] = look_ahead(&table, guids[done + LOOK_AHEAD]);
     }
-    directory->count += done;
-    return done;
+    directory->count += (uint32_t)done;
+    return (uint32_t)done;
 }
 
-static bool unseat(ll__bucket *bucket, uint32_t index) {
-    for (uint32_t seat = 0; seat < bucket->count; seat++) {
-        if (bucket->indexes[seat] != index) continue;
-        uint32_t last = --bucket->count;
-        bucket->indexes[seat] = bucket->indexes[last];
-        bucket->tags[seat] = bucket->tags[last];
-        bucket->tags[last] = 0;
+static bool unseat(ll__bucket *bucket, uint64_t hash, uint32_t index) {
+    for (uint32_t seats = seats_tagged(bucket, tag_of(hash)); seats; seats &= seats - 1) {
+        if (bucket->indexes[__builtin_ctz(seats)] != (index | mark_of(hash))) continue;
+        bucket->taken ^= (uint16_t)(seats & -seats);
         return true;
     }
     return false;
 }
 
 void ll__directory_remove(ll__directory *directory, uint32_t index) {
-    ll__bucket *bucket = ll__directory_home(directory, directory->keys.items[index]);
-    for (; !unseat(bucket, index); bucket = after(directory, bucket))
+    uint64_t hash = directory->hashes.items[index];
+    ll__bucket *bucket = ll__directory_home(directory, hash);
+    for (; !unseat(bucket, hash, index); bucket = after(directory, bucket))
         bucket->passed -= bucket->passed < UINT16_MAX;
-    directory->keys.items[index] = 0;
+    directory->hashes.items[index] = 0;
     directory->count--;
+}
+
+void ll__directory_cover(ll__directory *directory, uint32_t index_limit) {
+    ll_vec_reserve(&directory->hashes, index_limit);
+    while (directory->hashes.count < index_limit)
+        directory->hashes.items[directory->hashes.count++] = 0;
 }
 
 /* A small table stays in the cache, however it is aligned. */
@@ -132,23 +160,23 @@ static void free_buckets(const ll__directory *directory) {
 
 void ll__directory_reserve(ll__directory *directory, size_t count) {
     if (count <= (size_t)directory->bucket_count * LOAD_MAX) return;
-    ll_vec_reserve(&directory->keys, count);
+    ll_vec_reserve(&directory->hashes, count);
     free_buckets(directory);
     size_t buckets = count / LOAD_GROWN + 1;
     directory->buckets =
         (is_paged(buckets) ? ll_pages_take : ll_alloc)(buckets * sizeof(ll__bucket));
     directory->bucket_count = (uint32_t)buckets;
 
-    const uint64_t *keys = directory->keys.items;
-    for (uint32_t index = 0; index < directory->keys.count; index++) {
-        if (index + LOOK_AHEAD < directory->keys.count)
-            ll__directory_prefetch(directory, keys[index + LOOK_AHEAD]);
-        if (keys[index]) seat_key(directory, keys[index], index);
+    const uint64_t *hashes = directory->hashes.items;
+    for (uint32_t index = 0; index < directory->hashes.count; index++) {
+        if (index + LOOK_AHEAD < directory->hashes.count)
+            __builtin_prefetch(ll__directory_home(directory, hashes[index + LOOK_AHEAD]));
+        if (hashes[index]) find_seat(directory, hashes[index], index);
     }
 }
 
 void ll__directory_free(ll__directory *directory) {
     free_buckets(directory);
-    ll_vec_free(&directory->keys);
+    ll_vec_free(&directory->hashes);
     *directory = (ll__directory){0};
 }

@@ -27,7 +27,7 @@ ll_entity ll_world_entity_at(const ll_world *world, uint32_t index) {
 }
 
 ll_entity ll_world_find(const ll_world *world, ll_guid guid) {
-    return ll_world_entity_at(world, ll__directory_find(&world->by_guid, ll_guid_key(guid)));
+    return ll_world_entity_at(world, ll__directory_find(&world->by_guid, guid));
 }
 
 bool ll_entity_alive(const ll_world *world, ll_entity entity) {
@@ -75,50 +75,68 @@ void ll_world_reserve(ll_world *world, size_t count) {
 }
 
 void ll_world_prefetch(const ll_world *world, ll_guid guid) {
-    ll__directory_prefetch(&world->by_guid, ll_guid_key(guid));
+    if (world->by_guid.buckets)
+        __builtin_prefetch(ll__directory_home(&world->by_guid, ll__directory_hash(guid)));
 }
 
-void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) {
+enum { SLOTS_AHEAD = 64 };
+
+static inline ll_entity renew(ll__slot *slots, uint32_t index, ll__chunk *chunk, uint32_t row) {
+    uint32_t generation = slots[index].generation + 1;
+    generation += generation == 0;
+    slots[index] = (ll__slot){chunk, row, generation};
+    return (ll_entity){index, generation};
+}
+
+/* Takes slots, and points them at rows from `first` on. */
+static void take_slots(ll_world *world, ll_entity *entities, uint32_t count, ll__chunk *chunk,
+                       uint32_t first) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
     ll__slot *slots = world->slots.items;
-    uint32_t next_free = world->first_free;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = next_free ? next_free - 1 : world->index_limit++;
-        if (next_free)
-            next_free = slots[index].row;
-        else if (index == world->slots.count)
-            slots[world->slots.count++] = (ll__slot){0};
-        if (++slots[index].generation == 0) slots[index].generation = 1;
-        entities[i] = (ll_entity){index, slots[index].generation};
+    uint32_t taken = 0, next_free = world->first_free, known = world->slots.count;
+    for (; next_free && taken < count; taken++) {
+        uint32_t index = next_free - 1;
+        /* The list cannot be read ahead, but slots that were freed together mostly lie together. */
+        if (index + SLOTS_AHEAD < known) __builtin_prefetch(&slots[index + SLOTS_AHEAD]);
+        next_free = slots[index].row;
+        entities[taken] = renew(slots, index, chunk, first + taken);
     }
     world->first_free = next_free;
+    uint32_t index = world->index_limit;
+    world->index_limit += count - taken;
+    while (world->slots.count < world->index_limit)
+        slots[world->slots.count++] = (ll__slot){0};
+    for (; taken < count; taken++)
+        entities[taken] = renew(slots, index++, chunk, first + taken);
+    ll__directory_cover(&world->by_guid, world->index_limit);
     world->work->entities += count;
 }
 
-uint32_t ll__entities_claim(ll_world *world, const ll_guid *guids, ll_entity *entities,
-                            uint32_t count) {
-    ll__entities_reserve(world, entities, count);
-    uint32_t claimed = ll__directory_add(&world->by_guid, guids, entities, count);
-    while (count > claimed)
-        free_slot(world, entities[--count].index);
-    return claimed;
+void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) {
+    take_slots(world, entities, count, NULL, 0);
 }
 
-void ll__rows_seat(ll_world *world, ll__rows rows) {
-    ll__slot *slots = world->slots.items;
-    const ll_entity *entities = rows.chunk->entities;
-    for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
-        slots[entities[row].index].chunk = rows.chunk;
-        slots[entities[row].index].row = row;
+uint32_t ll__rows_claim(ll_world *world, ll__rows rows) {
+    ll_entity *entities = rows.chunk->entities + rows.first;
+    take_slots(world, entities, rows.count, rows.chunk, rows.first);
+    uint32_t claimed =
+        ll__directory_add(&world->by_guid, rows.chunk->guids + rows.first, entities, rows.count);
+    for (uint32_t i = rows.count; i-- > claimed;) {
+        free_slot(world, entities[i].index);
+        ll__row_remove(world, rows.chunk, rows.first + i);
     }
+    return claimed;
 }
 
 void ll__rows_bind(ll_world *world, ll__rows rows) {
     const ll_guid *guids = rows.chunk->guids + rows.first;
-    ll__rows_seat(world, rows);
-    ll__directory_add(&world->by_guid, guids, rows.chunk->entities + rows.first, rows.count);
-    for (uint32_t i = 0; i < rows.count; i++)
+    const ll_entity *entities = rows.chunk->entities + rows.first;
+    ll__directory_add(&world->by_guid, guids, entities, rows.count);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        world->slots.items[entities[i].index] =
+            (ll__slot){rows.chunk, rows.first + i, entities[i].generation};
         world->spawned_count += ll_guid_is_spawned(guids[i]);
+    }
 }
 
 /* Finds the family for new entities, and leaves their values in world->image: a component may point

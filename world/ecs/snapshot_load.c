@@ -54,6 +54,7 @@ static void make_slots(loader *load, uint32_t limit) {
     while (world->slots.count < limit)
         ll_vec_push(&world->slots, (ll__slot){0});
     ll__directory_reserve(&world->by_guid, limit);
+    ll__directory_cover(&world->by_guid, limit);
     world->index_limit = limit;
 }
 

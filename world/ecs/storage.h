@@ -260,11 +260,9 @@ void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count);
 /* Makes entities of new rows that have their handles, and GUIDs that are not in use. Takes over a
  * count of each GUID's spelling. */
 void ll__rows_bind(ll_world *world, ll__rows rows);
-/* The same in two steps, for GUIDs that are not spawned but may be in use. The first stops at
- * one that is, and returns how many got an entity. */
-uint32_t ll__entities_claim(ll_world *world, const ll_guid *guids, ll_entity *entities,
-                            uint32_t count);
-void ll__rows_seat(ll_world *world, ll__rows rows);
+/* Both at once, for a chunk's last rows, whose GUIDs are not spawned but may be in use. It takes
+ * the rows back from the first that is, freeing nothing in them, and returns how many stay. */
+uint32_t ll__rows_claim(ll_world *world, ll__rows rows);
 /* Destroys a live entity without telling observers. */
 void ll__entity_erase(ll_world *world, ll_entity entity);
 
