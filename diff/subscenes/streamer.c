@@ -72,7 +72,8 @@ static void collect(step *work, bool waits, ll_arrivals *arrivals) {
     LL_VEC_EACH (ll__section *const, section, &work->pending) {
         if (loading + count >= LL_SECTIONS_IN_FLIGHT_MAX) break;
         if (!is_in(*section, LL_SECTION_UNLOADED)) continue;
-        ready[count] = ll__flight_ready(work->streamer, *section);
+        /* One that is waited for at once would gain nothing by the thread. */
+        ready[count] = (waits && count == 0) || ll__flight_ready(work->streamer, *section);
         next[count++] = *section;
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -47,12 +47,16 @@ static bool member_valid(const char *member) {
 }
 
 bool ll_guid_half_valid(ll_guid_half half, const char *data, size_t size) {
+    size_t plain = 0;
+    while (half == LL_GUID_OWNER && plain < size && is_id_byte(data[plain]))
+        plain++;
+    if (plain > 0 && plain == size) return size <= LL_ID_BYTES_MAX;
     char text[LL_GUID_BYTES_MAX];
     if (size >= sizeof text || memchr(data, '\0', size)) return false;
     memcpy(text, data, size);
     text[size] = '\0';
     if (half == LL_GUID_MEMBER) return member_valid(text);
-    return (size > 1 && text[size - 1] == ':') || ll_id_valid(text);
+    return size > 1 && text[size - 1] == ':';
 }
 
 /* Returns what follows the number, or NULL if it is 0, starts with 0 or is too large. */

@@ -77,8 +77,8 @@ static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
 /* Adds rows from `from` on, up to one whose GUID is in use. Returns where it stopped. */
 static uint32_t add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
                         uint32_t from) {
-    /* Were the very first row taken back, it would have cost a chunk for nothing. */
-    if (ll_world_find(world, batch->guids[from]).generation) return from;
+    /* Where one is in use, the next may well be, and is not worth copying a chunk's rows for. */
+    if (from > 0 && ll_world_find(world, batch->guids[from]).generation) return from;
     ll__family *family = ll__family_get(world, recipe);
     for (bool whole = true; whole && from < batch->count;) {
         ll__rows rows = ll__rows_add(world, family, batch->count - from);

@@ -12,7 +12,7 @@
 
 /* Keys for each bucket, on average: at most, and once it has grown. Few buckets fill up. */
 enum { LOAD_MAX = 9, LOAD_GROWN = 6 };
-enum { LOOK_AHEAD = 64 }; /* Enough for a load from memory to arrive. */
+enum { ARRIVALS_MAX = 256, LOOK_AHEAD = 16 }; /* Enough for a load from memory to arrive. */
 
 enum { INDEX_BITS = 24, ALL_TAKEN = (1 << LL__BUCKET_SEATS) - 1 };
 
@@ -76,50 +76,59 @@ static void find_seat(const ll__directory *directory, uint64_t hash, uint32_t in
     sit(bucket, hash, index);
 }
 
-typedef struct arrival {
-    uint64_t hash;
-    ll__bucket *home;
-} arrival;
+/* Keys on their way in. Their homes load while the rest are worked out. */
+typedef struct arrivals {
+    uint64_t hashes[ARRIVALS_MAX];
+    ll__bucket *homes[ARRIVALS_MAX];
+    const ll_entity *entities;
+    size_t count;
+} arrivals;
 
-/* Nearly always, a key's home has room and shows at a glance that the key is new. */
-static inline bool enter(const ll__directory *directory, arrival key, uint32_t index) {
-    if (key.home->taken < ALL_TAKEN && !key.home->passed &&
-        !seats_tagged(key.home, tag_of(key.hash)))
-        sit(key.home, key.hash, index);
-    else if (find_hash(directory, key.hash) == LL__NO_INDEX)
-        find_seat(directory, key.hash, index);
-    else
-        return false;
-    return true;
-}
-
-/* `table` is a copy of the directory that no store can alias, and so stays in registers. */
-static inline arrival look_ahead(const ll__directory *table, ll_guid guid) {
-    uint64_t hash = ll__directory_hash(guid);
-    ll__bucket *home = ll__directory_home(table, hash);
-    __builtin_prefetch(home);
-    return (arrival){hash, home};
-}
-
-uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids,
-                           const ll_entity *entities, uint32_t count) {
-    assert(directory->count + count <= directory->bucket_count * LOAD_MAX);
-    const ll__directory table = {directory->buckets, .bucket_count = directory->bucket_count};
-    uint64_t *hashes = directory->hashes.items;
-    arrival keys[LOOK_AHEAD];
-    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
-        keys[i] = look_ahead(&table, guids[i]);
-    size_t done = 0;
-    for (; done < count; done++) {
-        arrival key = keys[done % LOOK_AHEAD];
-        uint32_t index = entities[done].index;
-        if (!enter(directory, key, index)) break;
-        hashes[index] = key.hash;
-        if (done + LOOK_AHEAD < count)
-            keys[done % LOOK_AHEAD] = look_ahead(&table, guids[done + LOOK_AHEAD]);
+static void find_homes(const ll__directory *directory, const ll_guid *guids, arrivals *restrict keys) {
+    for (size_t i = 0; i < keys->count; i++) {
+        keys->hashes[i] = ll__directory_hash(guids[i]);
+        keys->homes[i] = ll__directory_home(directory, keys->hashes[i]);
+        __builtin_prefetch(keys->homes[i]);
     }
-    directory->count += (uint32_t)done;
-    return (uint32_t)done;
+}
+
+/* Nearly always, a key's home has room and shows at a glance that the key is new. Enters such keys
+ * from `i` on, and returns where it stopped. */
+static size_t enter_plain(uint64_t *hashes, const arrivals *restrict keys, size_t i) {
+    for (; i < keys->count; i++) {
+        ll__bucket *home = keys->homes[i];
+        uint64_t hash = keys->hashes[i];
+        if (home->taken == ALL_TAKEN || home->passed || seats_tagged(home, tag_of(hash))) break;
+        uint32_t index = keys->entities[i].index;
+        sit(home, hash, index);
+        hashes[index] = hash;
+    }
+    return i;
+}
+
+static size_t enter(const ll__directory *directory, const arrivals *keys) {
+    size_t i = 0;
+    while ((i = enter_plain(directory->hashes.items, keys, i)) < keys->count &&
+           find_hash(directory, keys->hashes[i]) == LL__NO_INDEX) {
+        find_seat(directory, keys->hashes[i], keys->entities[i].index);
+        directory->hashes.items[keys->entities[i].index] = keys->hashes[i];
+        i++;
+    }
+    return i;
+}
+
+uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids, const ll_entity *entities, uint32_t count) {
+    assert(directory->count + count <= directory->bucket_count * LOAD_MAX);
+    arrivals keys;
+    uint32_t done = 0;
+    for (size_t entered = ARRIVALS_MAX; entered == ARRIVALS_MAX; done += (uint32_t)entered) {
+        keys.entities = entities + done;
+        keys.count = count - done < ARRIVALS_MAX ? count - done : ARRIVALS_MAX;
+        find_homes(directory, guids + done, &keys);
+        entered = enter(directory, &keys);
+    }
+    directory->count += done;
+    return done;
 }
 
 static bool unseat(ll__bucket *bucket, uint64_t hash, uint32_t index) {

@@ -79,13 +79,11 @@ void ll_world_prefetch(const ll_world *world, ll_guid guid) {
         __builtin_prefetch(ll__directory_home(&world->by_guid, ll__directory_hash(guid)));
 }
 
-enum { SLOTS_AHEAD = 64 };
-
-static inline ll_entity renew(ll__slot *slots, uint32_t index, ll__chunk *chunk, uint32_t row) {
+static inline ll_entity renew(ll__slot *slots, size_t index, ll__chunk *chunk, uint32_t row) {
     uint32_t generation = slots[index].generation + 1;
     generation += generation == 0;
     slots[index] = (ll__slot){chunk, row, generation};
-    return (ll_entity){index, generation};
+    return (ll_entity){(uint32_t)index, generation};
 }
 
 /* Takes slots, and points them at rows from `first` on. */
@@ -93,13 +91,15 @@ static void take_slots(ll_world *world, ll_entity *entities, uint32_t count, ll_
                        uint32_t first) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
     ll__slot *slots = world->slots.items;
-    uint32_t taken = 0, next_free = world->first_free, known = world->slots.count;
-    for (; next_free && taken < count; taken++) {
-        uint32_t index = next_free - 1;
-        /* The list cannot be read ahead, but slots that were freed together mostly lie together. */
-        if (index + SLOTS_AHEAD < known) __builtin_prefetch(&slots[index + SLOTS_AHEAD]);
-        next_free = slots[index].row;
-        entities[taken] = renew(slots, index, chunk, first + taken);
+    uint32_t taken = 0, next_free = world->first_free;
+    while (next_free && taken < count) {
+        /* Slots that were freed together mostly lie together. To count through such a run, and not
+         * follow its links, lets the processor work ahead. */
+        size_t index = next_free - 1;
+        do {
+            next_free = slots[index].row;
+            entities[taken] = renew(slots, index++, chunk, first + taken);
+        } while (++taken < count && next_free == index + 1);
     }
     world->first_free = next_free;
     uint32_t index = world->index_limit;
