@@ -62,7 +62,6 @@ static void let_go(ll_world *world, const ll_batch *batch, uint32_t row) {
 
 static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
     const ll__chunk *chunk = rows.chunk;
-    memcpy(chunk->guids + rows.first, batch->guids + from, rows.count * sizeof(ll_guid));
     memcpy((void *)(chunk->names + rows.first), (const void *)(batch->names + from),
            rows.count * sizeof(const ll_string *));
     for (uint32_t i = 0; i < batch->column_count; i++) {
@@ -74,6 +73,18 @@ static void copy_rows(const ll_batch *batch, uint32_t from, ll__rows rows) {
     }
 }
 
+static ll__pending_copy widest_column(const ll_batch *batch, uint32_t from, ll__rows rows) {
+    ll__pending_copy widest = {0};
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        uint32_t member = ll__archetype_member(rows.chunk->archetype, batch->columns[i].type);
+        size_t stride = rows.chunk->archetype->members[member].stride;
+        if (stride > widest.stride)
+            widest = (ll__pending_copy){(uintptr_t)batch->columns[i].value + from * stride,
+                                        (uintptr_t)ll__chunk_value(rows.chunk, member, rows.first), stride};
+    }
+    return widest;
+}
+
 /* Adds rows from `from` on, up to one whose GUID is in use. Returns where it stopped. */
 static uint32_t add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
                         uint32_t from) {
@@ -82,11 +93,11 @@ static uint32_t add_run(ll_world *world, const ll__recipe *recipe, const ll_batc
     ll__family *family = ll__family_get(world, recipe);
     for (bool whole = true; whole && from < batch->count;) {
         ll__rows rows = ll__rows_add(world, family, batch->count - from);
-        copy_rows(batch, from, rows);
-        uint32_t kept = ll__rows_claim(world, rows);
-        if (kept)
-            ll__observers_created(world, rows.chunk->entities + rows.first, batch->guids + from,
-                                  kept);
+        memcpy(rows.chunk->guids + rows.first, batch->guids + from, rows.count * sizeof(ll_guid));
+        uint32_t kept = ll__rows_claim(world, rows, widest_column(batch, from, rows));
+        if (kept == 0) break;
+        copy_rows(batch, from, (ll__rows){rows.chunk, rows.first, kept});
+        ll__observers_created(world, rows.chunk->entities + rows.first, batch->guids + from, kept);
         whole = kept == rows.count;
         from += kept;
     }

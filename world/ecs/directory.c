@@ -82,6 +82,7 @@ typedef struct arrivals {
     ll__bucket *homes[ARRIVALS_MAX];
     const ll_entity *entities;
     size_t count;
+    ll__pending_copy copy;
 } arrivals;
 
 static void find_homes(const ll__directory *directory, const ll_guid *guids, arrivals *restrict keys) {
@@ -100,6 +101,8 @@ static size_t enter_plain(uint64_t *hashes, const arrivals *restrict keys, size_
         uint64_t hash = keys->hashes[i];
         if (home->taken == ALL_TAKEN || home->passed || seats_tagged(home, tag_of(hash))) break;
         uint32_t index = keys->entities[i].index;
+        __builtin_prefetch((const void *)(keys->copy.from + i * keys->copy.stride));
+        __builtin_prefetch((const void *)(keys->copy.to + i * keys->copy.stride), 1);
         sit(home, hash, index);
         hashes[index] = hash;
     }
@@ -117,13 +120,14 @@ static size_t enter(const ll__directory *directory, const arrivals *keys) {
     return i;
 }
 
-uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids, const ll_entity *entities, uint32_t count) {
+uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids, const ll_entity *entities, uint32_t count, ll__pending_copy copy) {
     assert(directory->count + count <= directory->bucket_count * LOAD_MAX);
     arrivals keys;
     uint32_t done = 0;
     for (size_t entered = ARRIVALS_MAX; entered == ARRIVALS_MAX; done += (uint32_t)entered) {
         keys.entities = entities + done;
         keys.count = count - done < ARRIVALS_MAX ? count - done : ARRIVALS_MAX;
+        keys.copy = (ll__pending_copy){copy.from + done * copy.stride, copy.to + done * copy.stride, copy.stride};
         find_homes(directory, guids + done, &keys);
         entered = enter(directory, &keys);
     }

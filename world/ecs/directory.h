@@ -25,6 +25,13 @@ typedef struct ll__directory {
     LL_VEC(uint64_t) hashes; /* By index; 0 where there is no entity. */
 } ll__directory;
 
+/* A column that is about to be copied, with a value for each key. Entering keys leaves memory idle,
+ * so both its ends are fetched meanwhile. Zeroed is none. */
+typedef struct ll__pending_copy {
+    uintptr_t from, to;
+    size_t stride;
+} ll__pending_copy;
+
 /* One makes room for `count` keys in all, and the other for indexes below a limit. */
 void ll__directory_reserve(ll__directory *directory, size_t count);
 void ll__directory_cover(ll__directory *directory, uint32_t index_limit);
@@ -32,7 +39,7 @@ uint32_t ll__directory_find(const ll__directory *directory, ll_guid guid); /* Or
 /* Enters each entity under its GUID, and stops at one that is there already. Returns how many it
  * entered. There must be room. */
 uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids,
-                           const ll_entity *entities, uint32_t count);
+                           const ll_entity *entities, uint32_t count, ll__pending_copy copy);
 void ll__directory_remove(ll__directory *directory, uint32_t index);
 void ll__directory_free(ll__directory *directory);
 

@@ -116,11 +116,11 @@ void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) 
     take_slots(world, entities, count, NULL, 0);
 }
 
-uint32_t ll__rows_claim(ll_world *world, ll__rows rows) {
+uint32_t ll__rows_claim(ll_world *world, ll__rows rows, ll__pending_copy copy) {
     ll_entity *entities = rows.chunk->entities + rows.first;
     take_slots(world, entities, rows.count, rows.chunk, rows.first);
     uint32_t claimed =
-        ll__directory_add(&world->by_guid, rows.chunk->guids + rows.first, entities, rows.count);
+        ll__directory_add(&world->by_guid, rows.chunk->guids + rows.first, entities, rows.count, copy);
     for (uint32_t i = rows.count; i-- > claimed;) {
         free_slot(world, entities[i].index);
         ll__row_remove(world, rows.chunk, rows.first + i);
@@ -131,7 +131,7 @@ uint32_t ll__rows_claim(ll_world *world, ll__rows rows) {
 void ll__rows_bind(ll_world *world, ll__rows rows) {
     const ll_guid *guids = rows.chunk->guids + rows.first;
     const ll_entity *entities = rows.chunk->entities + rows.first;
-    ll__directory_add(&world->by_guid, guids, entities, rows.count);
+    ll__directory_add(&world->by_guid, guids, entities, rows.count, (ll__pending_copy){0});
     for (uint32_t i = 0; i < rows.count; i++) {
         world->slots.items[entities[i].index] =
             (ll__slot){rows.chunk, rows.first + i, entities[i].generation};

@@ -262,7 +262,7 @@ void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count);
 void ll__rows_bind(ll_world *world, ll__rows rows);
 /* Both at once, for a chunk's last rows, whose GUIDs are not spawned but may be in use. It takes
  * the rows back from the first that is, freeing nothing in them, and returns how many stay. */
-uint32_t ll__rows_claim(ll_world *world, ll__rows rows);
+uint32_t ll__rows_claim(ll_world *world, ll__rows rows, ll__pending_copy copy);
 /* Destroys a live entity without telling observers. */
 void ll__entity_erase(ll_world *world, ll_entity entity);
 
