@@ -8,7 +8,7 @@
 #include "diff/subscenes/seal.h"
 #include "world/ecs/bulk.h"
 
-enum { LL_BLOCK_ROWS_MAX = 256, LL_IMAGE_ALIGN_BYTES = 8 };
+enum { LL_BLOCK_ROWS_MAX = 512, LL_IMAGE_ALIGN_BYTES = 8 };
 
 typedef struct ll_image_head {
     uint32_t entities, blocks, types, strings;

@@ -31,8 +31,8 @@ const ll_blob *ll__strings_blob(ll__strings *strings, uint32_t number) {
     if (string->blob) return string->blob;
     ll_span text = ll__strings_text(strings, number);
     if (!string->hash) string->hash = ll_hash_bytes(text.data, text.size);
-    string->blob = ll__blob_make_hashed(strings->pool, text.data, text.size, string->hash);
-    ll_blob_retain_many(string->blob, all_uses(string));
+    string->blob = ll__blob_make_hashed(strings->pool, text.data, text.size, string->hash,
+                                        all_uses(string) + 1);
     return string->blob;
 }
 

@@ -55,12 +55,12 @@ static void contents_with_one_hash_stay_apart(void **state) {
         ll_pool *pool = ll_pool_create();
         const ll_blob *blobs[3];
         for (int i = 0; i < 3; i++)
-            blobs[i] = ll__blob_make_hashed(pool, &"abc"[i], 1, 7);
+            blobs[i] = ll__blob_make_hashed(pool, &"abc"[i], 1, 7, 1);
         ll_blob_release(blobs[first]);
         assert_int_equal(ll_pool_count(pool), 2);
         for (int i = 0; i < 3; i++) {
             if (i == first) continue;
-            assert_ptr_equal(ll__blob_make_hashed(pool, &"abc"[i], 1, 7), blobs[i]);
+            assert_ptr_equal(ll__blob_make_hashed(pool, &"abc"[i], 1, 7, 1), blobs[i]);
             ll_blob_release(blobs[i]);
             ll_blob_release(blobs[i]);
         }

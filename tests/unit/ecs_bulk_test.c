@@ -29,8 +29,9 @@ static void the_directory_finds_crowded_keys_as_they_come_and_go(void **state) {
         uint32_t i = test_below(&random, KEYS);
         assert_int_equal(ll__directory_find(&directory, guids[i]), present[i] ? i : LL__NO_INDEX);
         ll__directory_reserve(&directory, directory.count + 1);
-        assert_int_equal(ll__directory_add(&directory, &guids[i], &(ll_entity){i, 1}, 1, (ll__pending_copy){0}),
-                         !present[i]);
+        assert_int_equal(
+            ll__directory_add(&directory, &guids[i], &(ll_entity){i, 1}, 1, (ll__pending_copy){0}),
+            !present[i]);
         present[i] = test_below(&random, 3) > 0;
         if (!present[i]) ll__directory_remove(&directory, i);
     }

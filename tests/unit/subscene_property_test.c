@@ -6,6 +6,7 @@
 #include "diff/subscenes/streamer.h"
 #include "tests/unit/support/district.h"
 #include "tests/unit/support/random.h"
+#include "world/base/pool.h"
 #include "world/ecs/entity_json.h"
 #include "world/ecs/snapshot.h"
 #include "world/scene/subscenes.h"
@@ -174,9 +175,45 @@ static void any_bytes_are_refused_or_load_into_a_sound_world(void **state) {
     ll_world_destroy(world);
 }
 
+/* An image takes the counts for all its rows ahead, and must give back those that it does not use.
+ */
+static void an_image_read_in_any_order_leaves_the_pool_as_it_was(void **state) {
+    studio *s = *state;
+    open_town(s);
+    ll_catalog *catalog = ll_link_catalog(s->link);
+    const ll_mount *east = ll_mounts_find(&catalog->mounts, ll_guid_parse("east"));
+    ll_error error;
+    ll_pool *pool = ll_pool_create();
+    ll_schema *schema = ll_schema_create(pool);
+    uint32_t before = ll_pool_count(pool), inserted = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        test_random random = {seed};
+        ll_world *world = ll_world_create(&(ll_world_desc){.schema = schema}, &error);
+        ll_text file = {0};
+        assert_true(ll_catalog_read(catalog, east, LL_BAKED_SECTION,
+                                    east->manifest->sections.items[0].file, &file, &error));
+        ll_image *image = ll_image_open(&file, schema, &error);
+        for (uint32_t moves = test_below(&random, 8); moves > 0; moves--) {
+            if (test_below(&random, 2))
+                ll_image_seek(image, test_below(&random, ll_image_entities(image) + 1));
+            else if (ll_image_progress(image) < ll_image_entities(image))
+                ll_image_next(image, NULL, 0, insert, world);
+        }
+        ll_image_close(image);
+        if (!ll_world_validate(world, &error)) fail_msg("%s", error.message);
+        inserted += ll_world_entity_count(world);
+        ll_world_destroy(world);
+        assert_int_equal(ll_pool_count(pool), before);
+    }
+    assert_true(inserted > 100);
+    ll_schema_destroy(schema);
+    ll_pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(the_world_ends_as_the_saved_files_give_it),
+        studio_test(an_image_read_in_any_order_leaves_the_pool_as_it_was),
         studio_test(any_bytes_are_refused_or_load_into_a_sound_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,8 @@ void ll_blob_release_many(const ll_blob *blob, uint32_t count);
 /* Retains `blob` into *slot, and releases what was there. */
 void ll_blob_assign(const ll_blob **slot, const ll_blob *blob);
 
-/* As ll_blob_make, given the hash: the only way for a test to make two contents collide. */
-const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash);
+/* As ll_blob_make, given the hash, and with `count` counts. */
+const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash,
+                                    uint32_t count);
 
 #endif

@@ -80,7 +80,8 @@ static ll__pending_copy widest_column(const ll_batch *batch, uint32_t from, ll__
         size_t stride = rows.chunk->archetype->members[member].stride;
         if (stride > widest.stride)
             widest = (ll__pending_copy){(uintptr_t)batch->columns[i].value + from * stride,
-                                        (uintptr_t)ll__chunk_value(rows.chunk, member, rows.first), stride};
+                                        (uintptr_t)ll__chunk_value(rows.chunk, member, rows.first),
+                                        stride};
     }
     return widest;
 }

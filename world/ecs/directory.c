@@ -85,7 +85,8 @@ typedef struct arrivals {
     ll__pending_copy copy;
 } arrivals;
 
-static void find_homes(const ll__directory *directory, const ll_guid *guids, arrivals *restrict keys) {
+static void find_homes(const ll__directory *directory, const ll_guid *guids,
+                       arrivals *restrict keys) {
     for (size_t i = 0; i < keys->count; i++) {
         keys->hashes[i] = ll__directory_hash(guids[i]);
         keys->homes[i] = ll__directory_home(directory, keys->hashes[i]);
@@ -120,14 +121,16 @@ static size_t enter(const ll__directory *directory, const arrivals *keys) {
     return i;
 }
 
-uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids, const ll_entity *entities, uint32_t count, ll__pending_copy copy) {
+uint32_t ll__directory_add(ll__directory *directory, const ll_guid *guids,
+                           const ll_entity *entities, uint32_t count, ll__pending_copy copy) {
     assert(directory->count + count <= directory->bucket_count * LOAD_MAX);
     arrivals keys;
     uint32_t done = 0;
     for (size_t entered = ARRIVALS_MAX; entered == ARRIVALS_MAX; done += (uint32_t)entered) {
         keys.entities = entities + done;
         keys.count = count - done < ARRIVALS_MAX ? count - done : ARRIVALS_MAX;
-        keys.copy = (ll__pending_copy){copy.from + done * copy.stride, copy.to + done * copy.stride, copy.stride};
+        keys.copy = (ll__pending_copy){copy.from + done * copy.stride, copy.to + done * copy.stride,
+                                       copy.stride};
         find_homes(directory, guids + done, &keys);
         entered = enter(directory, &keys);
     }

@@ -79,35 +79,35 @@ void ll_world_prefetch(const ll_world *world, ll_guid guid) {
         __builtin_prefetch(ll__directory_home(&world->by_guid, ll__directory_hash(guid)));
 }
 
-static inline ll_entity renew(ll__slot *slots, size_t index, ll__chunk *chunk, uint32_t row) {
-    uint32_t generation = slots[index].generation + 1;
-    generation += generation == 0;
-    slots[index] = (ll__slot){chunk, row, generation};
-    return (ll_entity){(uint32_t)index, generation};
+static inline ll_entity renew(ll__slot *slot, uint32_t index, ll__chunk *chunk, uint32_t row) {
+    slot->chunk = chunk;
+    slot->row = row;
+    if (__builtin_expect(++slot->generation == 0, false)) slot->generation = 1;
+    return (ll_entity){index, slot->generation};
 }
 
-/* Takes slots, and points them at rows from `first` on. */
-static void take_slots(ll_world *world, ll_entity *entities, uint32_t count, ll__chunk *chunk,
-                       uint32_t first) {
+/* Takes slots, and points them at rows from `row` on. */
+static void take_slots(ll_world *world, ll_entity *restrict entities, uint32_t count,
+                       ll__chunk *chunk, uint32_t row) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
     ll__slot *slots = world->slots.items;
-    uint32_t taken = 0, next_free = world->first_free;
-    while (next_free && taken < count) {
+    uint32_t end = row + count, next_free = world->first_free;
+    while (next_free && row < end) {
         /* Slots that were freed together mostly lie together. To count through such a run, and not
          * follow its links, lets the processor work ahead. */
-        size_t index = next_free - 1;
+        uint32_t index = next_free - 1;
+        ll__slot *slot = &slots[index];
         do {
-            next_free = slots[index].row;
-            entities[taken] = renew(slots, index++, chunk, first + taken);
-        } while (++taken < count && next_free == index + 1);
+            next_free = slot->row;
+            *entities++ = renew(slot++, index++, chunk, row++);
+        } while (row < end && next_free - index == 1);
     }
     world->first_free = next_free;
-    uint32_t index = world->index_limit;
-    world->index_limit += count - taken;
-    while (world->slots.count < world->index_limit)
-        slots[world->slots.count++] = (ll__slot){0};
-    for (; taken < count; taken++)
-        entities[taken] = renew(slots, index++, chunk, first + taken);
+    for (; row < end; row++) {
+        uint32_t index = world->index_limit++;
+        if (index == world->slots.count) slots[world->slots.count++] = (ll__slot){0};
+        *entities++ = renew(&slots[index], index, chunk, row);
+    }
     ll__directory_cover(&world->by_guid, world->index_limit);
     world->work->entities += count;
 }
@@ -119,8 +119,8 @@ void ll__entities_reserve(ll_world *world, ll_entity *entities, uint32_t count) 
 uint32_t ll__rows_claim(ll_world *world, ll__rows rows, ll__pending_copy copy) {
     ll_entity *entities = rows.chunk->entities + rows.first;
     take_slots(world, entities, rows.count, rows.chunk, rows.first);
-    uint32_t claimed =
-        ll__directory_add(&world->by_guid, rows.chunk->guids + rows.first, entities, rows.count, copy);
+    uint32_t claimed = ll__directory_add(&world->by_guid, rows.chunk->guids + rows.first, entities,
+                                         rows.count, copy);
     for (uint32_t i = rows.count; i-- > claimed;) {
         free_slot(world, entities[i].index);
         ll__row_remove(world, rows.chunk, rows.first + i);
