@@ -13,6 +13,8 @@
 enum {
     ID_BITS = 29, /* Above them, a position record has a bit for each axis that follows. */
     ALL_AXES = 7,
+    POSITION = 12,       /* Where a matrix has it. */
+    BASIS_BITS = 0x0777, /* Its last row is never sent. */
     BATCH_ROWS = 128,
     MATRIX_WORDS = 13,
     POSITION_WORDS_MAX = 4,
@@ -31,59 +33,47 @@ typedef struct frame_header {
 
 _Static_assert(sizeof(frame_header) == 48, "a frame has no padding");
 
+/* A bit for each of a matrix's numbers that differs from what was sent. */
+static inline uint32_t differing(const ll_sent_matrix *sent, const ll_mat4 *matrix) {
 #if defined(__SSE2__)
-static inline __m128i equal_words(const void *first, const void *second) {
-    return _mm_cmpeq_epi32(_mm_loadu_si128(first), _mm_loadu_si128(second));
-}
-
-static inline uint32_t unequal_of_three(__m128i equal) {
-    return ~(uint32_t)_mm_movemask_ps(_mm_castsi128_ps(equal)) & ALL_AXES;
-}
-#endif
-
-/* A bit for each of three floats that differs. It goes by their bits, so that a NaN equals itself
- * and is sent once. A fourth word must be readable after both. */
-static inline uint32_t differing(const void *first, const void *second) {
-#if defined(__SSE2__)
-    return unequal_of_three(equal_words(first, second));
+    const __m128i *old = (const __m128i *)sent;
+    __m128i equal[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        equal[i] = _mm_cmpeq_epi32(_mm_loadu_si128((const void *)&matrix->m[4 * i]), old[i]);
+    __m128i bytes =
+        _mm_packs_epi16(_mm_packs_epi32(equal[0], equal[1]), _mm_packs_epi32(equal[2], equal[3]));
+    return (uint32_t)_mm_movemask_epi8(bytes) ^ UINT16_MAX;
 #else
-    uint32_t a[3], b[3];
-    memcpy(a, first, sizeof a);
-    memcpy(b, second, sizeof b);
-    return (uint32_t)(a[0] != b[0]) | (uint32_t)(a[1] != b[1]) << 1 | (uint32_t)(a[2] != b[2]) << 2;
-#endif
-}
-
-static inline bool has_turned(const ll_sent_entity *sent, const ll_mat4 *matrix) {
-#if defined(__SSE2__)
-    __m128i equal = _mm_and_si128(equal_words(sent->axes[0], &matrix->m[0]),
-                                  equal_words(sent->axes[1], &matrix->m[4]));
-    return unequal_of_three(_mm_and_si128(equal, equal_words(sent->axes[2], &matrix->m[8])));
-#else
-    return differing(sent->axes[0], &matrix->m[0]) | differing(sent->axes[1], &matrix->m[4]) |
-           differing(sent->axes[2], &matrix->m[8]);
+    uint32_t words[16], bits = 0;
+    memcpy(words, matrix, sizeof words);
+    for (uint32_t i = 0; i < 16; i++)
+        bits |= (uint32_t)(words[i] != sent->words[i]) << i;
+    return bits;
 #endif
 }
 
 static void add_matrix(ll_frames *frames, uint32_t seat, const ll_mat4 *matrix) {
-    ll_sent_entity *sent = &frames->sent.items[seat];
-    for (size_t column = 0; column < 3; column++)
-        memcpy(sent->axes[column], &matrix->m[column * 4], sizeof sent->axes[column]);
-    memcpy(sent->position, &matrix->m[12], sizeof sent->position);
-
+    memcpy(&frames->sent.items[seat], matrix, sizeof *matrix);
     ll_vec_reserve(&frames->matrices, (size_t)frames->matrices.count + MATRIX_WORDS);
     uint32_t *record = frames->matrices.items + frames->matrices.count;
     frames->matrices.count += MATRIX_WORDS;
     record[0] = seat;
-    memcpy(record + 1, sent->axes, sizeof sent->axes);
-    memcpy(record + 10, sent->position, sizeof sent->position);
+    for (size_t column = 0; column < 4; column++)
+        memcpy(record + 1 + 3 * column, &matrix->m[4 * column], 3 * sizeof *record);
 }
 
-/* Returns the axes that differ from those sent, and counts them as sent. */
-static inline uint32_t take_position(ll_sent_entity *sent, const ll_mat4 *matrix) {
-    uint32_t axes = differing(sent->position, &matrix->m[12]);
-    memcpy(sent->position, &matrix->m[12], sizeof sent->position);
-    return axes;
+/* Sends the whole matrix if it has turned. Otherwise returns the axes along which it has moved,
+ * and counts them as sent. */
+static inline uint32_t take_changes(ll_frames *frames, uint32_t seat, const ll_mat4 *matrix) {
+    ll_sent_matrix *sent = &frames->sent.items[seat];
+    uint32_t changes = differing(sent, matrix);
+    if (changes & BASIS_BITS) {
+        add_matrix(frames, seat, matrix);
+        return 0;
+    }
+    memcpy(&sent->words[POSITION], &matrix->m[POSITION], 4 * sizeof(float));
+    return changes >> POSITION & ALL_AXES;
 }
 
 /* Returns the end of the record, if there is one. Every axis is written, and kept only if it
@@ -103,7 +93,31 @@ static uint32_t *room_for_positions(ll_words *positions, uint32_t count) {
     return positions->items + positions->count;
 }
 
-/* In three passes, since in one the place of each store would wait for the loads before it, and the
+/* A crowd mostly moves alike, and often along one axis. Takes rows for as long as they do, and
+ * returns how many that is. */
+static uint32_t move_along_axis(ll_frames *frames, ll_roster roster, const ll_entity *entities,
+                                const ll_mat4 *matrices, uint32_t count) {
+    ll_sent_matrix *sent = frames->sent.items;
+    uint32_t first = count ? ll__roster_at(&roster, entities[0].index) : LL_NO_SEAT;
+    uint32_t change = first == LL_NO_SEAT ? 0 : differing(&sent[first], &matrices[0]);
+    if (!(change >> POSITION & ALL_AXES) || (change & (change - 1))) return 0;
+    size_t word = (size_t)__builtin_ctz(change), row = 0;
+    uint32_t *out = room_for_positions(&frames->positions, count);
+    for (; row < count; row++) {
+        uint32_t seat = ll__roster_at(&roster, entities[row].index), value;
+        if (seat == LL_NO_SEAT || differing(&sent[seat], &matrices[row]) != change) break;
+        memcpy(&value, &matrices[row].m[word], sizeof value);
+        out[2 * row + 1] = value;
+        out[2 * row] = seat | change >> POSITION << ID_BITS;
+    }
+    /* Apart, since the loads of the next row would wait to know where this store goes. */
+    for (size_t i = 0; i < row; i++)
+        sent[out[2 * i] & ((1U << ID_BITS) - 1)].words[word] = out[2 * i + 1];
+    frames->positions.count += 2 * (uint32_t)row;
+    return (uint32_t)row;
+}
+
+/* In passes, since in one the place of each store would wait for the loads before it, and the
  * processor could not work on several entities at a time. */
 static bool move_batch(ll_frames *frames, const ll_roster *roster, const ll_entity *entities,
                        const ll_mat4 *matrices, uint32_t count) {
@@ -111,37 +125,14 @@ static bool move_batch(ll_frames *frames, const ll_roster *roster, const ll_enti
     for (uint32_t row = 0; row < count; row++)
         seats[row] = ll__roster_at(roster, entities[row].index);
 
-    ll_sent_entity *sent = frames->sent.items;
     bool all_seated = true;
-    uint32_t in_any = 0, in_all = ALL_AXES;
     for (uint32_t row = 0; row < count; row++) {
-        uint32_t moved = 0;
-        if (seats[row] == LL_NO_SEAT) {
-            all_seated = false;
-        } else if (has_turned(&sent[seats[row]], &matrices[row])) {
-            add_matrix(frames, seats[row], &matrices[row]);
-        } else {
-            moved = take_position(&sent[seats[row]], &matrices[row]);
-        }
-        axes[row] = moved;
-        in_any |= moved;
-        in_all &= moved;
+        all_seated &= seats[row] != LL_NO_SEAT;
+        axes[row] = seats[row] == LL_NO_SEAT ? 0 : take_changes(frames, seats[row], &matrices[row]);
     }
-
     uint32_t *out = room_for_positions(&frames->positions, count);
-    if (in_any != in_all) {
-        for (uint32_t row = 0; row < count; row++)
-            out = put_position(out, seats[row], axes[row], &matrices[row]);
-    } else if (in_all && !(in_all & (in_all - 1))) { /* All along one axis. */
-        uint32_t column = 12 + in_all / 2;
-        for (uint32_t row = 0; row < count; row++, out += 2) {
-            out[0] = seats[row] | in_all << ID_BITS;
-            memcpy(out + 1, &matrices[row].m[column], sizeof *out);
-        }
-    } else if (in_all) { /* A crowd mostly moves alike, and its records are then of one size. */
-        for (uint32_t row = 0; row < count; row++)
-            out = put_position(out, seats[row], in_all, &matrices[row]);
-    }
+    for (uint32_t row = 0; row < count; row++)
+        out = put_position(out, seats[row], axes[row], &matrices[row]);
     frames->positions.count = (uint32_t)(out - frames->positions.items);
     return all_seated;
 }
@@ -149,7 +140,8 @@ static bool move_batch(ll_frames *frames, const ll_roster *roster, const ll_enti
 bool ll__frames_move(ll_frames *frames, const ll_roster *roster, const ll_entity *entities,
                      const ll_mat4 *matrices, uint32_t count) {
     bool all_seated = true;
-    for (uint32_t first = 0; first < count; first += BATCH_ROWS)
+    for (uint32_t first = move_along_axis(frames, *roster, entities, matrices, count);
+         first < count; first += BATCH_ROWS)
         all_seated &= move_batch(frames, roster, entities + first, matrices + first,
                                  count - first < BATCH_ROWS ? count - first : BATCH_ROWS);
     return all_seated;
@@ -169,7 +161,7 @@ static uint32_t dress(ll_frames *frames, uint32_t seat, const ll_pool *pool,
                       const ll_drawn_entity *entity) {
     size_t before = frames->looks.definitions.size;
     uint32_t look = ll__looks_take(&frames->looks, pool, &entity->look);
-    uint32_t *worn = &frames->sent.items[seat].look;
+    uint32_t *worn = &frames->worn.items[seat];
     ll__looks_release(&frames->looks, *worn);
     if (look == *worn) return 0;
     *worn = look;
@@ -181,21 +173,22 @@ static uint32_t dress(ll_frames *frames, uint32_t seat, const ll_pool *pool,
 uint32_t ll__frames_show(ll_frames *frames, const ll_pool *pool, uint32_t seat, bool fresh,
                          const ll_drawn_entity *entity) {
     ll__vec_cover(&frames->sent, seat);
-    ll_sent_entity *sent = &frames->sent.items[seat];
-    if (fresh) add_binding(frames, seat, pool, entity->guid);
-    if (fresh || has_turned(sent, entity->matrix)) {
+    ll__vec_cover(&frames->worn, seat);
+    if (fresh) {
+        add_binding(frames, seat, pool, entity->guid);
         add_matrix(frames, seat, entity->matrix);
     } else {
-        uint32_t *end = put_position(room_for_positions(&frames->positions, 1), seat,
-                                     take_position(sent, entity->matrix), entity->matrix);
+        uint32_t axes = take_changes(frames, seat, entity->matrix);
+        uint32_t *end =
+            put_position(room_for_positions(&frames->positions, 1), seat, axes, entity->matrix);
         frames->positions.count = (uint32_t)(end - frames->positions.items);
     }
     return (fresh ? BINDING_WORK : SHOW_WORK) + dress(frames, seat, pool, entity);
 }
 
 void ll__frames_drop(ll_frames *frames, uint32_t seat) {
-    ll__looks_release(&frames->looks, frames->sent.items[seat].look);
-    frames->sent.items[seat].look = LL_NO_LOOK;
+    ll__looks_release(&frames->looks, frames->worn.items[seat]);
+    frames->worn.items[seat] = LL_NO_LOOK;
     ll_vec_push(&frames->dropped, seat);
 }
 
@@ -241,6 +234,7 @@ void ll__frames_send(ll_frames *frames, const ll_subscription *subscription, boo
 
 void ll__frames_free(ll_frames *frames) {
     ll_vec_free(&frames->sent);
+    ll_vec_free(&frames->worn);
     ll__looks_free(&frames->looks);
     ll_vec_free(&frames->dropped);
     ll_vec_free(&frames->matrices);

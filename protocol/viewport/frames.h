@@ -10,16 +10,16 @@
 
 #define LL_MATRIX_TYPE "LocalToWorld"
 
-typedef struct ll_sent_entity {
-    float position[3], axes[3][3];
-    uint32_t look;
-} ll_sent_entity;
+typedef struct ll_sent_matrix {
+    _Alignas(16) uint32_t words[16]; /* Compared as bits, so that a NaN equals itself. */
+} ll_sent_matrix;
 
 typedef LL_VEC(uint32_t) ll_words;
 
 /* Zeroed is empty. */
 typedef struct ll_frames {
-    LL_VEC(ll_sent_entity) sent; /* By seat. */
+    LL_VEC(ll_sent_matrix) sent; /* By seat... */
+    ll_words worn;               /* ...as are the looks that they have. */
     ll_looks looks;
     /* The sections of the next frame. */
     ll_words dropped, matrices, positions, dressed;

@@ -60,6 +60,30 @@ static void each_set_of_axes_arrives_exactly(void **state) {
     rig_destroy(rig);
 }
 
+/* The rows of one chunk move alike up to one that waits, turns or goes another way. */
+static void one_that_leaves_a_falling_crowd_arrives_exactly(void **state) {
+    static const char *const EDITS_OF_ONE[][2] = {{"Gravity/delay", "1"},
+                                                  {"Spin/speed", "40"},
+                                                  {"Transform/position/0", "3"},
+                                                  {"Gravity/mass", "0"}};
+    (void)state;
+    rig *rig = rig_create_many(COUNT, "'Gravity': {}, 'Spin': {'speed': 0}");
+    peer *client = peer_open(rig, true), *editor = peer_open(rig, false);
+    screen *screen = screen_open(client, "'state': 'live'");
+    for (uint32_t i = 0; i < 2 * LL_COUNT(EDITS_OF_ONE); i++) {
+        char id[16];
+        snprintf(id, sizeof id, "o%u", i * 61);
+        const char *const *edit = EDITS_OF_ONE[i % LL_COUNT(EDITS_OF_ONE)];
+        set(editor, id, edit[0], edit[1]);
+        peer_call(client, "play.step", "{}");
+        screen_read(screen, client);
+        peer_forget(client);
+        screen_check(screen, rig_world(rig), 0);
+    }
+    screen_close(screen);
+    rig_destroy(rig);
+}
+
 static void a_look_is_sent_once_however_many_share_it(void **state) {
     (void)state;
     static const char LOOK[] =
@@ -141,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_entity_takes_its_id_and_the_axes_that_changed),
         cmocka_unit_test(each_set_of_axes_arrives_exactly),
+        cmocka_unit_test(one_that_leaves_a_falling_crowd_arrives_exactly),
         cmocka_unit_test(a_look_is_sent_once_however_many_share_it),
         cmocka_unit_test(the_editing_state_ignores_the_game),
         cmocka_unit_test(the_editing_state_is_always_the_stopped_world),
