@@ -89,42 +89,38 @@ static size_t write_special(ll_text *out, const char *text) {
     return size;
 }
 
-static inline bool is_plain(char byte) {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-}
-
-/* Copies what is plain ASCII at the start of `text`, and returns how much that is. It may copy a
- * stretch more. */
-static inline size_t copy_plain(char *to, const char *text, size_t size) {
-    size_t done = 0;
-#if defined(__SSE2__)
-    for (; size - done >= STRETCH_BYTES; done += STRETCH_BYTES) {
-        __m128i bytes = _mm_loadu_si128((const void *)(text + done));
-        _mm_storeu_si128((void *)(to + done), bytes);
-        /* Adding one makes DEL negative, as all beyond it are. */
-        __m128i unprintable =
-            _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
-        __m128i quoting = ll__json_quotes_and_escapes(bytes);
-        int marks = _mm_movemask_epi8(_mm_or_si128(unprintable, quoting));
-        if (marks) return done + (size_t)__builtin_ctz((unsigned)marks);
-    }
-#endif
-    for (; done < size && is_plain(text[done]); done++)
-        to[done] = text[done];
-    return done;
-}
-
 /* Copies what is plain ASCII, and the quotes and line ends that an object's text is full of, into
  * room for twice as much. Moves *to on, and returns where in `text` it stopped. */
 static inline const char *copy_common(char **to, const char *text, const char *end) {
+    static const char ESCAPES[256] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n'};
     char *at = *to;
-    for (;; text++) {
-        size_t plain = copy_plain(at, text, (size_t)(end - text));
+#if defined(__SSE2__)
+    while (end - text >= STRETCH_BYTES) {
+        __m128i bytes = _mm_loadu_si128((const void *)text);
+        _mm_storeu_si128((void *)at, bytes);
+        /* Adding one makes DEL negative, as all beyond it are. */
+        __m128i unprintable =
+            _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
+        int marks =
+            _mm_movemask_epi8(_mm_or_si128(unprintable, ll__json_quotes_and_escapes(bytes)));
+        size_t plain = marks ? (unsigned)__builtin_ctz((unsigned)marks) : STRETCH_BYTES;
         at += plain;
         text += plain;
-        if (text == end || (*text != '"' && *text != '\\' && *text != '\n')) break;
+        if (!marks) continue;
+        char escape = ESCAPES[(unsigned char)*text];
+        if (!escape) break;
         *at++ = '\\';
-        *at++ = (char)(*text == '\n' ? 'n' : *text);
+        *at++ = escape;
+        text++;
+    }
+#endif
+    for (; text < end; text++) {
+        char byte = *text, escape = ESCAPES[(unsigned char)byte];
+        if (escape)
+            *at++ = '\\';
+        else if (byte < ' ' || byte > '~')
+            break;
+        *at++ = (char)(escape ? escape : byte);
     }
     *to = at;
     return text;
