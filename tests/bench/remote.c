@@ -112,9 +112,8 @@ remote *remote_start_copy(const char *folder, const char *scene) {
     return remote;
 }
 
-remote *remote_start_city(const char *const *options) {
-    remote *remote = prepare("city.scene.json");
-    const char *words[WORDS_MAX + 1] = {binary_path(), "city", remote->folder.data};
+void remote_make_city(const char *folder, const char *const *options) {
+    const char *words[WORDS_MAX + 1] = {binary_path(), "city", folder};
     for (size_t i = 3; *options && i < WORDS_MAX; i++)
         words[i] = *options++;
     pid_t generator = fork();
@@ -126,6 +125,11 @@ remote *remote_start_city(const char *const *options) {
     int status = 1;
     if (generator < 0 || waitpid(generator, &status, 0) < 0 || status != 0)
         bench_fail("the city was not generated");
+}
+
+remote *remote_start_city(const char *const *options) {
+    remote *remote = prepare("city.scene.json");
+    remote_make_city(remote->folder.data, options);
     double start = bench_now();
     start_server(remote);
     remote->starting_seconds = bench_now() - start;

@@ -13,6 +13,7 @@ remote *remote_start(const level *level);
 remote *remote_start_copy(const char *folder, const char *scene);
 /* The same for what `livelink city` makes with these options, which end with NULL. */
 remote *remote_start_city(const char *const *options);
+void remote_make_city(const char *folder, const char *const *options); /* Only makes it. */
 void remote_stop(remote *remote);
 uint16_t remote_port(const remote *remote);
 double remote_starting_seconds(const remote *remote); /* Until it was listening. */

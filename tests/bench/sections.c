@@ -6,12 +6,13 @@
 #include "diff/subscenes/streamer.h"
 #include "server/section_folder.h"
 #include "tests/bench/bench.h"
-#include "world/base/hash.h"
+#include "tests/bench/remote.h"
 
 enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, ROUNDS = 41 };
 
-typedef enum variant { INSTANCED, DISTINCT, VARIANTS } variant;
-static const char *const NAMES[] = {"instanced", "distinct"};
+typedef enum variant { INSTANCED, DISTINCT, DISTRICT, VARIANTS } variant;
+static const char *const NAMES[] = {"instanced", "distinct", "district"};
+static const char *const FILES[] = {"instanced", "distinct", "districts/d0-0"};
 
 typedef struct fixture {
     char folder[32];
@@ -71,7 +72,7 @@ static void write_scenes(const fixture *it) {
         ll_text_printf(&objects,
                        ",{\"id\": \"%s\", \"components\": {\"SubScene\": {\"scene\": "
                        "\"%s.scene.json\", \"load\": \"request\"}}}",
-                       NAMES[each], NAMES[each]);
+                       NAMES[each], FILES[each]);
     write_scene(it, "main", &objects);
 }
 
@@ -81,6 +82,8 @@ static void *open_fixture(void) {
     ll_copy_text(it->folder, sizeof it->folder, "/tmp/livelink-bench-XXXXXX");
     if (!mkdtemp(it->folder) || !ll_disk_open(&it->disk, it->folder, &error))
         bench_fail("cannot make a folder");
+    remote_make_city(it->folder, (const char *[]){"--districts", "2", "--blocks", "4", "--detail",
+                                                  "5", "--sounds", "examples/city/sounds", NULL});
     write_scenes(it);
     ll_section_folder_init(&it->cache, &it->disk, "main.scene.json");
     ll_diagnostics problems = {0};
@@ -106,19 +109,29 @@ static void request(const fixture *it, variant which, bool loaded) {
     ll_world_settle(world);
 }
 
+static const ll_outlines *sections_of(const fixture *it, variant which) {
+    return &ll_mounts_find(&ll_link_catalog(it->link)->mounts, ll_guid_parse(NAMES[which]))
+                ->manifest->sections;
+}
+
 /* The whole process's time, since the file may be read by another thread. */
 static double time_loading(const fixture *it, variant which) {
     ll_streamer *streamer = ll_link_streamer(it->link);
-    uint32_t before = ll_world_entity_count(ll_link_world(it->link));
+    const ll_outlines *sections = sections_of(it, which);
+    uint32_t expected = ll_world_entity_count(ll_link_world(it->link));
+    LL_VEC_EACH (const ll_outline, section, sections)
+        expected += section->entities;
     ll_arrivals arrivals;
     request(it, which, true);
     double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
-    ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
+    for (uint32_t i = 0; i < sections->count; i++)
+        ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
     double seconds = bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
-    if (ll_world_entity_count(ll_link_world(it->link)) != before + INSTANCES * (MEMBERS + 1) + 1)
+    if (ll_world_entity_count(ll_link_world(it->link)) != expected)
         bench_fail("the section did not load");
     request(it, which, false);
-    ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
+    while (ll_streamer_busy(streamer))
+        ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
     /* The names of what is gone last a tick or two, and would spare the next load making them. */
     ll_link_tick(it->link);
     ll_link_tick(it->link);
@@ -126,15 +139,15 @@ static double time_loading(const fixture *it, variant which) {
 }
 
 static double time_reading(const fixture *it, variant which) {
-    const ll_mount *mount =
-        ll_mounts_find(&ll_link_catalog(it->link)->mounts, ll_guid_parse(NAMES[which]));
-    ll_text file = {0};
+    const ll_outlines *sections = sections_of(it, which);
     ll_error error;
     double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
-    if (!ll_store_get(&it->cache.store, LL_BAKED_SECTION, mount->manifest->sections.items[0].file,
-                      &file, &error))
-        bench_fail("%s", error.message);
-    ll_text_free(&file);
+    LL_VEC_EACH (const ll_outline, section, sections) {
+        ll_text file = {0};
+        if (!ll_store_get(&it->cache.store, LL_BAKED_SECTION, section->file, &file, &error))
+            bench_fail("%s", error.message);
+        ll_text_free(&file);
+    }
     return bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
 }
 
@@ -147,6 +160,8 @@ static const bench_row ROWS[] = {
      "Read and checksum its file", 3, ROUNDS, sample, INSTANCED},
     {"section/distinct", "The same, where each entity is an object with an id of its own",
      "Read and checksum its file", 3, ROUNDS, sample, DISTINCT},
+    {"section/district", "The sections of one district of the generated city",
+     "Read and checksum their files", 3, ROUNDS, sample, DISTRICT},
     {0},
 };
 
