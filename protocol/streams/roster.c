@@ -1,8 +1,6 @@
 /* Seats by GUID and by entity index. */
 #include "protocol/streams/roster.h"
 
-#include "protocol/streams/worklist.h"
-
 uint32_t ll__roster_find(const ll_roster *roster, ll_guid guid) {
     const ll_map_entry *entry = ll_map_find(&roster->by_guid, ll_guid_key(guid));
     return entry ? (uint32_t)entry->number : LL_NO_SEAT;
@@ -11,7 +9,7 @@ uint32_t ll__roster_find(const ll_roster *roster, ll_guid guid) {
 uint32_t ll__roster_add(ll_roster *roster, ll_guid guid) {
     uint32_t seat = roster->free_seats.count ? roster->free_seats.items[--roster->free_seats.count]
                                              : roster->seats.count;
-    ll__vec_cover(&roster->seats, seat);
+    ll_vec_cover(&roster->seats, seat);
     roster->seats.items[seat].guid = guid;
     ll_map_insert(&roster->by_guid, ll_guid_key(guid))->number = seat;
     return seat;
@@ -27,7 +25,7 @@ void ll__roster_remove(ll_roster *roster, uint32_t seat) {
 
 void ll__roster_place(ll_roster *roster, uint32_t index, uint32_t seat) {
     if (ll__roster_at(roster, index) == seat) return;
-    ll__vec_cover(&roster->by_index, index);
+    ll_vec_cover(&roster->by_index, index);
     roster->by_index.items[index] = seat + 1;
 }
 

@@ -6,7 +6,7 @@
 void ll__worklist_push(ll_worklist *list, uint32_t item) {
     uint32_t word = item / 64;
     uint64_t bit = UINT64_C(1) << (item % 64);
-    ll__vec_cover(&list->queued, word);
+    ll_vec_cover(&list->queued, word);
     if (list->queued.items[word] & bit) return;
     list->queued.items[word] |= bit;
     ll_vec_push(&list->items, item);

@@ -7,16 +7,6 @@
 
 #include "world/base/vec.h"
 
-/* Lengthens a vec with zeroed items until it has one at `index`. */
-#define ll__vec_cover(vec, index)                                            \
-    do {                                                                     \
-        if ((index) < (vec)->count) break;                                   \
-        ll_vec_reserve(vec, (size_t)(index) + 1);                            \
-        memset((vec)->items + (vec)->count, 0,                               \
-               ((size_t)(index) + 1 - (vec)->count) * sizeof *(vec)->items); \
-        (vec)->count = (index) + 1;                                          \
-    } while (0)
-
 typedef struct ll_worklist {
     LL_VEC(uint32_t) items;
     uint32_t head;

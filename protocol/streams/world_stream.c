@@ -123,7 +123,7 @@ static uint32_t show(ll_follower *follower, uint32_t seat, ll_entity entity, boo
     for (uint32_t i = 0; i < now.count; i++)
         digests[i] = (digest){types[i], hash_component(stream, entity, types[i])};
 
-    ll__vec_cover(&stream->sent, seat);
+    ll_vec_cover(&stream->sent, seat);
     sent_entity *sent = &stream->sent.items[seat];
     ll__references_set(&stream->referrers, &sent->references, seat, stream->targets.items,
                        stream->targets.count);

@@ -48,7 +48,7 @@ static void queue(editing_view *view, ll_guid object, bool doubtful) {
     uint32_t seat = ll__roster_find(&view->objects, object);
     if (seat == LL_NO_SEAT) {
         seat = ll__roster_add(&view->objects, object);
-        ll__vec_cover(&view->shown, seat);
+        ll_vec_cover(&view->shown, seat);
         view->shown.items[seat] = (shown_object){0};
     }
     view->shown.items[seat].doubtful |= doubtful;
@@ -159,7 +159,7 @@ static uint32_t show_entity(editing_view *view, shown_object *object, const ll_b
     bool fresh = seat == LL_NO_SEAT;
     if (fresh) {
         seat = ll__roster_add(&view->entities, entity->entity);
-        ll__vec_cover(&view->links, seat);
+        ll_vec_cover(&view->links, seat);
         view->links.items[seat].next_seat = object->first_seat;
         object->first_seat = seat + 1;
     }

@@ -1,7 +1,5 @@
 #include "protocol/viewport/frames.h"
 
-#include "protocol/streams/worklist.h"
-
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #endif
@@ -172,8 +170,8 @@ static uint32_t dress(ll_frames *frames, uint32_t seat, const ll_pool *pool,
 
 uint32_t ll__frames_show(ll_frames *frames, const ll_pool *pool, uint32_t seat, bool fresh,
                          const ll_drawn_entity *entity) {
-    ll__vec_cover(&frames->sent, seat);
-    ll__vec_cover(&frames->worn, seat);
+    ll_vec_cover(&frames->sent, seat);
+    ll_vec_cover(&frames->worn, seat);
     if (fresh) {
         add_binding(frames, seat, pool, entity->guid);
         add_matrix(frames, seat, entity->matrix);

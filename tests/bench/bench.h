@@ -47,6 +47,7 @@ double bench_clock(clockid_t clock);
 /* Samples in a process of its own, after giving back whatever earlier rows have freed. */
 double bench_apart(bench_sample_fn *sample, void *fixture, bench_side side, int variant);
 ll_text bench_read(const char *folder, const char *name); /* A whole file. */
+ll_text bench_make_folder(void);                          /* An empty one, under $TMPDIR. */
 void bench_remove_folder(const char *folder);
 double bench_percentile(double *times, uint32_t count, uint32_t percent); /* Sorts them. */
 ll_text *bench_notes(void); /* Lines to print below the table, for figures that have no target. */

@@ -1,5 +1,6 @@
 /* Runs the rows whose names start with any of the arguments, or the usual ones, and prints a
  * Markdown table. A missed target is a result, not a failure: the exit status is still 0. */
+#include <errno.h>
 #include <ftw.h>
 #include <malloc.h>
 #include <stdarg.h>
@@ -90,6 +91,14 @@ static int compare_times(const void *first, const void *second) {
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
     (void)status, (void)kind, (void)place;
     return remove(path);
+}
+
+ll_text bench_make_folder(void) {
+    const char *temporary = getenv("TMPDIR");
+    ll_text folder = {0};
+    ll_text_printf(&folder, "%s/livelink-bench-XXXXXX", temporary ? temporary : "/tmp");
+    if (!mkdtemp(folder.data)) bench_fail("cannot make a temporary folder: %s", strerror(errno));
+    return folder;
 }
 
 void bench_remove_folder(const char *folder) {

@@ -37,9 +37,7 @@ static void require(bool done, const char *action) {
 
 static remote *prepare(const char *scene) {
     remote *remote = ll_alloc(sizeof *remote);
-    const char *temporary = getenv("TMPDIR");
-    ll_text_printf(&remote->folder, "%s/livelink-bench-XXXXXX", temporary ? temporary : "/tmp");
-    require(mkdtemp(remote->folder.data), "make a temporary folder");
+    remote->folder = bench_make_folder();
     ll_text_printf(&remote->scene_path, "%s/%s", remote->folder.data, scene);
     return remote;
 }

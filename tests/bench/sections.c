@@ -1,6 +1,5 @@
 /* Loading a baked section, from its file to entities in a world that has others already. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "diff/link.h"
 #include "diff/subscenes/streamer.h"
@@ -8,14 +7,14 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/remote.h"
 
-enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, ROUNDS = 41 };
+enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, DISTRICT_ENTITIES_MIN = 49000, ROUNDS = 41 };
 
 typedef enum variant { INSTANCED, DISTINCT, DISTRICT, VARIANTS } variant;
 static const char *const NAMES[] = {"instanced", "distinct", "district"};
 static const char *const FILES[] = {"instanced", "distinct", "districts/d0-0"};
 
 typedef struct fixture {
-    char folder[32];
+    ll_text folder;
     ll_disk disk;
     ll_section_folder cache;
     ll_link *link;
@@ -79,11 +78,11 @@ static void write_scenes(const fixture *it) {
 static void *open_fixture(void) {
     fixture *it = ll_alloc(sizeof *it);
     ll_error error;
-    ll_copy_text(it->folder, sizeof it->folder, "/tmp/livelink-bench-XXXXXX");
-    if (!mkdtemp(it->folder) || !ll_disk_open(&it->disk, it->folder, &error))
-        bench_fail("cannot make a folder");
-    remote_make_city(it->folder, (const char *[]){"--districts", "2", "--blocks", "4", "--detail",
-                                                  "5", "--sounds", "examples/city/sounds", NULL});
+    it->folder = bench_make_folder();
+    if (!ll_disk_open(&it->disk, it->folder.data, &error)) bench_fail("%s", error.message);
+    remote_make_city(it->folder.data,
+                     (const char *[]){"--districts", "2", "--blocks", "4", "--detail", "5",
+                                      "--sounds", "examples/city/sounds", NULL});
     write_scenes(it);
     ll_section_folder_init(&it->cache, &it->disk, "main.scene.json");
     ll_diagnostics problems = {0};
@@ -98,7 +97,8 @@ static void *open_fixture(void) {
 static void close_fixture(void *context) {
     fixture *it = context;
     ll_link_close(it->link);
-    bench_remove_folder(it->folder);
+    bench_remove_folder(it->folder.data);
+    ll_text_free(&it->folder);
     ll_free(it);
 }
 
@@ -118,9 +118,13 @@ static const ll_outlines *sections_of(const fixture *it, variant which) {
 static double time_loading(const fixture *it, variant which) {
     ll_streamer *streamer = ll_link_streamer(it->link);
     const ll_outlines *sections = sections_of(it, which);
-    uint32_t expected = ll_world_entity_count(ll_link_world(it->link));
+    uint32_t entities = 0;
     LL_VEC_EACH (const ll_outline, section, sections)
-        expected += section->entities;
+        entities += section->entities;
+    uint32_t written = INSTANCES * (MEMBERS + 1) + 1;
+    if (which == DISTRICT ? entities < DISTRICT_ENTITIES_MIN : entities != written)
+        bench_fail("%s was baked with %u entities", NAMES[which], entities);
+    uint32_t expected = ll_world_entity_count(ll_link_world(it->link)) + entities;
     ll_arrivals arrivals;
     request(it, which, true);
     double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);

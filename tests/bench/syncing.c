@@ -1,5 +1,4 @@
 /* How long a record waits for its sync, in the server's own store, while others keep coming. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "server/journal/store.h"
@@ -10,7 +9,7 @@ enum { RECORDS = 4000, RECORD_BYTES = 640, COMPACT_EVERY = 1600, PAUSE_US = 100,
 static const double PROMISED_SECONDS = 0.05;
 
 typedef struct fixture {
-    char folder[32];
+    ll_text folder;
     ll_disk disk;
     uv_loop_t loop;
     ll_disk_store journals;
@@ -53,9 +52,8 @@ static double sample(void *it, bench_side side, int variant) {
 static void *open_fixture(void) {
     fixture *it = ll_alloc(sizeof *it);
     ll_error error;
-    ll_copy_text(it->folder, sizeof it->folder, "/tmp/livelink-bench-XXXXXX");
-    if (!mkdtemp(it->folder) || !ll_disk_open(&it->disk, it->folder, &error))
-        bench_fail("cannot make a folder");
+    it->folder = bench_make_folder();
+    if (!ll_disk_open(&it->disk, it->folder.data, &error)) bench_fail("%s", error.message);
     ll_save_file scene = {.path = {"main.scene.json"}};
     if (!ll_disk_save(&it->disk, &(ll_save){.files = {&scene, 1, 1}}, &error))
         bench_fail("%s", error.message);
@@ -78,7 +76,8 @@ static void close_fixture(void *context) {
     uv_run(&it->loop, UV_RUN_DEFAULT);
     uv_loop_close(&it->loop);
     ll_disk_store_free(&it->journals);
-    bench_remove_folder(it->folder);
+    bench_remove_folder(it->folder.data);
+    ll_text_free(&it->folder);
     ll_text_free(&it->record);
     ll_free(it);
 }

@@ -79,10 +79,9 @@ static ll_quat canonical_without_noise(ll__wide_quat q, double noise) {
 }
 
 static ll__wide_quat turn_about(double x, double y, double z, double degrees) {
-    double sine = 0;
-    double cosine = 1;
-    /* Most things are turned about one axis at most. */
-    if (degrees != 0 || signbit(degrees)) ll_sincos_degrees(degrees / 2, &sine, &cosine);
+    double sine;
+    double cosine;
+    ll_sincos_degrees(degrees / 2, &sine, &cosine);
     return (ll__wide_quat){x * sine, y * sine, z * sine, cosine};
 }
 

@@ -53,20 +53,15 @@ static bool holds(const ll_blob *blob, const void *data, size_t size) {
     return blob->size == size && memcmp(blob->data, data, size) == 0;
 }
 
-static const ll_blob *retained(const ll_blob *blob, uint32_t count) {
-    ll_blob_retain_many(blob, count);
-    return blob;
-}
-
 const ll_blob *ll__blob_make_hashed(ll_pool *pool, const void *data, size_t size, uint64_t hash,
                                     uint32_t count) {
     assert(size > 0 && size <= UINT32_MAX);
     ll_map_entry *oldest = ll_map_insert(&pool->oldest, hash);
     if (oldest->pointer && holds(oldest->pointer, data, size))
-        return retained(oldest->pointer, count);
+        return ll_blob_retain_many(oldest->pointer, count);
     ll_blob **collided = (ll_blob **)pool->collided.items;
     for (uint32_t i = 0; oldest->pointer && i < pool->collided.count; i++)
-        if (holds(collided[i], data, size)) return retained(collided[i], count);
+        if (holds(collided[i], data, size)) return ll_blob_retain_many(collided[i], count);
 
     ll_blob *blob = ll_realloc(NULL, sizeof *blob + size + 1);
     blob->pool = pool;
@@ -89,13 +84,13 @@ const ll_blob *ll_blob_make(ll_pool *pool, const void *data, size_t size) {
     return ll__blob_make_hashed(pool, data, size, ll_hash_bytes(data, size), 1);
 }
 
-void ll_blob_retain_many(const ll_blob *blob, uint32_t count) {
+const ll_blob *ll_blob_retain_many(const ll_blob *blob, uint32_t count) {
     if (blob) atomic_fetch_add_explicit(&((ll_blob *)blob)->count, count, memory_order_relaxed);
+    return blob;
 }
 
 const ll_blob *ll_blob_retain(const ll_blob *blob) {
-    ll_blob_retain_many(blob, 1);
-    return blob;
+    return ll_blob_retain_many(blob, 1);
 }
 
 static void unlist(ll_pool *pool, const ll_blob *blob) {

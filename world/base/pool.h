@@ -13,7 +13,7 @@ const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash);
 void ll_pool_prefetch(const ll_pool *pool,
                       uint64_t hash); /* A hint that ll_pool_find will follow. */
 
-void ll_blob_retain_many(const ll_blob *blob, uint32_t count);
+const ll_blob *ll_blob_retain_many(const ll_blob *blob, uint32_t count);
 void ll_blob_release_many(const ll_blob *blob, uint32_t count);
 /* Retains `blob` into *slot, and releases what was there. */
 void ll_blob_assign(const ll_blob **slot, const ll_blob *blob);

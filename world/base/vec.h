@@ -2,6 +2,8 @@
 #ifndef LL_BASE_VEC_H
 #define LL_BASE_VEC_H
 
+#include <string.h>
+
 #include "livelink/base.h"
 
 #define LL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -25,6 +27,16 @@ void *ll__vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_s
 #define ll_vec_push(vec, ...)                                                                   \
     (ll_vec_reserve(vec, (size_t)(vec)->count + 1), (vec)->items[(vec)->count] = (__VA_ARGS__), \
      (void)(vec)->count++)
+
+/* Lengthens a vec with zeroed items until it has one at `index`. */
+#define ll_vec_cover(vec, index)                                             \
+    do {                                                                     \
+        if ((index) < (vec)->count) break;                                   \
+        ll_vec_reserve(vec, (size_t)(index) + 1);                            \
+        memset((vec)->items + (vec)->count, 0,                               \
+               ((size_t)(index) + 1 - (vec)->count) * sizeof *(vec)->items); \
+        (vec)->count = (index) + 1;                                          \
+    } while (0)
 
 #define ll_vec_free(vec) \
     (ll_free((void *)(vec)->items), (vec)->items = NULL, (void)((vec)->count = (vec)->capacity = 0))

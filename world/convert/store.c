@@ -316,20 +316,10 @@ void ll_bake_each(const ll_bake *bake, ll_baked_fn *visit, void *context) {
 }
 
 void ll_bake_each_referrer(const ll_bake *bake, ll_guid entity, ll_baked_fn *visit, void *context) {
-    /* They come in no order, so they are found first: then their waits for memory overlap. */
-    LL_VEC(const ll_baked *) referrers = {0};
-    LL_MAP_EACH (entry, ll_index_get(&bake->referrers, ll_guid_key(entity)))
-        ll_vec_push(&referrers, ll_map_get(&bake->objects, entry->key));
-    for (uint32_t i = 0; i < referrers.count; i++) {
-        const ll_baked *const *each = &referrers.items[i];
-        if (i + 2 * LL__LOOK_AHEAD < referrers.count) {
-            __builtin_prefetch(&each[(size_t)2 * LL__LOOK_AHEAD]->runs);
-            LL_VEC_EACH (ll__run *const, run, &each[LL__LOOK_AHEAD]->runs)
-                __builtin_prefetch(*run);
-        }
-        if (!(*each)->staged) visit(context, *each);
+    LL_MAP_EACH (entry, ll_index_get(&bake->referrers, ll_guid_key(entity))) {
+        const ll_baked *referrer = ll_map_get(&bake->objects, entry->key);
+        if (!referrer->staged) visit(context, referrer);
     }
-    ll_vec_free(&referrers);
 }
 
 uint64_t ll_bake_objects_visited(const ll_bake *bake) {

@@ -89,7 +89,7 @@ static ll__pending_copy widest_column(const ll_batch *batch, uint32_t from, ll__
 /* Adds rows from `from` on, up to one whose GUID is in use. Returns where it stopped. */
 static uint32_t add_run(ll_world *world, const ll__recipe *recipe, const ll_batch *batch,
                         uint32_t from) {
-    /* Where one is in use, the next may well be, and is not worth copying a chunk's rows for. */
+    /* Where one is in use, the next may well be, and is not worth adding a chunk's rows for. */
     if (from > 0 && ll_world_find(world, batch->guids[from]).generation) return from;
     ll__family *family = ll__family_get(world, recipe);
     for (bool whole = true; whole && from < batch->count;) {

@@ -12,7 +12,8 @@
 
 /* Keys for each bucket, on average: at most, and once it has grown. Few buckets fill up. */
 enum { LOAD_MAX = 9, LOAD_GROWN = 6 };
-enum { ARRIVALS_MAX = 256, LOOK_AHEAD = 16 }; /* Enough for a load from memory to arrive. */
+enum { ARRIVALS_MAX = 256 }; /* Keys that are worked out at a time. */
+enum { LOOK_AHEAD = 16 };    /* Enough for a load from memory to arrive. */
 
 enum { INDEX_BITS = 24, ALL_TAKEN = (1 << LL__BUCKET_SEATS) - 1 };
 
@@ -157,9 +158,7 @@ void ll__directory_remove(ll__directory *directory, uint32_t index) {
 }
 
 void ll__directory_cover(ll__directory *directory, uint32_t index_limit) {
-    ll_vec_reserve(&directory->hashes, index_limit);
-    while (directory->hashes.count < index_limit)
-        directory->hashes.items[directory->hashes.count++] = 0;
+    if (index_limit) ll_vec_cover(&directory->hashes, index_limit - 1);
 }
 
 /* A small table stays in the cache, however it is aligned. */

@@ -79,13 +79,6 @@ void ll_world_prefetch(const ll_world *world, ll_guid guid) {
         __builtin_prefetch(ll__directory_home(&world->by_guid, ll__directory_hash(guid)));
 }
 
-static inline ll_entity renew(ll__slot *slot, uint32_t index, ll__chunk *chunk, uint32_t row) {
-    slot->chunk = chunk;
-    slot->row = row;
-    if (__builtin_expect(++slot->generation == 0, false)) slot->generation = 1;
-    return (ll_entity){index, slot->generation};
-}
-
 /* Takes slots, and points them at rows from `row` on. */
 static void take_slots(ll_world *world, ll_entity *restrict entities, uint32_t count,
                        ll__chunk *chunk, uint32_t row) {
@@ -99,14 +92,14 @@ static void take_slots(ll_world *world, ll_entity *restrict entities, uint32_t c
         ll__slot *slot = &slots[index];
         do {
             next_free = slot->row;
-            *entities++ = renew(slot++, index++, chunk, row++);
+            *entities++ = ll__slot_renew(slot++, index++, chunk, row++);
         } while (row < end && next_free - index == 1);
     }
     world->first_free = next_free;
     for (; row < end; row++) {
         uint32_t index = world->index_limit++;
         if (index == world->slots.count) slots[world->slots.count++] = (ll__slot){0};
-        *entities++ = renew(&slots[index], index, chunk, row);
+        *entities++ = ll__slot_renew(&slots[index], index, chunk, row);
     }
     ll__directory_cover(&world->by_guid, world->index_limit);
     world->work->entities += count;

@@ -148,9 +148,8 @@ static ll__chunk *take_row(loader *load, const stored_archetype *stored, const l
 
     ll__rows rows = chunk ? ll__rows_add(world, chunk->family, 1)
                           : ll__chunk_start(world, ll__family_get(world, recipe));
-    ll__slot *slot = &world->slots.items[index];
-    if (++slot->generation == 0) slot->generation = 1;
-    rows.chunk->entities[rows.first] = (ll_entity){index, slot->generation};
+    rows.chunk->entities[rows.first] =
+        ll__slot_renew(&world->slots.items[index], index, rows.chunk, rows.first);
     rows.chunk->guids[rows.first] = ll_guid_retain(world->pool, guid);
     ll__rows_bind(world, rows);
     rows.chunk->names[rows.first] = ll_blob_retain(name);

@@ -251,6 +251,15 @@ static inline ll__slot *ll__slot_visit(const ll_world *world, ll_entity entity) 
     return ll__slot_find(world, entity);
 }
 
+/* Gives a free slot a row, and its next generation. Returns the new entity. */
+static inline ll_entity ll__slot_renew(ll__slot *slot, uint32_t index, ll__chunk *chunk,
+                                       uint32_t row) {
+    slot->chunk = chunk;
+    slot->row = row;
+    if (__builtin_expect(++slot->generation == 0, false)) slot->generation = 1;
+    return (ll_entity){index, slot->generation};
+}
+
 /* --- Entities --- */
 
 /* Whether `count` more entities may be made now. */

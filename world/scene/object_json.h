@@ -28,7 +28,8 @@ cJSON *ll__target_get(const cJSON *object, const ll__target *target); /* NULL if
 /* As ll__target_get, but a copy, and the default where nothing is written. NULL: no such place. */
 cJSON *ll__target_value(const cJSON *object, const ll__target *target);
 
-/* The value that is written there, if to set the target is just to replace that; or NULL. */
+/* The value that is written there, if the schema knows the target and to set it is just to replace
+ * that; or NULL. */
 cJSON *ll__target_overwritable(const cJSON *object, const ll__target *target);
 
 /* Both start at `node`, which the target's first `depth` steps have reached, and write out defaults

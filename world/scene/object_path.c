@@ -20,17 +20,16 @@ static const ll_field *field_below(const ll_field *field, const char *step, uint
 static bool check_first_step(const ll_pointer *pointer, ll_error *error) {
     static const char *const STEPS[] = {"name", "active", "mode", "components"};
     const char *step = pointer->count > 0 ? pointer->steps[0] : "";
-    if (pointer->count > 1 && strcmp(step, "components") == 0) return true;
-    ll_suggestion suggestion = {.given = step};
     for (size_t i = 0; i < LL_COUNT(STEPS); i++) {
-        if (strcmp(step, STEPS[i]) != 0)
-            ll_suggestion_offer(&suggestion, STEPS[i]);
-        else if (pointer->count == 1 && strcmp(step, "components") != 0)
-            return true;
+        bool below_components = i == LL_COUNT(STEPS) - 1;
+        if (below_components == (pointer->count > 1) && strcmp(step, STEPS[i]) == 0) return true;
     }
     if (strcmp(step, "parent") == 0)
         return ll_fail(error, LL_ERROR_INVALID, "a parent is changed by the operation \"move\"");
     if (strcmp(step, "id") == 0) return ll_fail(error, LL_ERROR_INVALID, "an id never changes");
+    ll_suggestion suggestion = {.given = step};
+    for (size_t i = 0; i < LL_COUNT(STEPS); i++)
+        if (strcmp(step, STEPS[i]) != 0) ll_suggestion_offer(&suggestion, STEPS[i]);
     ll_fail(error, LL_ERROR_INVALID, "expected /name, /active, /mode or /components/TYPE");
     return ll_error_suggest(error, &suggestion);
 }

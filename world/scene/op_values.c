@@ -99,7 +99,6 @@ static bool set_in(ll__op *op, ll_object *object, const ll__target *target, cJSO
 /* `view` is the record in an arena, and `old` the node in it that the value stands in for. */
 static bool overwrite(ll__op *op, ll_object *object, const ll__target *target, cJSON *view,
                       cJSON *old, ll_error *error) {
-    if (!check_known(op->scene, object, view, target, error)) return ll_error_at(error, "/path");
     cJSON *value = take_value(op, object, target, error);
     if (!value) return false;
     bool differs = !ll_json_equal(old, value);

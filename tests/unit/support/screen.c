@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "protocol/streams/worklist.h"
 #include "world/schema/value_json.h"
 
 enum { ID_BITS = 29, COLUMNS = 4, AXES = 3 };
@@ -48,7 +47,7 @@ static uint32_t take_word(const char **at) {
 }
 
 static spot *spot_at(screen *screen, uint32_t id, bool bound) {
-    ll__vec_cover(&screen->spots, id);
+    ll_vec_cover(&screen->spots, id);
     assert_int_equal(screen->spots.items[id].guid[0] != 0, bound);
     return &screen->spots.items[id];
 }
@@ -72,7 +71,7 @@ static void take_position(screen *screen, const char **at) {
 static void take_definition(screen *screen, const char **at) {
     uint32_t look = take_word(at);
     uint32_t size = take_word(at);
-    ll__vec_cover(&screen->looks, look);
+    ll_vec_cover(&screen->looks, look);
     ll_text_free(&screen->looks.items[look]);
     ll_text_append(&screen->looks.items[look], *at, size);
     *at += size;

@@ -40,6 +40,7 @@ ll_entity ll_world_find(const ll_world *world, ll_guid guid); /* Null if there i
 /* For tables by entity: each keeps its index for life, and all indexes are below the limit. */
 uint32_t ll_world_index_limit(const ll_world *world);
 ll_entity ll_world_entity_at(const ll_world *world, uint32_t index); /* Null if it is free. */
+
 /* A hint that this GUID is about to be looked for. Given some steps ahead in a loop over many, it
  * lets their waits for memory overlap. */
 void ll_world_prefetch(const ll_world *world, ll_guid guid);
