@@ -7,7 +7,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/remote.h"
 
-enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, DISTRICT_ENTITIES_MIN = 49000, ROUNDS = 41 };
+enum { INSTANCES = 2000, MEMBERS = 24, LOOKS = 6, DISTRICT_ENTITIES_MIN = 49000, ROUNDS = 101 };
 
 typedef enum variant { INSTANCED, DISTINCT, DISTRICT, VARIANTS } variant;
 static const char *const NAMES[] = {"instanced", "distinct", "district"};

@@ -1,5 +1,5 @@
-/* Entities: their slots and GUIDs, from creation to destruction. The index freed last is the first
- * to be used again, under a new generation. */
+/* Entities: their slots and GUIDs, from creation to destruction. An index is used again under a new
+ * generation. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -65,8 +65,7 @@ bool ll__entities_fit(const ll_world *world, uint64_t count) {
 
 static void free_slot(ll_world *world, uint32_t index) {
     world->slots.items[index].chunk = NULL;
-    world->slots.items[index].row = world->first_free;
-    world->first_free = index + 1;
+    ll__vacancies_add(&world->vacancies, index);
 }
 
 void ll_world_reserve(ll_world *world, size_t count) {
@@ -84,18 +83,12 @@ static void take_slots(ll_world *world, ll_entity *restrict entities, uint32_t c
                        ll__chunk *chunk, uint32_t row) {
     ll_world_reserve(world, (size_t)ll_world_entity_count(world) + count);
     ll__slot *slots = world->slots.items;
-    uint32_t end = row + count, next_free = world->first_free;
-    while (next_free && row < end) {
-        /* Slots that were freed together mostly lie together. To count through such a run, and not
-         * follow its links, lets the processor work ahead. */
-        uint32_t index = next_free - 1;
-        ll__slot *slot = &slots[index];
-        do {
-            next_free = slot->row;
-            *entities++ = ll__slot_renew(slot++, index++, chunk, row++);
-        } while (row < end && next_free - index == 1);
+    uint32_t end = row + count;
+    while (row < end && world->vacancies.count) {
+        ll__index_run run = ll__vacancies_take(&world->vacancies, end - row);
+        for (uint32_t index = run.first; index < run.first + run.count; index++)
+            *entities++ = ll__slot_renew(&slots[index], index, chunk, row++);
     }
-    world->first_free = next_free;
     for (; row < end; row++) {
         uint32_t index = world->index_limit++;
         if (index == world->slots.count) slots[world->slots.count++] = (ll__slot){0};

@@ -221,17 +221,14 @@ static void take_free_indexes(loader *load) {
     uint32_t count = world->index_limit - ll_world_entity_count(world);
     if (!expect(load, load->reader.words.count == count, "an index is neither used nor free"))
         return;
-    bool *listed = ll_alloc(world->index_limit + 1);
-    for (uint32_t i = count; i-- > 0;) {
-        uint32_t index = load->reader.words.items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = ll__take_word(&load->reader);
         bool unused = index < world->index_limit && !world->slots.items[index].chunk;
-        if (!expect(load, unused && !listed[index], "a free index is wrong")) break;
-        listed[index] = true;
-        world->slots.items[index].row = world->first_free;
-        world->first_free = index + 1;
+        if (!expect(load, unused && !ll__vacancies_have(&world->vacancies, index),
+                    "a free index is wrong"))
+            return;
+        ll__vacancies_add(&world->vacancies, index);
     }
-    load->reader.taken = count;
-    ll_free(listed);
 }
 
 static void take_world(loader *load) {

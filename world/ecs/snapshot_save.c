@@ -125,8 +125,8 @@ void ll_snapshot_save(const ll_world *world, ll_text *out) {
     LL_VEC_EACH (ll__archetype *const, archetype, &world->listed)
         LL_VEC_EACH (ll__chunk *const, chunk, &(*archetype)->chunks)
             put_families_at(&writer, world, *chunk);
-    for (uint32_t next = world->first_free; next; next = world->slots.items[next - 1].row)
-        ll__put_word(&writer, next - 1);
+    for (uint32_t index = 0; world->vacancies.count && index < world->index_limit; index++)
+        if (ll__vacancies_have(&world->vacancies, index)) ll__put_word(&writer, index);
     ll__end_record(&writer);
     ll__put_systems(&writer, world);
     ll__words_end(&writer);

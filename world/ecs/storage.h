@@ -23,6 +23,7 @@
 #include "world/ecs/schedule.h"
 #include "world/ecs/slab.h"
 #include "world/ecs/table.h"
+#include "world/ecs/vacancies.h"
 #include "world/ecs/world.h"
 
 typedef struct ll__chunk ll__chunk;
@@ -184,7 +185,7 @@ void ll__row_remove(ll_world *world, ll__chunk *chunk, uint32_t row);
 
 typedef struct ll__slot {
     ll__chunk *chunk;    /* NULL while it is free. */
-    uint32_t row;        /* While it is free: one more than the next free index, or 0. */
+    uint32_t row;
     uint32_t generation; /* Of its entity, or its last one. */
 } ll__slot;
 
@@ -201,7 +202,7 @@ struct ll_world {
 
     LL_VEC(ll__slot) slots; /* Those from `index_limit` up only remember their generation. */
     uint32_t index_limit;
-    uint32_t first_free; /* One more than the index; 0 for none. */
+    ll__vacancies vacancies; /* Below the limit. */
     ll__directory by_guid;
     uint32_t spawned_count;
 

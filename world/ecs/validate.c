@@ -158,12 +158,9 @@ static bool check_change_order(const ll_world *world, ll_error *error) {
 }
 
 static bool check_free_slots(const ll_world *world, ll_error *error) {
-    uint32_t left = world->index_limit - ll_world_entity_count(world);
-    for (uint32_t next = world->first_free; next; next = world->slots.items[next - 1].row) {
-        CHECK(left > 0 && next <= world->index_limit && !world->slots.items[next - 1].chunk);
-        left--;
-    }
-    CHECK(left == 0);
+    CHECK(world->vacancies.count == world->index_limit - ll_world_entity_count(world));
+    for (uint32_t index = 0; index < world->index_limit; index++)
+        CHECK(ll__vacancies_have(&world->vacancies, index) == !world->slots.items[index].chunk);
     return true;
 }
 

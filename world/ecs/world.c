@@ -34,7 +34,8 @@ static void erase_entities(ll_world *world) {
     ll__archetypes_unlist(world);
     ll__quarry_free(&world->quarry);
     ll__directory_free(&world->by_guid);
-    world->index_limit = world->first_free = 0;
+    ll__vacancies_free(&world->vacancies);
+    world->index_limit = 0;
 }
 
 /* Versions go on rising, so that the marks which followers hold stay good. */
