@@ -85,10 +85,38 @@ static void archetypes_take_over_the_memory_that_others_have_left(void **state) 
     ll_free(first);
 }
 
+/* Over enough indexes for several groups of words. */
+static void new_entities_get_the_lowest_free_indexes(void **state) {
+    enum { LIMIT = 10000, ROUNDS = 60 };
+    static ll_entity made[LIMIT];
+    ll_world *world = *state;
+    test_random random = {3};
+    ll_world_spawn(world, &(ll_spawn_desc){"a", COMPONENTS(INT(A, 1)), .count = LIMIT}, NULL);
+    for (int round = 0; round < ROUNDS; round++) {
+        for (uint32_t gaps = test_below(&random, 40); gaps > 0; gaps--) {
+            uint32_t first = test_below(&random, LIMIT), length = 1U << test_below(&random, 9);
+            for (uint32_t index = first; index < first + length; index++)
+                ll_entity_destroy(world, ll_world_entity_at(world, index));
+        }
+        uint32_t count = 1 + test_below(&random, 2000), lowest = 0;
+        uint32_t *expected = ll_alloc(count * sizeof *expected);
+        for (uint32_t i = 0; i < count; i++) {
+            while (ll_world_entity_at(world, lowest).generation)
+                lowest++;
+            expected[i] = lowest++;
+        }
+        ll_world_spawn(world, &(ll_spawn_desc){"a", COMPONENTS(INT(A, 1)), .count = count}, made);
+        for (uint32_t i = 0; i < count; i++)
+            assert_int_equal(made[i].index, expected[i]);
+        ll_free(expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_directory_finds_crowded_keys_as_they_come_and_go),
         ECS_TEST(a_batch_leaves_out_guids_that_are_in_use_or_repeated),
+        ECS_TEST(new_entities_get_the_lowest_free_indexes),
         ECS_TEST(archetypes_take_over_the_memory_that_others_have_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -154,6 +154,19 @@ static void doom(eviction *work, const ll__archetype *archetype) {
     }
 }
 
+/* Observers read its values, and erasing it the rest. */
+__attribute__((always_inline)) static inline void prefetch_entity(const ll_world *world,
+                                                                  ll_entity entity) {
+    const ll__slot *slot = ll__slot_find(world, entity);
+    if (!slot) return;
+    const ll__directory *directory = &world->by_guid;
+    __builtin_prefetch(ll__directory_home(directory, directory->hashes.items[entity.index]));
+    __builtin_prefetch(&slot->chunk->guids[slot->row]);
+    __builtin_prefetch((const void *)&slot->chunk->names[slot->row]);
+    for (uint32_t member = 0; member < slot->chunk->archetype->count; member++)
+        __builtin_prefetch(ll__chunk_value(slot->chunk, member, slot->row));
+}
+
 uint32_t ll_world_evict(ll_world *world, const ll_component marks[2], ll_type_id first,
                         uint32_t budget) {
     eviction work = {.marks = marks, .budget = budget};
@@ -163,7 +176,7 @@ uint32_t ll_world_evict(ll_world *world, const ll_component marks[2], ll_type_id
 
     LL_VEC_EACH (const ll_entity, entity, &work.doomed) {
         if (work.doomed.items + work.doomed.count - entity > LOOK_AHEAD)
-            ll_world_prefetch(world, ll_entity_guid(world, entity[LOOK_AHEAD]));
+            prefetch_entity(world, entity[LOOK_AHEAD]);
         if (ll_guid_is_spawned(ll_entity_guid(world, *entity)))
             ll_entity_destroy(world, *entity);
         else

@@ -184,7 +184,7 @@ void ll__row_remove(ll_world *world, ll__chunk *chunk, uint32_t row);
 /* --- The world --- */
 
 typedef struct ll__slot {
-    ll__chunk *chunk;    /* NULL while it is free. */
+    ll__chunk *chunk; /* NULL while it is free. */
     uint32_t row;
     uint32_t generation; /* Of its entity, or its last one. */
 } ll__slot;
