@@ -246,15 +246,17 @@ static bool is_shared(const ll_type *type) {
     return (type->flags & LL_TYPE_SHARED) != 0;
 }
 
-static void unpack_value(ll_image *image, const binding *bound, ll_unpacker *from, void *to) {
-    if (!bound->former) {
-        ll_unpack(from, &bound->type->value, to);
-        return;
+static void unpack_values(ll_image *image, const binding *bound, ll_unpacker from, char *to,
+                          uint32_t count) {
+    const ll_field *now = &bound->type->value;
+    if (!bound->former) ll_unpack(&from, now, to, count);
+    for (size_t i = 0; bound->former && i < count; i++) {
+        ll_value_buffer old;
+        memset(old.bytes, 0, bound->former->value.size);
+        ll_unpack(&from, &bound->former->value, old.bytes, 1);
+        ll_value_migrate(image->pool, now, to + i * now->size, &bound->former->value, old.bytes);
+        ll_value_free(&bound->former->value, old.bytes);
     }
-    ll_value_buffer old;
-    ll_unpack(from, &bound->former->value, old.bytes);
-    ll_value_migrate(image->pool, &bound->type->value, to, &bound->former->value, old.bytes);
-    ll_value_free(&bound->former->value, old.bytes);
 }
 
 /* Returns `count` values, which are all the first if only one is stored. */
@@ -264,12 +266,10 @@ static void *unpack_column(ll_image *image, const ll_column_head *column, const 
     bool repeats = image->types[column->type].shared;
     size_t size = bound->type->value.size;
     if (bound->as_it_is && column->bytes == size * count) return (void *)bytes;
-    char *values = ll_arena_take(&image->scratch, size * count + 1);
+    char *values = ll_arena_alloc(&image->scratch, size * count + 1);
     ll_unpacker from = {bytes, bytes + column->bytes, image, blob_of};
-    for (size_t i = 0; size && i < count; i++) {
-        if (repeats) from.at = bytes;
-        unpack_value(image, bound, &from, values + i * size);
-    }
+    for (uint32_t i = 0, step = repeats ? 1 : count; size && i < count; i += step)
+        unpack_values(image, bound, from, values + i * size, step);
     return values;
 }
 

@@ -35,60 +35,116 @@ void ll_pack(const ll_packer *packer, const ll_field *field, const void *value) 
     }
 }
 
-/* Zeros, past the end. */
-static void take(ll_unpacker *unpacker, void *to, size_t size) {
-    if (size > (size_t)(unpacker->end - unpacker->at)) {
-        unpacker->at = unpacker->end;
-        memset(to, 0, size);
-        return;
+/* --- Unpacking --- */
+
+enum { VARIES = -1 };
+
+/* The size of a packed value, or VARIES if there is a list in it. */
+static ptrdiff_t packed_size(const ll_field *field) {
+    if (field->kind == LL_LIST) return VARIES;
+    if (field->kind != LL_STRUCT) return field->owns ? (ptrdiff_t)sizeof(uint32_t) : field->size;
+    ptrdiff_t sum = 0;
+    for (const ll_field *part = field->fields; part < field->fields + field->count; part++) {
+        ptrdiff_t size = packed_size(part);
+        if (size == VARIES) return VARIES;
+        sum += size;
     }
-    memcpy(to, unpacker->at, size);
-    unpacker->at += size;
+    return sum;
 }
 
-static uint32_t take_number(ll_unpacker *unpacker) {
+/* The same part of each of several values, packed and in memory. */
+typedef struct stripe {
+    const char *from;
+    char *to;
+    size_t from_stride, to_stride, count;
+} stripe;
+
+static inline void copy_stripe(stripe it, size_t size) {
+    for (size_t i = 0; i < it.count; i++)
+        memcpy(it.to + i * it.to_stride, it.from + i * it.from_stride, size);
+}
+
+static uint32_t number_at(const char *bytes) {
     uint32_t number;
-    take(unpacker, &number, sizeof number);
+    memcpy(&number, bytes, sizeof number);
     return number;
 }
 
-static void unpack_list(ll_unpacker *unpacker, const ll_field *item, ll_list *list) {
-    uint32_t count = take_number(unpacker);
-    *list = (ll_list){0};
-    if (count == 0 || count > (size_t)(unpacker->end - unpacker->at)) return;
-    *list = (ll_list){ll_alloc((size_t)count * item->size), count, count};
-    for (size_t i = 0; i < count; i++)
-        ll_unpack(unpacker, item, (char *)list->items + i * item->size);
-}
-
 /* JSON is copied into messages as it is. */
-static const ll_blob *unpack_blob(ll_unpacker *unpacker, ll_kind kind) {
-    const ll_blob *blob = unpacker->blob_of(unpacker->context, take_number(unpacker));
+static const ll_blob *unpack_blob(const ll_unpacker *unpacker, ll_kind kind, uint32_t number) {
+    const ll_blob *blob = unpacker->blob_of(unpacker->context, number);
     ll_error ignored;
     bool valid = kind != LL_JSON || !blob ||
                  ll_json_validate((ll_span){ll_string_text(blob), ll_blob_size(blob)}, &ignored);
     return valid ? ll_blob_retain(blob) : NULL;
 }
 
-void ll_unpack(ll_unpacker *unpacker, const ll_field *field, void *value) {
-    if (field->kind == LL_STRUCT) {
-        if (field->size) memset(value, 0, field->size);
-        for (uint32_t i = 0; i < field->count; i++)
-            ll_unpack(unpacker, &field->fields[i], (char *)value + field->fields[i].offset);
-    } else if (field->kind == LL_LIST) {
-        unpack_list(unpacker, field->item, value);
-    } else if (field->owns) {
-        *(const ll_blob **)value = unpack_blob(unpacker, field->kind);
+/* One of the kinds that not all bytes are valid for. */
+static void unpack_checked(const ll_unpacker *unpacker, const ll_field *field, const char *from,
+                           void *to) {
+    if (field->owns) {
+        *(const ll_blob **)to = unpack_blob(unpacker, field->kind, number_at(from));
     } else if (field->kind == LL_BOOL) {
-        unsigned char byte;
-        take(unpacker, &byte, 1);
-        *(bool *)value = byte != 0;
+        *(bool *)to = *from != 0;
     } else if (field->kind == LL_ENUM) {
-        uint32_t index = take_number(unpacker);
-        *(uint32_t *)value = index < field->count ? index : 0;
+        *(uint32_t *)to = number_at(from) < field->count ? number_at(from) : 0;
     } else {
-        take(unpacker, value, field->size);
-        ll_rotation *rotation = field->kind == LL_ROTATION ? value : NULL;
-        if (rotation && rotation->count > 4) rotation->count = 3;
+        ll_rotation *rotation = memcpy(to, from, sizeof *rotation);
+        if (rotation->count > 4) rotation->count = 3;
+    }
+}
+
+/* Leaf by leaf, so that the type is gone through once and not for each value. Returns the size of
+ * one packed value. */
+static size_t unpack_stripe(const ll_unpacker *unpacker, const ll_field *field, stripe it) {
+    if (field->kind == LL_STRUCT) {
+        size_t size = 0;
+        for (const ll_field *part = field->fields; part < field->fields + field->count; part++)
+            size += unpack_stripe(unpacker, part,
+                                  (stripe){it.from + size, it.to + part->offset, it.from_stride,
+                                           it.to_stride, it.count});
+        return size;
+    }
+    if (!ll_packs_as_it_is(field)) {
+        for (size_t i = 0; i < it.count; i++)
+            unpack_checked(unpacker, field, it.from + i * it.from_stride, it.to + i * it.to_stride);
+    } else if (field->size == sizeof(uint32_t)) { /* A size that is known takes no call. */
+        copy_stripe(it, sizeof(uint32_t));
+    } else if (field->size == sizeof(ll_guid)) {
+        copy_stripe(it, sizeof(ll_guid));
+    } else {
+        copy_stripe(it, field->size);
+    }
+    return (size_t)packed_size(field);
+}
+
+/* NULL, if there are not so many left; then there are none. */
+static const char *take(ll_unpacker *unpacker, size_t size) {
+    const char *bytes = size <= (size_t)(unpacker->end - unpacker->at) ? unpacker->at : NULL;
+    unpacker->at = bytes ? bytes + size : unpacker->end;
+    return bytes;
+}
+
+static void unpack_list(ll_unpacker *unpacker, const ll_field *item, ll_list *list) {
+    const char *head = take(unpacker, sizeof(uint32_t));
+    uint32_t count = head ? number_at(head) : 0;
+    if (count == 0 || count > (size_t)(unpacker->end - unpacker->at)) return;
+    *list = (ll_list){ll_alloc((size_t)count * item->size), count, count};
+    ll_unpack(unpacker, item, list->items, count);
+}
+
+void ll_unpack(ll_unpacker *unpacker, const ll_field *field, void *values, size_t count) {
+    ptrdiff_t size = packed_size(field);
+    if (size != VARIES) {
+        const char *from = take(unpacker, count * (size_t)size);
+        if (from)
+            unpack_stripe(unpacker, field,
+                          (stripe){from, values, (size_t)size, field->size, count});
+        return;
+    }
+    for (char *value = values; count > 0; count--, value += field->size) {
+        if (field->kind == LL_LIST) unpack_list(unpacker, field->item, (ll_list *)value);
+        for (uint32_t i = 0; field->kind == LL_STRUCT && i < field->count; i++)
+            ll_unpack(unpacker, &field->fields[i], value + field->fields[i].offset, 1);
     }
 }

@@ -25,7 +25,7 @@ typedef struct ll_unpacker {
     const ll_blob *(*blob_of)(void *context, uint32_t number); /* Borrowed. */
 } ll_unpacker;
 
-/* `value` holds nothing yet. Whatever the bytes, it gets a valid value. */
-void ll_unpack(ll_unpacker *unpacker, const ll_field *field, void *value);
+/* `values` are zeroed. Whatever the bytes, they end up valid; past the end they stay zero. */
+void ll_unpack(ll_unpacker *unpacker, const ll_field *field, void *values, size_t count);
 
 #endif
