@@ -1,7 +1,10 @@
 /* Loading a baked section, from its file to entities in a world that has others already. */
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "diff/link.h"
+#include "diff/subscenes/seal.h"
 #include "diff/subscenes/streamer.h"
 #include "server/section_folder.h"
 #include "tests/bench/bench.h"
@@ -114,9 +117,32 @@ static const ll_outlines *sections_of(const fixture *it, variant which) {
                 ->manifest->sections;
 }
 
-/* The whole process's time, since the file may be read by another thread. */
-static double time_loading(const fixture *it, variant which) {
+/* So that they have to be fetched from the disk. */
+static void forget_files(const fixture *it, variant which) {
+    LL_VEC_EACH (const ll_outline, section, sections_of(it, which)) {
+        ll_text path = {0};
+        ll_text_printf(&path, "%s/%s/%s", it->folder.data, it->cache.path.text,
+                       ll_baked_file_name(LL_BAKED_SECTION, section->file).text);
+        int file = open(path.data, O_RDONLY | O_CLOEXEC);
+        if (file < 0 || fdatasync(file) || posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED))
+            bench_fail("cannot drop %s from the page cache", path.data);
+        close(file);
+        ll_text_free(&path);
+    }
+}
+
+static void unload(const fixture *it, variant which) {
     ll_streamer *streamer = ll_link_streamer(it->link);
+    ll_arrivals arrivals;
+    request(it, which, false);
+    while (ll_streamer_busy(streamer))
+        ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
+    /* The names of what is gone last a tick or two, and would spare the next load making them. */
+    ll_link_tick(it->link);
+    ll_link_tick(it->link);
+}
+
+static double time_loading(const fixture *it, variant which, clockid_t clock) {
     const ll_outlines *sections = sections_of(it, which);
     uint32_t entities = 0;
     LL_VEC_EACH (const ll_outline, section, sections)
@@ -127,36 +153,38 @@ static double time_loading(const fixture *it, variant which) {
     uint32_t expected = ll_world_entity_count(ll_link_world(it->link)) + entities;
     ll_arrivals arrivals;
     request(it, which, true);
-    double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
+    double start = bench_clock(clock);
     for (uint32_t i = 0; i < sections->count; i++)
-        ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
-    double seconds = bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
+        ll_streamer_step(ll_link_streamer(it->link), LL_PACE_WAIT, &arrivals);
+    double seconds = bench_clock(clock) - start;
     if (ll_world_entity_count(ll_link_world(it->link)) != expected)
         bench_fail("the section did not load");
-    request(it, which, false);
-    while (ll_streamer_busy(streamer))
-        ll_streamer_step(streamer, LL_PACE_WAIT, &arrivals);
-    /* The names of what is gone last a tick or two, and would spare the next load making them. */
-    ll_link_tick(it->link);
-    ll_link_tick(it->link);
+    unload(it, which);
     return seconds;
 }
 
-static double time_reading(const fixture *it, variant which) {
+static double time_reading(const fixture *it, variant which, clockid_t clock) {
     const ll_outlines *sections = sections_of(it, which);
     ll_error error;
-    double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
+    double start = bench_clock(clock);
     LL_VEC_EACH (const ll_outline, section, sections) {
         ll_text file = {0};
         if (!ll_store_get(&it->cache.store, LL_BAKED_SECTION, section->file, &file, &error))
             bench_fail("%s", error.message);
         ll_text_free(&file);
     }
-    return bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
+    return bench_clock(clock) - start;
 }
 
+/* The whole process's time, since the file may be read by another thread. */
 static double sample(void *it, bench_side side, int which) {
-    return (side == BENCH_WORK ? time_loading : time_reading)(it, (variant)which);
+    return (side == BENCH_WORK ? time_loading : time_reading)(it, (variant)which,
+                                                              CLOCK_PROCESS_CPUTIME_ID);
+}
+
+static double sample_cold(void *it, bench_side side, int which) {
+    forget_files(it, (variant)which);
+    return (side == BENCH_WORK ? time_loading : time_reading)(it, (variant)which, CLOCK_MONOTONIC);
 }
 
 static const bench_row ROWS[] = {
@@ -166,6 +194,10 @@ static const bench_row ROWS[] = {
      "Read and checksum its file", 3, ROUNDS, sample, DISTINCT},
     {"section/district", "The sections of one district of the generated city",
      "Read and checksum their files", 3, ROUNDS, sample, DISTRICT},
+    {"section/disk/district", "That district, when its files are not in the page cache",
+     "Read and checksum them", 3, ROUNDS, sample_cold, DISTRICT},
+    {"section/disk/distinct", "The section of distinct ids, likewise", "Read and checksum it", 3,
+     ROUNDS, sample_cold, DISTINCT},
     {0},
 };
 
