@@ -1,12 +1,11 @@
 /* `world.query`. Pages go in the order of entity indexes, which last for an entity's life, so one
  * that lives through the paging is returned exactly once. */
-#include <stdlib.h>
-
 #include "protocol/filter.h"
 #include "protocol/methods/cursor.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
 #include "protocol/state.h"
+#include "world/base/sort.h"
 #include "world/ecs/entity_json.h"
 
 enum {
@@ -35,12 +34,6 @@ static void release(void *held) {
     ll_free(page);
 }
 
-static int compare_indexes(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static void begin_page(ll_call *call, page *page) {
     const ll_world *world = ll_link_world(call->service->link);
     page->listed.count = page->scanned = 0;
@@ -50,8 +43,7 @@ static void begin_page(ll_call *call, page *page) {
         if (entity.generation && entity.index >= page->start)
             ll_vec_push(&page->listed, entity.index);
     }
-    if (page->listed.count)
-        qsort(page->listed.items, page->listed.count, sizeof(uint32_t), compare_indexes);
+    ll_sort_indexes(page->listed.items, page->listed.count);
     call->began = call->service->play_commands;
     ll_text_truncate(&call->result, 0);
     ll_write_begin_object(&call->result);

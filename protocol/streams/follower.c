@@ -4,9 +4,12 @@
 
 #include <assert.h>
 
+#include "world/base/sort.h"
+
 #define NEXT_ROUND UINT64_MAX
 
 enum { REFUSAL_WORK = 4 };
+enum { CANDIDATES_MAX = 1 << 12 }; /* Listing and sorting more at one go would hold up a tick. */
 
 static ll_service *service_of(const ll_follower *follower) {
     return follower->base.session->service;
@@ -14,6 +17,11 @@ static ll_service *service_of(const ll_follower *follower) {
 
 static bool has_ticked(const ll_follower *follower) {
     return follower->round_ticks != service_of(follower)->ticks;
+}
+
+/* Only sweeps need seats by index, and the table is as long as the world. */
+static void place(ll_follower *follower, uint32_t index, uint32_t seat) {
+    if (follower->mirror->sweep) ll__roster_place(&follower->roster, index, seat);
 }
 
 /* --- Noting what may have changed --- */
@@ -42,7 +50,7 @@ static void on_destroying(void *context, ll_entity entity, ll_guid guid) {
     uint32_t seat = ll__roster_find(&follower->roster, guid);
     if (seat == LL_NO_SEAT) return;
     ll__roster_spell(&follower->roster, seat, ll_world_pool(follower->world));
-    ll__roster_place(&follower->roster, entity.index, LL_NO_SEAT);
+    place(follower, entity.index, LL_NO_SEAT);
     ll__follower_queue_seat(follower, seat);
 }
 
@@ -138,11 +146,11 @@ static uint32_t reconcile(ll_follower *follower, ll_entity entity) {
     bool refused =
         matches && follower->mirror->admits && !follower->mirror->admits(follower, entity, !fresh);
     if (!matches || refused) {
-        ll__roster_place(roster, entity.index, LL_NO_SEAT);
+        place(follower, entity.index, LL_NO_SEAT);
         return (refused ? REFUSAL_WORK : 0) + (fresh ? 0 : unseat(follower, seat));
     }
     if (fresh) seat = ll__roster_add(roster, guid);
-    ll__roster_place(roster, entity.index, seat);
+    place(follower, entity.index, seat);
     return follower->mirror->show(follower, seat, entity, fresh);
 }
 
@@ -158,9 +166,10 @@ static uint32_t reconcile_item(ll_follower *follower, uint32_t item) {
 static uint32_t scan_next(ll_follower *follower) {
     uint32_t at = follower->scanned++;
     const ll_filter *filter = &follower->filter;
-    return reconcile(follower, filter->lists
-                                   ? ll_world_find(follower->world, filter->entities.items[at])
-                                   : ll_world_entity_at(follower->world, at));
+    if (filter->lists)
+        return reconcile(follower, ll_world_find(follower->world, filter->entities.items[at]));
+    if (follower->candidates.count) at = follower->candidates.items[at];
+    return reconcile(follower, ll_world_entity_at(follower->world, at));
 }
 
 /* In messages of their own, since the new scene may use the same GUIDs. */
@@ -240,6 +249,27 @@ static bool caught_up(const ll_subscription *subscription) {
 
 /* --- Coming and going --- */
 
+static void note_candidates(ll_view *view, void *context) {
+    ll_follower *follower = context;
+    if (follower->candidates.count > CANDIDATES_MAX) return;
+    const ll_entity *entities = ll_view_entities(view);
+    if (!ll__filter_matches_types(&follower->filter, follower->world, entities[0])) return;
+    for (uint32_t row = 0, count = ll_view_count(view); row < count; row++)
+        ll_vec_push(&follower->candidates, entities[row].index);
+}
+
+/* Returns how long the scan is. A few entities of a large world are found by their chunks. */
+static uint32_t plan_scan(ll_follower *follower) {
+    if (follower->filter.lists) return follower->filter.entities.count;
+    ll_query_each(follower->everything, note_candidates, follower);
+    if (follower->candidates.count > CANDIDATES_MAX) {
+        ll_vec_free(&follower->candidates);
+        return ll_world_index_limit(follower->world);
+    }
+    ll_sort_indexes(follower->candidates.items, follower->candidates.count);
+    return follower->candidates.count;
+}
+
 static void attach(ll_follower *follower) {
     ll_world *world = ll_link_world(service_of(follower)->link);
     const ll_schema *schema = ll_world_schema(world);
@@ -258,8 +288,7 @@ static void attach(ll_follower *follower) {
 
     follower->starting = true;
     follower->scanned = 0;
-    follower->scan_end =
-        follower->filter.lists ? follower->filter.entities.count : ll_world_index_limit(world);
+    follower->scan_end = plan_scan(follower);
     follower->round_version = ll_world_mark(world);
     follower->round_ticks = service_of(follower)->ticks;
     follower->round_end = follower->awaited_edited = follower->awaited_played = 0;
@@ -270,6 +299,7 @@ static void attach(ll_follower *follower) {
 static void detach(ll_follower *follower) {
     ll_world_unobserve(follower->world, &follower->observer);
     ll_query_destroy(follower->everything);
+    ll_vec_free(&follower->candidates);
     ll__worklist_free(&follower->edited);
     ll__worklist_free(&follower->played);
 }

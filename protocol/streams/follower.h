@@ -54,6 +54,7 @@ struct ll_follower {
     /* The first state: the last scene's seats are emptied, then the world is scanned. */
     bool starting;
     uint32_t leftovers, scanned, scan_end;
+    LL_VEC(uint32_t) candidates; /* The only indexes to scan, if there are few that match. */
 
     ll_worklist edited, played;
     bool editing, surveying;

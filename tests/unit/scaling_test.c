@@ -271,6 +271,28 @@ static void an_edit_that_reaches_everything_moves_every_counter(void **state) {
     close_pair(&pair);
 }
 
+static uint64_t entities_visited_to_follow_one(const subject *subject) {
+    peer_call(subject->editor, "scene.edit",
+              "{'ops': " CREATE("lamp", "'components': {'Light': {}}") "}");
+    const ll_link *link = ll_service_link(subject->rig->service);
+    ll_link_work before = ll_link_get_work(link);
+    peer *follower = peer_open(subject->rig, true);
+    peer_call(follower, "world.subscribe", "{'all': ['Light']}");
+    rig_run(subject->rig, SECOND);
+    assert_int_equal(peer_heard(follower), 1);
+    ll_link_work after = ll_link_get_work(link);
+    /* One of each chunk tells what types it has. */
+    return after.entities - before.entities - (after.chunks - before.chunks);
+}
+
+static void subscribing_to_a_few_entities_does_not_visit_the_rest(void **state) {
+    (void)state;
+    pair pair = open_pair(write_roots);
+    assert_in_range(entities_visited_to_follow_one(&pair.large), 1,
+                    entities_visited_to_follow_one(&pair.small));
+    close_pair(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_among_many_roots_cost_the_same),
@@ -279,6 +301,7 @@ int main(void) {
         cmocka_unit_test(prefab_edits_cost_the_same),
         cmocka_unit_test(one_object_costs_the_same_in_a_large_prefab),
         cmocka_unit_test(a_prefab_edit_costs_in_proportion_to_its_instances),
+        cmocka_unit_test(subscribing_to_a_few_entities_does_not_visit_the_rest),
         cmocka_unit_test(an_edit_that_reaches_everything_moves_every_counter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
