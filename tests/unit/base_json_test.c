@@ -248,9 +248,11 @@ static void random_numbers_read_back_and_floats_are_shortest(void **state) {
 
 static void a_cursor_finds_the_end_wherever_escapes_and_brackets_fall(void **state) {
     (void)state;
-    for (int padding = 0; padding < 40; padding++) {
+    for (int i = 0; i < 2 * 140; i++) {
+        int padding = i / 2, quoted = i % 2 * padding;
         ll_text text = {0};
-        ll_text_printf(&text, "[{%*s\"]\\\"}\\\\\": [\"\\\\\\\"[\", {}]}", padding, "");
+        ll_text_printf(&text, "[{%*s\"%*s]\\\"}\\\\\": [\"\\\\\\\"[\", {}]}", padding - quoted, "",
+                       quoted, "");
         size_t size = text.size - 1;
         ll_text_printf(&text, ", 7%*s]", padding, "");
         assert_true(ll_json_validate((ll_span){text.data, text.size}, &(ll_error){0}));

@@ -23,40 +23,73 @@ static const char *skip_string(const char *at, const char *end) {
     return end;
 }
 
-enum { STRETCH_BYTES = 16 };
+enum { STRETCH_BYTES = 64 };
 
-/* A bit for each quote, backslash, bracket and brace among the next bytes. */
-static uint32_t find_marks(const char *at, const char *end) {
+/* A bit for each such byte in a stretch. */
+typedef struct marks {
+    uint64_t quotes, backslashes, openers, closers;
+} marks;
+
+#if defined(__SSE2__)
+static inline uint64_t bits_of(__m128i bytes, char wanted, int from) {
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted))) << from;
+}
+#endif
+
+static marks find_marks(const char *at, const char *end) {
+    enum { BRACKET_TO_BRACE = '{' ^ '[' };
+    marks found = {0};
 #if defined(__SSE2__)
     if (end - at >= STRETCH_BYTES) {
-        __m128i bytes = _mm_loadu_si128((const void *)at);
-        __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8('{' ^ '['));
-        __m128i nesting = _mm_or_si128(_mm_cmpeq_epi8(folded, _mm_set1_epi8('{')),
-                                       _mm_cmpeq_epi8(folded, _mm_set1_epi8('}')));
-        __m128i quoting = ll__json_quotes_and_escapes(bytes);
-        return (uint32_t)_mm_movemask_epi8(_mm_or_si128(nesting, quoting));
+#pragma GCC unroll 4
+        for (int i = 0; i < STRETCH_BYTES; i += sizeof(__m128i)) {
+            __m128i bytes = _mm_loadu_si128((const void *)(at + i));
+            __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8(BRACKET_TO_BRACE));
+            found.quotes |= bits_of(bytes, '"', i);
+            found.backslashes |= bits_of(bytes, '\\', i);
+            found.openers |= bits_of(folded, '{', i);
+            found.closers |= bits_of(folded, '}', i);
+        }
+        return found;
     }
 #endif
-    static const bool IS_MARK[256] = {
-        ['"'] = 1, ['\\'] = 1, ['{'] = 1, ['['] = 1, ['}'] = 1, [']'] = 1};
-    uint32_t marks = 0;
-    for (int i = 0; i < STRETCH_BYTES && i < end - at; i++)
-        marks |= (uint32_t)IS_MARK[(unsigned char)at[i]] << i;
-    return marks;
+    for (int i = 0; i < STRETCH_BYTES && i < end - at; i++) {
+        found.quotes |= (uint64_t)(at[i] == '"') << i;
+        found.backslashes |= (uint64_t)(at[i] == '\\') << i;
+        found.openers |= (uint64_t)((at[i] | BRACKET_TO_BRACE) == '{') << i;
+        found.closers |= (uint64_t)((at[i] | BRACKET_TO_BRACE) == '}') << i;
+    }
+    return found;
+}
+
+/* The bytes that follow an escape's backslash. `carry` is 1 if a stretch's first byte does. */
+static uint64_t find_escaped(uint64_t backslashes, uint64_t *carry) {
+    uint64_t escaped = *carry;
+    for (*carry = 0; (backslashes &= ~escaped); backslashes &= backslashes - 1) {
+        uint64_t first = backslashes & -backslashes;
+        escaped |= first << 1;
+        *carry = first >> (STRETCH_BYTES - 1);
+    }
+    return escaped;
+}
+
+/* The bytes at or after an odd number of the quotes. */
+static uint64_t after_odd(uint64_t quotes) {
+#pragma GCC unroll 6
+    for (int shift = 1; shift < STRETCH_BYTES; shift *= 2)
+        quotes ^= quotes << shift;
+    return quotes;
 }
 
 static const char *skip_container(const char *at, const char *end) {
-    static const signed char DEPTH_CHANGE[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
-    const char *escaped = NULL;
-    bool quoted = false;
+    uint64_t carry = 0, quoted = 0;
     for (ptrdiff_t depth = 0;; at += STRETCH_BYTES) {
-        for (uint32_t marks = find_marks(at, end); marks; marks &= marks - 1) {
-            const char *mark = at + __builtin_ctz(marks);
-            if (mark == escaped) continue;
-            if (*mark == '\\') escaped = mark + 1;
-            quoted ^= *mark == '"';
-            depth += quoted ? 0 : DEPTH_CHANGE[(unsigned char)*mark];
-            if (depth == 0) return mark + 1;
+        marks found = find_marks(at, end);
+        uint64_t quotes = found.quotes & ~find_escaped(found.backslashes, &carry);
+        quoted = after_odd(quotes) ^ -(quoted >> (STRETCH_BYTES - 1));
+        for (uint64_t left = (found.openers | found.closers) & ~quoted; left; left &= left - 1) {
+            depth += found.openers & left & -left ? 1 : -1;
+            if (depth == 0) return at + __builtin_ctzll(left) + 1;
         }
         if (end - at <= STRETCH_BYTES) return end;
     }

@@ -41,6 +41,10 @@ uint32_t ll_pool_count(const ll_pool *pool) {
     return pool->count;
 }
 
+void ll_pool_reserve(ll_pool *pool, size_t count) {
+    ll_map_reserve(&pool->oldest, count);
+}
+
 const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash) {
     return ll_map_get(&pool->oldest, hash);
 }

@@ -8,6 +8,7 @@ ll_pool *ll_pool_create(void);
 /* A game may still hold some of its blobs; it then lasts until they are released. */
 void ll_pool_destroy(ll_pool *pool);
 uint32_t ll_pool_count(const ll_pool *pool);
+void ll_pool_reserve(ll_pool *pool, size_t count); /* Room for so many in all. */
 /* By ll_blob_hash, without retaining; NULL if there is none. */
 const ll_blob *ll_pool_find(const ll_pool *pool, uint64_t hash);
 void ll_pool_prefetch(const ll_pool *pool,

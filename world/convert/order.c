@@ -25,6 +25,7 @@ static void visit_tree(const ll_bake *bake, const ll_object *first, const ll_obj
         if (ahead) {
             ll__prefetch_object(bake, ll_object_guid(ahead));
             ahead = ll_object_walk(ahead, within);
+            ll_object_prefetch(ahead);
         }
         const ll_baked *baked = ll_bake_find(bake, ll_object_guid(each));
         if (baked) visit(context, baked);

@@ -160,7 +160,10 @@ static void update_component(update *work, const ll_authored *component) {
     if (!type) return;
     bool has_converter = false;
     bool in_use = component->enabled;
-    LL_VEC_EACH (const ll_converter_desc, converter, &work->bake->registry->converters) {
+    const ll_registry *registry = work->bake->registry;
+    for (ll_converter_range at = ll_registry_range(registry, type->id); at.first < at.end;
+         at.first++) {
+        const ll_converter_desc *converter = &registry->converters.items[at.first];
         if (converter->type != type->name) continue; /* The registry keeps the schema's own. */
         work->bake->stages_met |= 1U << ll__stage_of(converter);
         work->bake->met_on_descendants |= converter->on_descendants;

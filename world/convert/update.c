@@ -39,11 +39,19 @@ static void tell_output_readers(ll_bake *bake, ll_guid guid) {
     if (!bake->whole) ll__stage_readers(bake, ll__read_key(LL__OUTPUT, ll_guid_key(guid)));
 }
 
+static void prefetch_after(const ll_bake *bake, uint32_t index) {
+    const ll_bake_change *next = bake->changes.items + index + 1;
+    if (index + LL__LOOK_AHEAD + 1 >= bake->changes.count) return;
+    ll_object_prefetch(next[LL__LOOK_AHEAD].object);
+    ll_object_prefetch_components(next[LL__LOOK_AHEAD / 2].object);
+}
+
 static void declare_object(ll_bake *bake, uint32_t index) {
     ll_guid guid = bake->changes.items[index].guid;
     const ll_object *object = bake->changes.items[index].object;
     if (index + LL__LOOK_AHEAD < bake->changes.count)
         ll__prefetch_object(bake, bake->changes.items[index + LL__LOOK_AHEAD].guid);
+    prefetch_after(bake, index);
     bool was_converted = bake->changes.items[index].after != NULL;
     ll__set_converted(bake, index, is_converted(bake, guid, object));
 
@@ -90,6 +98,7 @@ static void run_stage(ll_bake *bake, ll__stage stage) {
     if (!stage_is_used(bake, stage)) return;
     for (uint32_t i = 0; i < bake->changes.count; i++) {
         ll_baked *baked = bake->changes.items[i].after;
+        prefetch_after(bake, i);
         if (baked && ll__update_runs(bake, baked, stage)) tell_output_readers(bake, baked->guid);
     }
 }

@@ -47,9 +47,15 @@ void ll_module_add_converter(ll_module *module, const ll_converter_desc *desc) {
     if (module->failed) return;
     module->failed = !check_converter(module->registry->schema, desc, module->error);
     if (module->failed) return;
+    ll_registry *registry = module->registry;
+    const ll_type *type = ll_schema_find(registry->schema, desc->type);
+    ll_vec_cover(&registry->converter_ranges, type->id);
+    ll_converter_range *range = &registry->converter_ranges.items[type->id];
+    if (!range->end) range->first = registry->converters.count;
     ll_converter_desc kept = *desc;
-    kept.type = ll_schema_find(module->registry->schema, desc->type)->name;
-    ll_vec_push(&module->registry->converters, kept);
+    kept.type = type->name;
+    ll_vec_push(&registry->converters, kept);
+    range->end = registry->converters.count;
 }
 
 /* Systems may name each other, so the world checks them when it has them all. */
@@ -109,6 +115,7 @@ bool ll_registry_remove_dropped_types(const ll_registry *registry) {
 void ll_registry_free(ll_registry *registry) {
     ll_map_free(&registry->types);
     ll_vec_free(&registry->converters);
+    ll_vec_free(&registry->converter_ranges);
     ll_vec_free(&registry->systems);
     ll_vec_free(&registry->methods);
     ll_vec_free(&registry->overlays);

@@ -18,14 +18,25 @@ typedef struct ll_module_build {
 /* The last of that name; or NULL. `builds` is NULL, or ended by a zeroed one. */
 const ll_module_build *ll_module_build_find(const ll_module_build *builds, const char *name);
 
+/* From a type's first converter to its last. Other types' may lie between. */
+typedef struct ll_converter_range {
+    uint32_t first, end;
+} ll_converter_range;
+
 typedef struct ll_registry {
     ll_schema *schema; /* Borrowed; receives the types. */
     LL_VEC(ll_converter_desc) converters;
+    LL_VEC(ll_converter_range) converter_ranges; /* By type number. */
     LL_VEC(ll_system_desc) systems;
     LL_VEC(ll_method_desc) methods;
     LL_VEC(ll_overlay_desc) overlays;
     ll_map types; /* The numbers of those that its modules have added. */
 } ll_registry;
+
+static inline ll_converter_range ll_registry_range(const ll_registry *registry, ll_type_id type) {
+    return type < registry->converter_ranges.count ? registry->converter_ranges.items[type]
+                                                   : (ll_converter_range){0};
+}
 
 bool ll_registry_load(ll_registry *registry, ll_module_fn *declare, ll_error *error);
 /* Its types are changeable, and replace those that an earlier build left in the schema. */

@@ -230,17 +230,22 @@ static void warn_of_key(reading *read, const char *key) {
     warn(read, &warning);
 }
 
+/* Most keys differ in their first letter, which then spares a call. */
+static bool is(const char *key, const char *name) {
+    return *key == *name && strcmp(key, name) == 0;
+}
+
 static bool read_member(reading *read, content *into, const cJSON *member, ll_error *error) {
     const char *key = member->string;
-    if (strcmp(key, "components") == 0) return read_components(read, into, member, error);
-    if (strcmp(key, "mode") == 0) return ll__read_mode(member, &into->mode, error);
-    if (strcmp(key, "name") == 0)
+    if (is(key, "components")) return read_components(read, into, member, error);
+    if (is(key, "mode")) return ll__read_mode(member, &into->mode, error);
+    if (is(key, "name"))
         return cJSON_IsString(member) || ll_json_expected(error, "a string", member);
-    if (strcmp(key, "active") == 0) {
+    if (is(key, "active")) {
         into->active = cJSON_IsTrue(member);
         return cJSON_IsBool(member) || ll_json_expected(error, "true or false", member);
     }
-    if (strcmp(key, "id") != 0) warn_of_key(read, key);
+    if (!is(key, "id") && !is(key, "parent")) warn_of_key(read, key);
     return true;
 }
 

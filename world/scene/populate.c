@@ -53,12 +53,15 @@ bool ll__record_apply(ll_scene *scene, ll_object *object, const cJSON *record, l
     return valid;
 }
 
+enum { SAMPLED_BYTES_MIN = 1 << 20, SAMPLE_PARTS = 16 };
+
 typedef struct population {
     ll_scene *scene;
     ll_document *document;
     ll_error *error; /* The first fault. */
     bool failed;
     ll_arena trees;
+    uint32_t objects_before, strings_before;
 } population;
 
 /* Returns whether to go on. */
@@ -144,11 +147,23 @@ static entry place_entry(const cJSON *json, ll_span text, const entry *previous)
     return read;
 }
 
+/* Goes by the records so far, to spare the indexes most of their doublings. */
+static void make_room(const population *work, const char *read_to) {
+    ll_scene *scene = work->scene;
+    ll_span all = work->document->objects;
+    double more = (double)(all.data + all.size - read_to) / (double)(read_to - all.data);
+    double objects = scene->objects.count, strings = ll_pool_count(scene->pool);
+    ll_map_reserve(&scene->objects, (size_t)(objects + more * (objects - work->objects_before)));
+    ll_pool_reserve(scene->pool, (size_t)(strings + more * (strings - work->strings_before)));
+}
+
 static bool add_records(population *work) {
     enum { BATCH_ENTRIES = 8 };
     const ll_document *document = work->document;
     if (!document->objects.data) return true;
     ll_json_cursor cursor = ll_json_enter(document->objects);
+    size_t sample_bytes = document->objects.size / SAMPLE_PARTS;
+    bool sampled = document->objects.size < SAMPLED_BYTES_MIN;
     entry last = {.place = {document->source.data, .line = 1, .column = 1}};
     for (uint32_t count = BATCH_ENTRIES; count == BATCH_ENTRIES; ll_arena_reset(&work->trees)) {
         entry batch[BATCH_ENTRIES];
@@ -161,6 +176,10 @@ static bool add_records(population *work) {
         for (uint32_t i = 0; i < count; i++) {
             if (document->imported) batch[i].place.line = 0;
             if (!add_record(work, &batch[i])) return false;
+        }
+        if (!sampled && (size_t)(cursor.at - document->objects.data) > sample_bytes) {
+            make_room(work, cursor.at);
+            sampled = true;
         }
     }
     return true;
@@ -218,13 +237,17 @@ static void report_loop(population *work, const ll_object *object) {
     report_in(work, object, &fault);
 }
 
-static void check_depths(population *work) {
+static bool check_loops(population *work) {
     for (const ll_object *object = work->document->first; object; object = object->record.next) {
         if (object->depth == 0) {
             report_loop(work, object);
-            return;
+            return false;
         }
     }
+    return true;
+}
+
+static void check_depth(population *work) {
     if (!work->scene->too_deep) return;
     const ll_object *deep = work->document->top.first_child;
     while (deep && deep->depth <= LL_HIERARCHY_DEPTH_MAX)
@@ -237,11 +260,13 @@ static void check_depths(population *work) {
 
 static void link_records(population *work) {
     ll_document *document = work->document;
-    for (ll_object *object = document->first; object; object = object->record.next)
+    bool all_rooted = true;
+    for (ll_object *object = document->first; object; object = object->record.next) {
         if (!link_record(work, object)) return;
-    for (ll_object *root = document->top.first_child; root; root = root->next)
-        ll__derive(work->scene, root);
-    check_depths(work);
+        ll__derive(work->scene, object);
+        all_rooted &= object->depth > 0;
+    }
+    if (all_rooted || check_loops(work)) check_depth(work);
 }
 
 static bool check_census(population *work) {
@@ -257,7 +282,9 @@ bool ll__document_populate(ll_scene *scene, ll_document *document, ll_error *err
         *error = document->fault;
         return false;
     }
-    population work = {scene, document, .error = &document->fault};
+    population work = {scene, document, .error = &document->fault,
+                       .objects_before = scene->objects.count,
+                       .strings_before = ll_pool_count(scene->pool)};
     bool has_room = scene->populating.count > 0 || check_census(&work);
     document->state = LL__POPULATING;
     ll_vec_push(&scene->populating, document);

@@ -208,6 +208,20 @@ uint32_t ll_object_components(const ll_object *object, const ll_authored *const 
     return object->component_count;
 }
 
+void ll_object_prefetch(const ll_object *object) {
+    if (!object) return;
+    __builtin_prefetch(object);
+    __builtin_prefetch(&object->first_child);
+    __builtin_prefetch(&object->child_count);
+}
+
+void ll_object_prefetch_components(const ll_object *object) {
+    for (uint32_t i = 0; object && i < object->component_count; i++) {
+        __builtin_prefetch(ll__components(object)[i]);
+        __builtin_prefetch(ll__components(object)[i]->value);
+    }
+}
+
 const ll_transform *ll_object_transform(const ll_object *object) {
     return (const ll_transform *)ll__components(object)[0]->value;
 }

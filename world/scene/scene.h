@@ -99,6 +99,9 @@ void ll_object_write_overrides(const ll_scene *scene, const ll_object *object, l
 bool ll_object_has_problems(const ll_object *object);
 /* Transform comes first. Returns how many there are. */
 uint32_t ll_object_components(const ll_object *object, const ll_authored *const **components);
+/* Hints, for a walk over more than the cache holds. The second reads what the first fetches. */
+void ll_object_prefetch(const ll_object *object); /* Both take NULL. */
+void ll_object_prefetch_components(const ll_object *object);
 const ll_transform *ll_object_transform(const ll_object *object);
 ll_mat4 ll_object_world_matrix(const ll_object *object); /* Identity for NULL. */
 
