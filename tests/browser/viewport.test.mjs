@@ -61,13 +61,15 @@ test("a click picks the nearest mesh or a light's marker, and reveals its row", 
 });
 
 test("cubes of many colours share a draw call, and a still scene is not redrawn", async () => {
+  // All are in sight, or some would be dropped once the server knows of the camera.
   const cubes = Array.from({ length: 100 }, (_, i) =>
-    at(`c${i}`, [i - 50, 0, -20], { MeshRenderer: { color: [i / 100, 0, 0, 1] } }),
+    at(`c${i}`, [i / 10 - 5, 0, -20], { MeshRenderer: { color: [i / 100, 0, 0, 1] } }),
   );
   const tab = await open(await serve({ objects: [CAMERA, ...cubes] }));
   await eventually(() => tab.drawn("triangles"), 1200);
   assert.equal(await tab.drawn("calls"), 2); // The grid is the other.
 
+  await eventually(() => tab.canvas.getAttribute("aria-busy"), "false");
   await eventually(() => tab.canvas.getAttribute("data-due"), "false");
   const draws = await tab.drawn("draws");
   await tab.page.evaluate(async () => {

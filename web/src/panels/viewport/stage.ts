@@ -269,6 +269,7 @@ export class Stage {
     }
     this.#reportSight();
     this.#toolViewer.update();
+    this.#canvas.ariaBusy = String(this.#scenery.arriving);
 
     // What a frame cost can be read off the page, by people and by tests.
     const { calls, triangles } = this.#renderer.info.render;
