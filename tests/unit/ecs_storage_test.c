@@ -42,8 +42,11 @@ static void chunks_start_small_and_grow_to_16_kib(void **state) {
     /* Each value is read from the chunk that is growing. */
     while (ll_world_get_stats(world).chunks == 1)
         ecs_spawn(world, 1, &(ll_component){A, ll_entity_get(world, ecs_find(world, "~1"), A)}, 1);
-    assert_in_range(ll_world_get_stats(world).chunk_bytes / 2, LL_CHUNK_BYTES - 128,
-                    LL_CHUNK_BYTES);
+    /* A full chunk holds as many whole vectors of eight rows as fit. */
+    ll_world_stats stats = ll_world_get_stats(world);
+    size_t rows = stats.entities - 1, bytes = stats.chunk_bytes / 2;
+    assert_int_equal(rows % 8, 0);
+    assert_in_range(LL_CHUNK_BYTES, bytes, bytes / rows * (rows + 8) - 1);
     assert_int_equal(ecs_int(world, ecs_find(world, "~300"), A), 5);
 }
 

@@ -3,6 +3,8 @@
 
 #include "world/ecs/query.h"
 
+enum { VECTOR_ROWS = 8, MANY_ROWS = 8 * VECTOR_ROWS };
+
 static void place_members(const ll_schema *schema, ll__archetype *archetype) {
     archetype->image_bytes = 0;
     for (uint32_t i = 0; i < archetype->count; i++) {
@@ -21,12 +23,13 @@ static void place_members(const ll_schema *schema, ll__archetype *archetype) {
     }
 }
 
-/* At least one, however large a row is. */
+/* At least one, however large a row is. Many come in whole vectors, so that a system's wide loop
+ * has no rows left over. */
 static uint32_t rows_that_fit(const ll__archetype *archetype) {
     uint32_t fits = 1;
     for (uint32_t step = LL_CHUNK_BYTES / 2; step > 0; step /= 2)
         if (ll__chunk_bytes(archetype, fits + step) <= LL_CHUNK_BYTES) fits += step;
-    return fits;
+    return fits >= MANY_ROWS ? fits - fits % VECTOR_ROWS : fits;
 }
 
 void ll__archetype_lay_out(const ll_schema *schema, ll__archetype *archetype) {

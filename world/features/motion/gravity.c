@@ -116,6 +116,13 @@ LL__WIDE static inline triples regroup(triples in) {
                      _mm256_blend_ps(_mm256_blend_ps(in.a, in.b, LANES_036), in.c, LANES_147)};
 }
 
+/* The rows, with another middle field. */
+LL__WIDE static inline triples with_middle(triples rows, __m256 field) {
+    return (triples){_mm256_blend_ps(rows.a, field, LANES_147),
+                     _mm256_blend_ps(rows.b, field, LANES_25),
+                     _mm256_blend_ps(rows.c, field, LANES_036)};
+}
+
 LL__WIDE static inline __m256 lane_up(__m256 value) {
     return _mm256_permutevar8x32_ps(value, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
 }
@@ -124,43 +131,91 @@ LL__WIDE static inline __m256 lane_down(__m256 value) {
     return _mm256_permutevar8x32_ps(value, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
 }
 
-/* As plain_rows, for as many whole eights as there are. Returns how many rows that is. */
-LL__WIDE static uint32_t wide_rows(chunk *rows, uint32_t count) {
-    const ll_gravity_settings *settings = rows->tick->settings;
-    const __m256 zero = _mm256_setzero_ps(), dt = _mm256_set1_ps(rows->tick->dt);
-    const __m256 floor = _mm256_set1_ps(settings->floor), half_dt = dt / 2;
-    const __m256 acceleration = _mm256_set1_ps(settings->acceleration);
-    uint32_t first = 0;
-    for (; first + LL__LANES <= count; first += LL__LANES) {
-        triples body = regroup(load(&rows->bodies[first]));
-        triples place = regroup(load(&rows->translations[first]));
-        __m256 mass = lane_up(body.a), delay = body.b, velocity = lane_down(body.c), y = place.b;
-        __m256 waiting = _mm256_cmp_ps(delay, zero, _CMP_GT_OQ);
-        __m256 restless = _mm256_or_ps(_mm256_cmp_ps(mass, zero, _CMP_NEQ_UQ),
-                                       _mm256_cmp_ps(velocity, zero, _CMP_NEQ_UQ));
-        __m256 moving =
-            _mm256_andnot_ps(waiting, _mm256_or_ps(restless, _mm256_cmp_ps(y, floor, _CMP_LT_OQ)));
-        if (!_mm256_movemask_ps(_mm256_or_ps(waiting, moving))) continue;
-        if (!rows->moved) take_columns(rows, _mm256_movemask_ps(moving));
+/* Eight rows, with their fields in the order of ROW_IN_LANE. */
+typedef struct eight {
+    triples body, places; /* By field, and as they lie. */
+    __m256 mass, delay, velocity, y;
+    __m256 waiting, moving;
+} eight;
 
-        __m256 left = delay - dt;
-        left = _mm256_andnot_ps(_mm256_cmp_ps(left, half_dt, _CMP_LT_OQ), left);
-        body.b = _mm256_blendv_ps(delay, left, waiting);
-        velocity = _mm256_blendv_ps(velocity, velocity - acceleration * mass * dt, moving);
-        body.c = lane_up(velocity);
-        store(&rows->changed[first], regroup(body));
-        if (!rows->moved) continue;
+LL__WIDE static inline eight load_eight(const ll_gravity *bodies, const ll_translation *places,
+                                        __m256 floor) {
+    const __m256 zero = _mm256_setzero_ps();
+    eight it = {regroup(load(bodies)), .places = load(places)};
+    it.mass = lane_up(it.body.a);
+    it.delay = it.body.b;
+    it.velocity = lane_down(it.body.c);
+    it.y = regroup(it.places).b;
+    it.waiting = _mm256_cmp_ps(it.delay, zero, _CMP_GT_OQ);
+    __m256 restless = _mm256_cmp_ps(_mm256_or_ps(it.mass, it.velocity), zero, _CMP_NEQ_UQ);
+    __m256 below = _mm256_cmp_ps(it.y, floor, _CMP_LT_OQ);
+    it.moving = _mm256_andnot_ps(it.waiting, _mm256_or_ps(restless, below));
+    return it;
+}
 
-        place.b = _mm256_blendv_ps(y, y + velocity * dt, moving);
-        store(&rows->moved[first], regroup(place));
-        __m256 below = _mm256_and_ps(moving, _mm256_cmp_ps(place.b, floor, _CMP_NGE_UQ));
-        for (int lanes = _mm256_movemask_ps(below); lanes; lanes &= lanes - 1) {
-            uint32_t row = first + ROW_IN_LANE[__builtin_ctz((unsigned)lanes)];
-            start_again(rows->tick, ll_view_guids(rows->view)[row], &rows->changed[row],
-                        &rows->moved[row].value.y);
-        }
+LL__WIDE static void take_wide_columns(chunk *rows, size_t count, float floor) {
+    int waiting = 0, moving = 0;
+    for (size_t first = 0; first < count && !moving; first += LL__LANES) {
+        eight it =
+            load_eight(&rows->bodies[first], &rows->translations[first], _mm256_set1_ps(floor));
+        waiting |= _mm256_movemask_ps(it.waiting);
+        moving = _mm256_movemask_ps(it.moving);
     }
-    return first;
+    if (waiting || moving) take_columns(rows, moving);
+}
+
+/* Some of eight rows, which have passed the floor. */
+typedef struct fallen {
+    uint32_t first, lanes;
+} fallen;
+
+enum { RUN_ROWS_MAX = 32 * LL__LANES };
+
+/* It calls nothing, so all stays in registers. Returns the end of the list. */
+LL__WIDE static fallen *move_eights(chunk rows, size_t first, size_t end, fallen *list) {
+    const ll_gravity_settings *settings = rows.tick->settings;
+    const __m256 dt = _mm256_set1_ps(rows.tick->dt), half_dt = dt / 2;
+    const __m256 floor = _mm256_set1_ps(settings->floor);
+    const __m256 acceleration = _mm256_set1_ps(settings->acceleration);
+    for (; first < end; first += LL__LANES) {
+        eight it = load_eight(&rows.bodies[first], &rows.translations[first], floor);
+        __m256 left = it.delay - dt;
+        left = _mm256_andnot_ps(_mm256_cmp_ps(left, half_dt, _CMP_LT_OQ), left);
+        it.body.b = _mm256_blendv_ps(it.delay, left, it.waiting);
+        __m256 velocity = it.velocity - acceleration * it.mass * dt;
+        it.body.c = lane_up(_mm256_blendv_ps(it.velocity, velocity, it.moving));
+        store(&rows.changed[first], regroup(it.body));
+        if (!rows.moved) continue;
+
+        __m256 y = it.y + velocity * dt;
+        store(&rows.moved[first], with_middle(it.places, _mm256_blendv_ps(it.y, y, it.moving)));
+        __m256 below = _mm256_and_ps(it.moving, _mm256_cmp_ps(y, floor, _CMP_NGE_UQ));
+        *list = (fallen){(uint32_t)first, (uint32_t)_mm256_movemask_ps(below)};
+        list += list->lanes != 0;
+    }
+    return list;
+}
+
+static void start_fallen_again(const chunk *rows, fallen some) {
+    for (; some.lanes; some.lanes &= some.lanes - 1) {
+        uint32_t row = some.first + ROW_IN_LANE[__builtin_ctz(some.lanes)];
+        start_again(rows->tick, ll_view_guids(rows->view)[row], &rows->changed[row],
+                    &rows->moved[row].value.y);
+    }
+}
+
+/* As plain_rows, for as many whole eights as there are. Returns how many rows that is. */
+static uint32_t wide_rows(chunk *rows, uint32_t count) {
+    count -= count % LL__LANES;
+    take_wide_columns(rows, count, ((const ll_gravity_settings *)rows->tick->settings)->floor);
+    for (uint32_t first = 0; rows->changed && first < count; first += RUN_ROWS_MAX) {
+        fallen list[RUN_ROWS_MAX / LL__LANES];
+        uint32_t end = count - first < RUN_ROWS_MAX ? count : first + RUN_ROWS_MAX;
+        for (const fallen *each = list, *last = move_eights(*rows, first, end, list); each < last;
+             each++)
+            start_fallen_again(rows, *each);
+    }
+    return count;
 }
 
 #endif
