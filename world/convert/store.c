@@ -115,12 +115,16 @@ static void index_reference(void *context, const ll_field *field, void *part) {
         index_pair(work, &work->bake->referrers, target);
 }
 
-/* Its reads of itself need no entry, since an object that changes is looked at anyway. */
+/* Its reads of itself need no entry, since an object that changes is looked at anyway. Reads of one
+ * other object, such as an ancestor's transform and then its parent, share one. */
 static void index_reads(const indexing *work, const ll__run *run) {
+    uint64_t last = 0;
     for (uint32_t i = 0; i < run->read_count; i++) {
         const ll__read *read = &ll__run_reads(run)[i];
-        bool own = read->aspect < LL__CHILDREN && ll_guid_equal(read->object, work->baked->guid);
-        if (!own) index_pair(work, &work->bake->readers, ll__key_of_read(read));
+        if (read->aspect < LL__CHILDREN && ll_guid_equal(read->object, work->baked->guid)) continue;
+        uint64_t key = ll__key_of_read(read);
+        if (key != last) index_pair(work, &work->bake->readers, key);
+        last = key;
     }
 }
 
