@@ -5,6 +5,7 @@
 #include "diff/object_merge.h"
 #include "world/base/json_write.h"
 #include "world/base/pointer.h"
+#include "world/scene/subscenes.h"
 #include "world/scene/types.h"
 
 static char *copy_text(const char *text) {
@@ -131,7 +132,8 @@ static bool describe_put(const ll_conflict *conflict, const ll_scene *scene, con
                             ll_json_put(op, "object", cJSON_Duplicate(lost, true)));
         return true;
     }
-    const ll_object *object = ll_scene_require(scene, conflict->id, error);
+    const ll_object *object =
+        ll_scene_require(scene, ll_scene_entry_guid(scene, conflict->id), error);
     if (!object) return false;
     const char *text = ll_object_text(object);
     if (!text) return ll_fail(error, LL_ERROR_CONFLICT, "\"%s\" has no entry", conflict->id);

@@ -17,6 +17,11 @@
 #include "world/scene/subscenes.h"
 #include "world/scene/types.h"
 
+const char *const ll_origin_names[] = {
+    [LL_FROM_CLIENT] = "client", [LL_FROM_UNDO] = "undo",       [LL_FROM_REDO] = "redo",
+    [LL_FROM_FILE] = "file",     [LL_FROM_JOURNAL] = "journal", NULL,
+};
+
 struct ll_link {
     ll_tap tap;
     ll_pool *pool;
@@ -402,6 +407,7 @@ bool ll_link_edit(ll_link *link, const ll_edit *request, ll_edit_result *result,
     if (edit.origin == LL_FROM_CLIENT && cJSON_GetArraySize(edit.ops) > LL_TRANSACTION_OPS_MAX)
         return ll_fail(error, LL_ERROR_LIMIT, "a transaction may have at most %d operations",
                        LL_TRANSACTION_OPS_MAX);
+    ll_scene_set_replaying(link->scene, edit.replayed);
     ll_scene_report report = {&result->created, &result->ops, &result->problems};
     bool done = edit.origin == LL_FROM_FILE
                     ? ll_scene_apply_from_file(link->scene, edit.ops, &report, error)

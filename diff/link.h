@@ -69,6 +69,8 @@ typedef enum ll_edit_origin {
     LL_FROM_JOURNAL, /* It restores what an earlier run had not saved. */
 } ll_edit_origin;
 
+extern const char *const ll_origin_names[]; /* By ll_edit_origin, and ended by NULL. */
+
 static inline const char *ll_author_or_default(const char *author) {
     return author ? author : "anonymous";
 }
@@ -81,6 +83,7 @@ typedef struct ll_edit {
     const char *label, *gesture;
     ll_edit_origin origin;
     bool dry_run;
+    bool replayed; /* From a recording, so it was allowed once. */
     /* A file that changed on disk, from the main scene's folder: what read it reconverts. Or NULL.
      */
     const char *changed_asset;

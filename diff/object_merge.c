@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "diff/override_merge.h"
 #include "world/base/hash.h"
 #include "world/base/map.h"
 #include "world/base/pointer.h"
@@ -237,6 +238,8 @@ cJSON *ll_object_merge(const cJSON *base, const cJSON *ours, const cJSON *theirs
     if (at.instance && !is_instance(merged) &&
         cJSON_GetArraySize(ll_json_member(merged, "overrides")) > 0)
         take_theirs(&at, is_instance(theirs) ? "/prefab" : "/overrides", all, merged);
+    if (is_instance(merged) && ours && theirs && ll_json_member(merged, "overrides"))
+        ll__merge_overrides(base, ours, theirs, merged, clash, context);
     ll_text_free(&at.path);
     return merged;
 }

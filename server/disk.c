@@ -33,8 +33,7 @@ ll_cause ll_cause_of(int number) {
 
 static bool fail(ll_error *error, const char *verb, const char *path, int cause) {
     if (cause == CHANGED)
-        return ll_fail(error, LL_ERROR_CONFLICT, "%s has just been changed outside; save again",
-                       path);
+        return ll_fail(error, LL_ERROR_CONFLICT, "%s has been changed outside", path);
     ll_cause known = ll_cause_of(cause);
     const char *reason = cause == OUTSIDE_ROOT  ? "it leads outside the project root (see --root)"
                          : cause == NOT_REGULAR ? "not a regular file"

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "diff/files/obstacles.h"
 #include "diff/files/scene_diff.h"
 #include "diff/files/scene_merge.h"
 #include "world/base/error.h"
@@ -125,16 +126,36 @@ static bool check_root(const intake *work, ll_error *error) {
                    old, new);
 }
 
+/* An edit like a client's, since it changes what is unsaved. Its conflicts are listed at once. */
+static bool make_way(const intake *work, const cJSON *ops) {
+    const ll_sync *sync = work->sync;
+    ll_conflicts conflicts = {0};
+    cJSON *clearing = ll__clear_obstacles(work->scene, work->number, ops, &conflicts);
+    ll_edit edit = {.ops = clearing, .author = "file", .label = work->name.text};
+    ll_edit_result result;
+    ll_error ignored;
+    bool cleared = clearing && sync->edit(sync->context, &edit, &result, &ignored);
+    if (cleared) {
+        ll_edit_result_free(&result);
+        ll_conflicts_take(sync->conflicts, &conflicts);
+    }
+    ll_conflicts_free(&conflicts);
+    cJSON_Delete(clearing);
+    return cleared;
+}
+
 static bool bring_in(intake *work, ll_error *error) {
     if (!ll_scene_text_read(&work->disk, ll__span_of(&work->disk_bytes), error)) return false;
     const ll_scene_text *wanted = merge_unsaved(work, error);
     if (!wanted || !check_root(work, error)) return false;
     cJSON *ops = ll_scene_diff_ops(&work->held, wanted, work->file.prefab);
     bool applied = run_edit(work->sync, ops, work->name.text, error);
+    bool made_way = !applied && make_way(work, ops);
+    if (made_way) applied = run_edit(work->sync, ops, work->name.text, error);
     if (applied) {
         ll_scene_file_adopt(work->scene, work->number, work->disk.source, wanted->source,
                             &work->warnings);
-        bool clashed = work->conflicts.list.count > 0;
+        bool clashed = made_way || work->conflicts.list.count > 0;
         ll_conflicts_take(work->sync->conflicts, &work->conflicts);
         if (work->sync->adopted) work->sync->adopted(work->sync->context, work->number, clashed);
     } else {

@@ -90,7 +90,7 @@ static void note_overlap(void *context, const char *path, const cJSON *before, c
 
 static bool touches(const ll_scene *scene, const ll__kept_step *kept, const char *path) {
     if (!path[0]) return true;
-    if (strcmp(path, LL__ORDER_PATH) == 0) return kept->moved;
+    if (strcmp(path, LL_PLACE_PATH) == 0) return kept->moved;
     overlap search = {path, false};
     ll__step_each_field(scene, &kept->step, note_overlap, &search);
     return search.found;

@@ -175,8 +175,8 @@ bool ll__check_order(const ll__planner *planner, const ll_step *step) {
     const ll_object *previous = ll_object_previous_in_file(object);
     uint64_t now = previous ? entry_key(previous) : 0;
     uint64_t then = step->after.previous ? ll__id_key(step->after.previous) : 0;
-    return now == then || !blame(planner, step->id, LL__ORDER_PATH) ||
-           ll__refuse(planner, "changed", step->id, LL__ORDER_PATH);
+    return now == then || !blame(planner, step->id, LL_PLACE_PATH) ||
+           ll__refuse(planner, "changed", step->id, LL_PLACE_PATH);
 }
 
 bool ll__check_emptied(const ll__planner *planner, const ll_object *root) {

@@ -4,11 +4,6 @@
 #include "world/base/pointer.h"
 #include "world/scene/subscenes.h"
 
-static const char *const ORIGINS[] = {
-    [LL_FROM_CLIENT] = "edit", [LL_FROM_UNDO] = "undo",       [LL_FROM_REDO] = "redo",
-    [LL_FROM_FILE] = "file",   [LL_FROM_JOURNAL] = "journal",
-};
-
 typedef struct page {
     const ll_scene *scene;
     ll_history_query *query;
@@ -30,7 +25,7 @@ static void write_change(const page *work, const char *id, const char *path, con
     ll_write_uint(ll_write_key(out, "tick"), edit->tick);
     if (edit->wall_ms) ll_write_uint(ll_write_key(out, "time"), edit->wall_ms);
     ll_write_string(ll_write_key(out, "author"), edit->author);
-    ll_write_string(ll_write_key(out, "origin"), ORIGINS[edit->origin]);
+    ll_write_string(ll_write_key(out, "origin"), ll_origin_names[edit->origin]);
     if (edit->label) ll_write_string(ll_write_key(out, "label"), edit->label);
     if (edit->gesture) ll_write_string(ll_write_key(out, "gesture"), edit->gesture);
     ll_write_string(ll_write_key(out, "id"), id);
@@ -99,7 +94,7 @@ static void visit_step(page *work, const ll__kept_step *kept) {
     if (!kept->moved) return;
     cJSON *before = id_or_null(step->before.previous);
     cJSON *after = id_or_null(step->after.previous);
-    offer(work, step->id, LL__ORDER_PATH, before, after);
+    offer(work, step->id, LL_PLACE_PATH, before, after);
     cJSON_Delete(before);
     cJSON_Delete(after);
 }

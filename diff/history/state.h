@@ -4,13 +4,11 @@
 
 #include <string.h>
 
+#include "diff/conflicts.h"
 #include "diff/history/history.h"
 #include "diff/object_merge.h"
 #include "world/base/map.h"
 #include "world/scene/types.h"
-
-/* Stands for an entry's place in its file, as if that were one of its fields. */
-#define LL__ORDER_PATH "/order"
 
 static inline bool ll__same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;

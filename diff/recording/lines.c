@@ -15,11 +15,6 @@ const char *const ll__line_names[LL_LINE_TYPES] = {
     "input", "play",     "call",    "module", "stream", "end",
 };
 
-const char *const ll__origin_names[] = {
-    [LL_FROM_CLIENT] = "client", [LL_FROM_UNDO] = "undo",       [LL_FROM_REDO] = "redo",
-    [LL_FROM_FILE] = "file",     [LL_FROM_JOURNAL] = "journal", NULL,
-};
-
 /* Spaces may stand anywhere in `text`. */
 static bool starts_with(const char *text, const char *end, const char *wanted) {
     for (; text < end && *wanted; text++) {
@@ -104,7 +99,7 @@ void ll__edit_members(ll_text *out, const ll_transaction *transaction) {
     ll_write_string(ll_write_key(out, "author"), edit->author);
     if (edit->label) ll_write_string(ll_write_key(out, "label"), edit->label);
     if (edit->gesture) ll_write_string(ll_write_key(out, "gesture"), edit->gesture);
-    ll_write_string(ll_write_key(out, "origin"), ll__origin_names[edit->origin]);
+    ll_write_string(ll_write_key(out, "origin"), ll_origin_names[edit->origin]);
     if (edit->changed_asset) ll_write_string(ll_write_key(out, "asset"), edit->changed_asset);
     ll_write_raw(ll_write_key(out, "ops"), ops->data, ops->size);
 }
@@ -222,14 +217,10 @@ static void write_header(ll_text *out, const ll_link *link, const ll_save *scene
 }
 
 /* The tap keeps only a hash, so the content is embedded if the disk still has the same. */
-static void write_asset(ll_text *out, const ll_host *disk, const ll_tapped_file *file,
+static void write_asset(ll_text *out, const ll_tap *tap, const ll_tapped_file *file,
                         ll_moment start) {
     ll_text content = {0};
-    ll_error ignored;
-    bool same = file->hash &&
-                (file->saved ? ll_host_read_saved(disk, file->path, &content, &ignored)
-                             : disk->read(disk->context, file->path, &content, &ignored)) &&
-                ll_hash_bytes(ll_text_string(&content), content.size) == file->hash;
+    bool same = file->hash && ll_tap_read_again(tap, file, &content);
     ll__line_begin(out, LL_LINE_FILE, start);
     ll__file_members(out, file, same ? &(ll_span){ll_text_string(&content), content.size} : NULL);
     ll__line_end(out);
@@ -243,7 +234,7 @@ void ll__write_prologue(ll_text *out, ll_link *link, const ll_save *scene, uint6
     LL_VEC_EACH (const ll_tapped_file, file, &tap->files)
         if (file->saved || !ll_scene_has_file(ll_link_scene(link), file->path) ||
             ll_import_handles(file->path))
-            write_asset(out, tap->inner, file, start);
+            write_asset(out, tap, file, start);
     LL_VEC_EACH (const ll_save_file, file, &scene->files) {
         ll__line_begin(out, LL_LINE_FILE, start);
         ll_write_string(ll_write_key(out, "path"), file->path.text);

@@ -36,7 +36,6 @@ typedef enum ll_line_type {
 } ll_line_type;
 
 extern const char *const ll__line_names[LL_LINE_TYPES];
-extern const char *const ll__origin_names[]; /* By ll_edit_origin, and ended by NULL. */
 
 typedef struct ll_moment {
     uint64_t position; /* Ticks since the start. Unlike the tick, it never goes back. */

@@ -27,10 +27,11 @@ static bool run_edit(ll_player *player, ll_link *link, const cJSON *line, ll_err
                     .author = ll_json_text(line, "author"),
                     .label = ll_json_text(line, "label"),
                     .gesture = ll_json_text(line, "gesture"),
+                    .replayed = true,
                     .changed_asset = ll_json_text(line, "asset")};
     const char *origin = ll_json_text(line, "origin");
-    for (int i = 0; origin && ll__origin_names[i]; i++)
-        if (strcmp(origin, ll__origin_names[i]) == 0) edit.origin = (ll_edit_origin)i;
+    for (int i = 0; origin && ll_origin_names[i]; i++)
+        if (strcmp(origin, ll_origin_names[i]) == 0) edit.origin = (ll_edit_origin)i;
     return apply(player, link, &edit, error);
 }
 

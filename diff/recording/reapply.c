@@ -1,12 +1,14 @@
 /* Most operations name what they change, and carry over as they are. A `put` holds a whole entry,
  * and would wipe out what is newer in it. So the recording is played alongside, to learn what each
- * `put` changed, and only that is merged in. */
+ * `put` changed, and only that is merged in. `apply` and `revert` take whatever they find, so where
+ * the scenes differ they are turned into the `put`s that they came to. */
 #include "diff/recording/reapply.h"
 
 #include <string.h>
 
 #include "diff/object_merge.h"
 #include "diff/recording/player.h"
+#include "world/scene/subscenes.h"
 #include "world/scene/types.h"
 
 typedef struct reapplying {
@@ -25,7 +27,7 @@ static cJSON *parse_entry(const char *text) {
 }
 
 static cJSON *entry_in(const ll_link *link, const char *id) {
-    const ll_object *object = ll_scene_find(ll_link_scene(link), ll_guid_parse(id));
+    const ll_object *object = ll_scene_find_entry(ll_link_scene(link), id);
     return parse_entry(object ? ll_object_text(object) : NULL);
 }
 
@@ -54,7 +56,7 @@ static void merge_put(reapplying *state, cJSON *op) {
     }
     /* The entry that it followed may be gone; that is no reason to give the edit up. */
     const char *after = ll_json_text(op, "after");
-    if (after && !ll_scene_find(ll_link_scene(target), ll_guid_parse(after)) &&
+    if (after && !ll_scene_find_entry(ll_link_scene(target), after) &&
         !ll_map_find(&state->merged, ll_hash_text(after)))
         cJSON_DeleteItemFromObjectCaseSensitive(op, "after");
     ll_map_insert(&state->merged, ll_hash_text(state->id));
@@ -85,6 +87,85 @@ static void merge_types(reapplying *state, cJSON *op) {
     ll_text_free(&id);
 }
 
+/* --- Operations that take whatever they find --- */
+
+static bool is_op(const cJSON *op, const char *name) {
+    return ll_json_text(op, "op") && strcmp(ll_json_text(op, "op"), name) == 0;
+}
+
+static bool takes_what_it_finds(const cJSON *ops) {
+    const cJSON *op = NULL;
+    cJSON_ArrayForEach (op, ops)
+        if (is_op(op, "apply") || (is_op(op, "revert") && !ll_json_member(op, "path"))) return true;
+    return false;
+}
+
+static cJSON *op_of_step(const ll_step *step) {
+    if (ll_step_is_types(step)) return ll_types_op(step->id, step->after.text, NULL);
+    cJSON *op = cJSON_CreateObject();
+    cJSON_AddStringToObject(op, "op", step->after.text ? "put" : "delete");
+    cJSON_AddStringToObject(op, "id", step->id);
+    if (!step->after.text) return op;
+    cJSON_AddStringToObject(op, "text", step->after.text);
+    const char *from = step->before.previous, *to = step->after.previous;
+    if (!step->before.text || (from && to ? strcmp(from, to) != 0 : from != to))
+        ll_json_put(op, "after", to ? cJSON_CreateString(to) : cJSON_CreateNull());
+    return op;
+}
+
+/* Tries them on the recorded scene. NULL if they fail there. */
+static cJSON *spell_out(ll_scene *recorded, const cJSON *ops) {
+    ll_text unread = {0};
+    ll_diagnostics warnings = {0};
+    ll_error ignored;
+    cJSON *plain = NULL;
+    if (ll_scene_apply(recorded, ops, &(ll_scene_report){&unread, &unread, &warnings}, &ignored)) {
+        plain = cJSON_CreateArray();
+        const ll_step *steps = NULL;
+        for (uint32_t i = 0, count = ll_scene_get_steps(recorded, &steps); i < count; i++)
+            cJSON_AddItemToArray(plain, op_of_step(&steps[i]));
+        ll_scene_rollback(recorded);
+    }
+    ll_diagnostics_free(&warnings);
+    ll_text_free(&unread);
+    return plain;
+}
+
+static uint32_t child_count(const ll_link *link, const char *id) {
+    const ll_object *object = ll_scene_find_entry(ll_link_scene(link), id);
+    return object ? ll_scene_child_count(ll_link_scene(link), object) : 0;
+}
+
+/* Whether the entries that they change are as they were. One that has changed must not go. */
+static bool finds_the_same(reapplying *state, const cJSON *plain) {
+    const ll_link *recorded = state->player->link, *target = state->desc->target;
+    bool all_same = true;
+    const cJSON *op = NULL;
+    cJSON_ArrayForEach (op, plain) {
+        if (!(state->id = ll_json_text(op, "id"))) continue;
+        cJSON *base = entry_in(recorded, state->id), *ours = entry_in(target, state->id);
+        bool deletes = is_op(op, "delete");
+        bool same = ll_json_equal(base, ours) &&
+                    !(deletes && child_count(target, state->id) > child_count(recorded, state->id));
+        if (deletes && !same) note_clash(state, "", NULL, NULL, NULL);
+        all_same &= same;
+        cJSON_Delete(base);
+        cJSON_Delete(ours);
+    }
+    return all_same;
+}
+
+static cJSON *choose_ops(reapplying *state, const cJSON *recorded) {
+    cJSON *plain = takes_what_it_finds(recorded)
+                       ? spell_out(ll_link_scene(state->player->link), recorded)
+                       : NULL;
+    if (plain && !finds_the_same(state, plain)) return plain;
+    cJSON_Delete(plain);
+    return cJSON_Duplicate(recorded, true);
+}
+
+/* --- Edits --- */
+
 static void report_misfit(reapplying *state, const ll_edit *edit) {
     if (state->report->skipped++ >= LL_REAPPLY_LISTED_MAX) return;
     ll_text *out = &state->report->misfits;
@@ -97,12 +178,11 @@ static void report_misfit(reapplying *state, const ll_edit *edit) {
 }
 
 static void carry_over(reapplying *state, const ll_edit *recorded) {
-    cJSON *ops = cJSON_Duplicate(recorded->ops, true);
     state->misfit.code = LL_OK;
+    cJSON *ops = choose_ops(state, recorded->ops);
     for (cJSON *op = cJSON_IsArray(ops) ? ops->child : NULL; op; op = op->next) {
-        const char *name = ll_json_text(op, "op");
-        if (name && strcmp(name, "put") == 0 && ll_json_text(op, "id")) merge_put(state, op);
-        if (name && strcmp(name, "declare") == 0) merge_types(state, op);
+        if (is_op(op, "put") && ll_json_text(op, "id")) merge_put(state, op);
+        if (is_op(op, "declare")) merge_types(state, op);
     }
     ll_edit edit = {.ops = ops,
                     .author = state->desc->author ? state->desc->author : recorded->author,

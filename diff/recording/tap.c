@@ -74,6 +74,14 @@ void ll_tap_init(ll_tap *tap, const ll_host *inner) {
                     .inner = inner};
 }
 
+bool ll_tap_read_again(const ll_tap *tap, const ll_tapped_file *file, ll_text *content) {
+    const ll_host *disk = tap->inner;
+    ll_error ignored;
+    return (file->saved ? ll_host_read_saved(disk, file->path, content, &ignored)
+                        : disk->read(disk->context, file->path, content, &ignored)) &&
+           ll_hash_bytes(ll_text_string(content), content->size) == file->hash;
+}
+
 void ll_tap_free(ll_tap *tap) {
     LL_VEC_EACH (ll_tapped_file, file, &tap->files)
         ll_free((char *)file->path);

@@ -31,5 +31,7 @@ typedef struct ll_tap {
 
 void ll_tap_init(ll_tap *tap, const ll_host *inner);
 void ll_tap_free(ll_tap *tap);
+/* Appends a file that was read. False if the disk no longer has what was read then. */
+bool ll_tap_read_again(const ll_tap *tap, const ll_tapped_file *file, ll_text *content);
 
 #endif

@@ -27,6 +27,12 @@ void ll_mounts_add(ll_mounts *mounts, ll_mount mount) {
     ll_vec_push(&mounts->list, mount);
 }
 
+void ll_mount_blame_section(const ll_mount *mount, uint32_t number, ll_error *error) {
+    ll_error_prepend(error, "section %u of the subscene \"%s\" does not load: ", number,
+                     ll_string_text(mount->id));
+    error->code = LL_ERROR_FILE;
+}
+
 static void free_mounts(ll_mounts *mounts) {
     LL_VEC_EACH (const ll_mount, mount, &mounts->list) {
         ll_blob_release(mount->id);
@@ -261,6 +267,24 @@ bool ll_catalog_uses(const ll_catalog *catalog, const char *path) {
         if (strcmp(ll_string_text(mount->file), name.text) == 0)
             *(mount->open ? &open : &closed) = true;
     return closed || !open;
+}
+
+static bool was_baked_from(const ll_manifest *manifest, const char *path) {
+    const cJSON *input = NULL;
+    cJSON_ArrayForEach (input, ll_json_member(manifest->json, "inputs"))
+        if (ll_json_text(input, "path") && strcmp(ll_json_text(input, "path"), path) == 0)
+            return true;
+    return false;
+}
+
+const ll_mount *ll_catalog_user(const ll_catalog *catalog, const char *path) {
+    ll_path name;
+    ll_path_relative(&name, ll_scene_folder(catalog->scene), path);
+    LL_VEC_EACH (const ll_mount, mount, &catalog->mounts.list)
+        if (strcmp(ll_string_text(mount->file), name.text) == 0 ||
+            (mount->manifest && was_baked_from(mount->manifest, path)))
+            return mount;
+    return NULL;
 }
 
 /* One that has no place in a file is pinned on the object that names the file. */

@@ -47,9 +47,13 @@ void ll_catalog_free(ll_catalog *catalog);
 
 const ll_mount *ll_mounts_find(const ll_mounts *mounts, ll_guid holder); /* Or NULL. */
 void ll_mounts_add(ll_mounts *mounts, ll_mount mount);                   /* Takes its counts. */
+/* Makes the error say which section it keeps from loading. */
+void ll_mount_blame_section(const ll_mount *mount, uint32_t number, ll_error *error);
 uint32_t ll_catalog_needs(void *catalog, ll_guid holder, const ll_guid **needs); /* For the bake. */
 /* Whether a closed subscene may rest on the file at `path`, from the project root. */
 bool ll_catalog_uses(const ll_catalog *catalog, const char *path);
+/* A subscene whose own file that is, or which is closed and was baked from it; or NULL. */
+const ll_mount *ll_catalog_user(const ll_catalog *catalog, const char *path);
 /* Of them all; or, if it is staged, of those that the transaction has changed. */
 void ll_catalog_problems(const ll_catalog *catalog, ll_diagnostics *problems);
 /* One of a closed subscene's files. If the cache has lost it, the subscene is baked again. */

@@ -87,9 +87,7 @@ void ll__failure_forget(ll_streamer *streamer, ll_guid section) {
 }
 
 static void note_failure(ll_streamer *streamer, const ll__section *section, ll_error *error) {
-    ll_error_prepend(error, "section %u of the subscene \"%s\" does not load: ", section->number,
-                     ll_string_text(section->mount->id));
-    error->code = LL_ERROR_FILE;
+    ll_mount_blame_section(section->mount, section->number, error);
     ll__failure_forget(streamer, section->guid);
     if (streamer->failures.count < LL_DIAGNOSTICS_MAX)
         ll_vec_push(&streamer->failures, (ll__failure){section->guid, *error});

@@ -148,14 +148,18 @@ static ll_image *open_copy(const ll_text *file, const ll_schema *schema, ll_erro
     return ll_image_open(&copy, schema, error);
 }
 
+static bool read_section(const ll_catalog *catalog, uint64_t key, ll_text *file, ll_error *error) {
+    const ll_depot *depot = &catalog->oven.depot;
+    if (!ll_depot_get(depot, LL_BAKED_SECTION, key, file, error)) return false;
+    ll_image *image = open_copy(file, catalog->oven.registry->schema, error);
+    ll_image_close(image);
+    return image || ll_store_blame(depot->store, LL_BAKED_SECTION, key, error);
+}
+
 static bool read_main(ll_catalog *catalog, const cJSON *package, ll_text *main, ll_error *error) {
     const cJSON *sections = ll_json_member(ll_json_member(package, "main"), "sections");
     uint64_t key = ll_json_hash(ll_json_member(cJSON_GetArrayItem(sections, 0), "file"));
-    const ll_depot *depot = &catalog->oven.depot;
-    if (!ll_depot_get(depot, LL_BAKED_SECTION, key, main, error)) return false;
-    ll_image *image = open_copy(main, catalog->oven.registry->schema, error);
-    ll_image_close(image);
-    return image || ll_store_blame(depot->store, LL_BAKED_SECTION, key, error);
+    return read_section(catalog, key, main, error);
 }
 
 bool ll_package_open(ll_catalog *catalog, const char *path, ll_text *main, ll_error *error) {
@@ -174,6 +178,20 @@ bool ll_package_open(ll_catalog *catalog, const char *path, ll_text *main, ll_er
     error->path[0] = '\0';
     ll_error_prepend(error, "the baked scene does not open: ");
     return ll_error_in_file(error, path);
+}
+
+void ll_package_check(const ll_catalog *catalog, ll_diagnostics *problems) {
+    LL_VEC_EACH (const ll_mount, mount, &catalog->mounts.list) {
+        LL_VEC_EACH (const ll_outline, section, &mount->manifest->sections) {
+            ll_text file = {0};
+            ll_error error;
+            if (!read_section(catalog, section->file, &file, &error)) {
+                ll_mount_blame_section(mount, section->number, &error);
+                ll_diagnostics_add(problems, LL_ERROR, NULL, &error);
+            }
+            ll_text_free(&file);
+        }
+    }
 }
 
 static void insert(void *world, const ll_batch *batch) {

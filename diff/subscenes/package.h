@@ -23,6 +23,8 @@ bool ll_package_write(ll_catalog *catalog, const ll_bake *bake, const ll_section
 
 /* Fills a catalog that has no mounts, and declares the types. *main is the main scene's image. */
 bool ll_package_open(ll_catalog *catalog, const char *path, ll_text *main, ll_error *error);
+/* Reads every subscene's sections, and adds an error for each that would not load. */
+void ll_package_check(const ll_catalog *catalog, ll_diagnostics *problems);
 /* Adds the main scene's entities. */
 void ll_package_fill(const ll_text *main, ll_world *world);
 

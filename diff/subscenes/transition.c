@@ -85,7 +85,10 @@ static void take_old_sides(transition *work) {
     ll__sections sections = ll__sections_survey(streamer, work->before);
     LL_VEC_EACH (ll__section, section, &sections) {
         const ll_mount *old = section->mount, *new = ll_mounts_find(work->after, old->holder);
-        if (same_source(old, new) && !old->open) continue;
+        /* A file that is mended to what it was brings no new bake, but can be baked again. */
+        bool mended =
+            section->state.state == LL_SECTION_FAILED && old->faults && new && !new->faults;
+        if (same_source(old, new) && !old->open && !mended) continue;
         if (!new && !old->open) ll__section_unload(streamer, section, UINT32_MAX);
         finish(streamer, section);
         ll__flight_drop(streamer, section->guid);

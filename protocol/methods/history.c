@@ -143,7 +143,7 @@ static const ll_shape CHANGE[] = {
     {LL_REQUIRED("tick", COUNT, "The tick at which it was made.")},
     {LL_OPTIONAL("time", COUNT, "The server's clock then, in milliseconds since 1970.")},
     {LL_REQUIRED("author", STRING, "Who made it.")},
-    {LL_REQUIRED("origin", STRING, "One of edit, undo, redo, file and journal.")},
+    {LL_REQUIRED("origin", STRING, "One of client, undo, redo, file and journal.")},
     {LL_OPTIONAL("label", STRING, "The edit's label.")},
     {LL_OPTIONAL("gesture", STRING, "The edit's gesture.")},
     {LL_REQUIRED("id", STRING, "The object.")},

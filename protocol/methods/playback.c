@@ -1,4 +1,5 @@
 /* Opening a recording, moving about in it, and leaving it. */
+#include "protocol/files.h"
 #include "protocol/methods/record.h"
 #include "protocol/methods/shapes.h"
 #include "protocol/methods/table.h"
@@ -108,6 +109,7 @@ static bool open_past(ll_call *call) {
     ll_service *service = call->service;
     if (service->playback.active)
         return ll_fail(&call->error, LL_ERROR_CONFLICT, "a recording is being played already");
+    ll__files_catch_up(service);
     ll_text text = {0};
     ll_recording_totals totals;
     if (!ll_recorder_write(&service->recorder, UINT64_MAX, &text, &totals, &call->error) ||

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "diff/recording/reapply.h"
+#include "protocol/files.h"
 #include "protocol/methods/scene_edit.h"
 #include "protocol/methods/table.h"
 #include "protocol/streams/streams.h"
@@ -93,7 +94,16 @@ bool ll_service_record(ll_service *service, const char *path, ll_error *error) {
            ll_recorder_start(&service->recorder, path, error);
 }
 
+/* The call may have waited for a save, and a replay begun meanwhile. */
+static bool catch_up(ll_call *call) {
+    if (!ll__playback_require_live(call->service, &call->error)) return false;
+    ll__files_catch_up(call->service);
+    return true;
+}
+
 static bool record_start(ll_call *call) {
+    if (call->service->saving) return ll__call_wait(call, record_start);
+    if (!catch_up(call)) return false;
     ll_path path;
     if (!resolve_new_path(call, &path) ||
         !ll_service_record(call->service, path.text, &call->error))
@@ -110,6 +120,8 @@ static bool record_stop(ll_call *call) {
 }
 
 static bool record_save(ll_call *call) {
+    if (call->service->saving) return ll__call_wait(call, record_save);
+    if (!catch_up(call)) return false;
     ll_path path;
     ll_recording_totals totals;
     if (!resolve_new_path(call, &path) ||
@@ -169,6 +181,8 @@ bool ll__record_rewind(ll_call *call, const ll_rewind *rewind) {
 
 static bool record_rewind(ll_call *call) {
     ll_service *service = call->service;
+    if (service->saving) return ll__call_wait(call, record_rewind);
+    if (!catch_up(call)) return false;
     ll_rewind rewind;
     bool done = ll_recorder_plan_rewind(&service->recorder, ll__param_count(call, "ticks", 0),
                                         &rewind, &call->error) &&

@@ -63,6 +63,10 @@ void ll_service_saved(ll_service *service, uint32_t written, const ll_error *err
 
 static bool await_files(ll_call *call) {
     if (call->service->saver == call) return ll__call_wait(call, await_files);
+    if (call->error.code == LL_ERROR_CONFLICT)
+        ll_error_append(&call->error, ll_service_is_from_recording(call->service)
+                                          ? " since the recording; choose another path"
+                                          : " just now; save again");
     return call->error.code == LL_OK ? ll__call_await_streams(call) : blame_path(call);
 }
 
@@ -70,11 +74,13 @@ static bool save_in_turn(ll_call *call) {
     ll_service *service = call->service;
     if (!check_same_scene(call)) return false;
     if (service->saving) return ll__call_wait(call, save_in_turn);
-    if (!ll__files_before_save(service, ll__param_text(call, "path"), &call->error))
+    const char *path = ll__param_text(call, "path");
+    bool may_replace = !cJSON_IsFalse(ll_json_member(call->params, "replace"));
+    if ((path && !ll__files_check_copy(service, path, may_replace, &call->error)) ||
+        !ll__files_before_save(service, path, &call->error))
         return blame_path(call);
     service->save = (ll_save){0};
-    if (!ll_save_prepare(ll_link_scene(service->link), ll__param_text(call, "path"), &service->save,
-                         &call->error))
+    if (!ll_save_prepare(ll_link_scene(service->link), path, &service->save, &call->error))
         return blame_path(call);
 
     ll_text *out = &call->result;
@@ -162,6 +168,7 @@ static const ll_shape PROBLEMS[] = {
 
 static const ll_shape SAVE_PARAMS[] = {
     {LL_OPTIONAL("path", STRING, "A new file for the main scene, from its folder.")},
+    {LL_OPTIONAL("replace", BOOL, "False refuses a path at which there is a file already.")},
     {0},
 };
 

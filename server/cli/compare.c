@@ -85,7 +85,7 @@ static void print_difference(void *context, const char *id, const char *path, co
     ll_text line = {0};
     if (differences->json) {
         ll_write_begin_object(&line);
-        ll_write_string(ll_write_key(&line, "id"), id[0] ? id : NULL);
+        ll_write_string(ll_write_key(&line, "id"), id);
         ll_write_string(ll_write_key(&line, "path"), path);
         if (before) ll_write_json(ll_write_key(&line, "old"), before);
         if (after) ll_write_json(ll_write_key(&line, "new"), after);

@@ -1,5 +1,6 @@
 #include "server/cli/project.h"
 
+#include "diff/subscenes/package.h"
 #include "server/cli/terminal.h"
 
 bool ll_locate(const char *typed, char absolute[PATH_MAX]) {
@@ -50,6 +51,7 @@ ll_link *ll_project_load_telling(const ll_project *project, const ll_module_buil
     if (link) {
         ll_diagnostics_free(&problems); /* The link lists them all. */
         ll_link_problems(link, &problems);
+        if (ll_link_catalog(link)->shipped) ll_package_check(ll_link_catalog(link), &problems);
     }
     if (ll_project_report(project, &problems, stream)) return link;
     if (link) ll_link_close(link);

@@ -89,7 +89,7 @@ ll_game *ll__game_begin(const ll_game_desc *desc, ll_error *error) {
                                 .threads = desc->threads,
                                 .seed = desc->seed,
                                 .sections = &game->project.sections.store};
-    ll_project_show_progress(&game->project, desc->report, desc->context);
+    ll_project_show_progress(&game->project, desc->progress, desc->context);
     game->link.progress = ll_project_bake_progress(&game->project);
     game->report = desc->report;
     game->context = desc->context;

@@ -25,7 +25,7 @@ test("an undone delete saves the file as it was, and the history has both", asyn
     changes.map((change) => [change.origin, change.old, change.new]),
     [
       ["undo", undefined, objects[1]],
-      ["edit", objects[1], undefined],
+      ["client", objects[1], undefined],
     ],
   );
   assert.ok(Math.abs(changes[0].time - began) < 600_000);

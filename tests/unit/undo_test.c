@@ -265,7 +265,7 @@ static void a_cycle_or_a_later_reordering_conflicts(void **state) {
     assert_conflict(client, "cycle");
     edit(client, "ann", MOVE("post", "null, 'before': 'rock'"));
     edit(client, "bob", MOVE("post", "null"));
-    assert_conflict(client, "/order");
+    assert_conflict(client, "/$after");
 }
 
 static void a_prefabs_object_stays_while_another_overrides_it(void **state) {

@@ -84,6 +84,7 @@ static void note_style(ll_document *document, bool has_objects) {
         ll_text_printf(&document->closing, "%s  ", newline);
     }
     const char *last_line = strrchr(ll_text_string(&document->opening), '\n');
+    document->line_ends = LL__ENDS_UNKNOWN;
     document->newline = last_line ? newline : "";
     ll_text_add(&document->indent, last_line ? last_line + 1 : "");
     ll_text_printf(&document->usual_gap, ",%s%s", document->newline,

@@ -54,3 +54,28 @@ void ll__format_record(const ll_document *document, const cJSON *record, ll_text
     }
     ll_text_char(out, '}');
 }
+
+static bool has_other_line_end(const char *text, const char *newline) {
+    for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
+        if ((at > text && at[-1] == '\r') != (newline[0] == '\r')) return true;
+    return false;
+}
+
+static bool has_one_line_end(ll_document *document) {
+    if (document->line_ends == LL__ENDS_UNKNOWN)
+        document->line_ends =
+            has_other_line_end(ll_text_string(&document->source), document->newline)
+                ? LL__ENDS_MIXED
+                : LL__ENDS_ALIKE;
+    return document->line_ends == LL__ENDS_ALIKE;
+}
+
+void ll__format_line_ends(ll_document *document, const char *text, ll_text *out) {
+    bool converts = document->newline[0] && has_other_line_end(text, document->newline) &&
+                    has_one_line_end(document);
+    for (const char *end; converts && (end = strchr(text, '\n')); text = end + 1) {
+        ll_text_append(out, text, (size_t)(end - text) - (end > text && end[-1] == '\r'));
+        ll_text_add(out, document->newline);
+    }
+    ll_text_add(out, text);
+}

@@ -92,6 +92,7 @@ struct ll_document {
     ll_text head, opening, closing, tail, usual_gap;
     const char *newline; /* "" if the file is minified. */
     ll_text indent;
+    enum { LL__ENDS_UNKNOWN, LL__ENDS_ALIKE, LL__ENDS_MIXED } line_ends; /* In `source`. */
 
     ll_error fault;          /* Why it is broken. */
     ll_diagnostics warnings; /* About the file, not any object. */
@@ -136,6 +137,7 @@ struct ll_scene {
     bool refuses_misfits;        /* New ones, in the operations being applied. */
     bool too_deep;
     bool from_file; /* The operations being applied say what a file holds already. */
+    bool replaying;
 
     /* While the scene loads: components by their hash, for equal ones to share. */
     const ll_authored *recent_components[LL__RECENT_COMPONENTS];
@@ -412,6 +414,10 @@ void ll__document_write(const ll_scene *scene, const ll_document *document, cons
 
 /* Writes a record in the house style, with the document's indentation and line ends. */
 void ll__format_record(const ll_document *document, const cJSON *record, ll_text *out);
+
+/* Appends text that is meant for the file. Unless the file mixes them, it gets the file's line
+ * ends: they may have changed since the text was last in it. */
+void ll__format_line_ends(ll_document *document, const char *text, ll_text *out);
 
 /* --- problems.c --- */
 

@@ -117,7 +117,11 @@ static bool put_new(ll__op *op, ll_document *document, const cJSON *record, cons
     if (!ll__record_put(op->scene, document, NULL, record, text, position, error)) return false;
     const char *gap = ll_json_text(op->json, "gap");
     ll_object *object = (ll_object *)ll_scene_find_entry(op->scene, ll_json_text(op->json, "id"));
-    if (gap && object) object->record.gap = ll_blob_make(op->scene->pool, gap, strlen(gap));
+    if (!gap || !object) return true;
+    ll_text fitted = {0};
+    ll__format_line_ends(document, gap, &fitted);
+    object->record.gap = ll_blob_make(op->scene->pool, fitted.data, fitted.size);
+    ll_text_free(&fitted);
     return true;
 }
 

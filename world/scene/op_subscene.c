@@ -76,9 +76,13 @@ bool ll__op_close(ll__op *op, ll_error *error) {
     return ll_error_at(error, "/id");
 }
 
-/* By its text too: the edits may have been undone, and a replay is told of no saves. */
+void ll_scene_set_replaying(ll_scene *scene, bool replaying) {
+    scene->replaying = replaying;
+}
+
+/* By its text too: the edits may have been undone, or saved before a replay was branched from. */
 static bool is_saved(const ll_scene *scene, const ll_document *document) {
-    if (document->edits == document->saved_edits) return true;
+    if (scene->replaying || document->edits == document->saved_edits) return true;
     ll_text held = {0}, saved = {0};
     ll_error ignored;
     ll__document_write(scene, document, document->path.text, &held);

@@ -14,7 +14,7 @@ typedef struct transplant {
     ll_object *instance; /* The root itself, when the prefab is new. */
     ll_document *prefab;
     LL_VEC(ll_object *) records; /* Depth first. */
-    ll_map moved;                /* By the hash of their ids. */
+    ll_map moved;                /* From the hash of each one's id to its GUID's owner. */
     cJSON *overrides;
     const char *member; /* The key of the overrides for the JSON in hand. */
     ll_text path;
@@ -25,7 +25,8 @@ static void collect(transplant *work) {
         ll__id id;
         if (ll__instance_of(each)) continue;
         ll_vec_push(&work->records, (ll_object *)each);
-        ll_map_insert(&work->moved, ll_hash_text(ll__local_id(work->scene, each, &id)));
+        ll_map_insert(&work->moved, ll_hash_text(ll__local_id(work->scene, each, &id)))->number =
+            each->guid.owner;
     }
     work->overrides = cJSON_CreateObject();
 }
@@ -52,14 +53,6 @@ static bool spell_inward(const transplant *work, const char *id, ll_text *out) {
 
 static void rename_inward(const ll__rewriter *rewriter, const char *id, ll_text *out) {
     spell_inward(rewriter->context, id, out);
-}
-
-static void rename_to_member(const ll__rewriter *rewriter, const char *id, ll_text *out) {
-    const transplant *work = rewriter->context;
-    if (is_moved(work, id))
-        ll__id_through_instance(work->scene, work->instance, id, out);
-    else
-        ll_text_add(out, id);
 }
 
 /* --- References that lead outside --- */
@@ -132,9 +125,10 @@ static void turn_inward(transplant *work, const ll_object *object, cJSON *record
     ll__rewrite_object(&rewriter, record);
 }
 
-static bool insert_records(transplant *work, uint32_t first, ll_error *error) {
-    bool inserted = true;
-    for (uint32_t i = first; inserted && i < work->records.count; i++) {
+/* The records from the one numbered `first`, as the prefab is to have them. */
+static cJSON *pack_records(transplant *work, uint32_t first) {
+    cJSON *records = cJSON_CreateArray();
+    for (uint32_t i = first; i < work->records.count; i++) {
         const ll_object *object = work->records.items[i];
         ll__id id;
         cJSON *record = ll__record_parse(object);
@@ -142,11 +136,17 @@ static bool insert_records(transplant *work, uint32_t first, ll_error *error) {
             ll_json_put(record, "parent",
                         cJSON_CreateString(ll__local_id(work->scene, object->parent, &id)));
         turn_inward(work, object, record);
-        inserted = ll__record_insert(work->scene, work->prefab, record,
-                                     (ll__position){work->prefab->last, NULL}, error) != NULL;
-        cJSON_Delete(record);
+        cJSON_AddItemToArray(records, record);
     }
-    return inserted;
+    return records;
+}
+
+static bool insert_records(const transplant *work, const cJSON *records, ll_error *error) {
+    for (const cJSON *record = records->child; record; record = record->next)
+        if (!ll__record_insert(work->scene, work->prefab, record,
+                               (ll__position){work->prefab->last, NULL}, error))
+            return false;
+    return true;
 }
 
 static void add_overrides(const transplant *work, cJSON *record) {
@@ -157,44 +157,19 @@ static void add_overrides(const transplant *work, cJSON *record) {
     }
 }
 
-static bool rename_in(transplant *work, ll_object *holder, ll_error *error) {
-    cJSON *record = ll__record_parse(holder);
-    ll__rewriter rewriter = {work->scene, work, .rename = rename_to_member};
-    bool renamed = !ll__rewrite_object(&rewriter, record) ||
-                   ll__record_replace(work->scene, holder, record, NULL, error);
-    cJSON_Delete(record);
-    return renamed;
-}
-
-/* The main scene has an index of who refers to whom; a prefab is simply read through. */
-static bool rename_references(transplant *work, ll_error *error) {
-    ll_scene *scene = work->scene;
-    ll_document *document = work->instance->document;
-    LL_VEC(ll_object *) holders = {0};
-    for (ll_object *each = document->is_prefab ? document->first : NULL; each;
-         each = each->record.next)
-        ll_vec_push(&holders, each);
-    LL_MAP_EACH (moved, &work->moved) {
-        LL_MAP_EACH (entry, ll_index_get(&scene->referrers, document->is_prefab ? 0 : moved->key)) {
-            ll_vec_push(&holders, ll__find(scene, (ll_guid){entry->key, 0}));
-        }
-    }
-    ll_map done = {0};
-    bool renamed = true;
-    for (uint32_t i = 0; renamed && i < holders.count; i++)
-        if (ll_map_insert(&done, ll_guid_key(holders.items[i]->guid))->number++ == 0)
-            renamed = rename_in(work, holders.items[i], error);
-    ll_map_free(&done);
-    ll_vec_free(&holders);
-    return renamed;
+static bool follow_move(const transplant *work, ll_error *error) {
+    return ll__follow_transplant(work->scene, work->instance, &work->moved, error);
 }
 
 bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error) {
     ll_object *instance = ll__holder(child->parent);
     transplant work = {scene, child, instance, .prefab = ll__source_of(instance)->document};
     collect(&work);
-    bool moved = insert_records(&work, 0, error) && ll__delete(scene, child, error) &&
-                 rename_references(&work, error);
+    /* The child leaves first, since a variant and its base may not have an id in common. */
+    cJSON *records = pack_records(&work, 0);
+    bool moved = ll__delete(scene, child, error) && insert_records(&work, records, error) &&
+                 follow_move(&work, error);
+    cJSON_Delete(records);
     if (moved) {
         cJSON *record = ll__record_parse(instance);
         add_overrides(&work, record);
@@ -267,11 +242,14 @@ static bool fill_prefab(transplant *work, ll_error *error) {
     cJSON *root = ll__record_parse(work->root);
     cJSON *instance = split_root(work, root);
     turn_inward(work, work->root, root);
+    cJSON *records = pack_records(work, 1);
     bool filled = ll__record_replace(scene, work->prefab->first, root, NULL, error) &&
-                  insert_records(work, 1, error) && ll__delete_below(scene, work->root, error);
+                  insert_records(work, records, error) &&
+                  ll__delete_below(scene, work->root, error);
     add_overrides(work, instance);
     filled = filled && ll__record_replace(scene, work->root, instance, NULL, error) &&
-             rename_references(work, error);
+             follow_move(work, error);
+    cJSON_Delete(records);
     cJSON_Delete(root);
     cJSON_Delete(instance);
     return filled;

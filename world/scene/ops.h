@@ -96,4 +96,11 @@ bool ll__op_make_prefab(ll__op *op, ll_error *error);
 /* Moves a child that was added to an instance, with its subtree, into the instance's prefab. */
 bool ll__apply_added_child(ll_scene *scene, ll_object *child, ll_error *error);
 
+/* --- follow_transplant.c --- */
+
+/* Renames, in every open file, what has become `instance`'s members. `moved` leads from the hash
+ * of the id that each had in its file to the owner in the GUID that it had. */
+bool ll__follow_transplant(ll_scene *scene, const ll_object *instance, const ll_map *moved,
+                           ll_error *error);
+
 #endif

@@ -52,6 +52,19 @@ static void add_file(const ll_scene *scene, ll_document *document, const ll_path
     document->being_saved = true;
 }
 
+static bool is_new_prefab(const ll_document *document) {
+    return document->is_prefab && !document->on_disk;
+}
+
+/* A copy of the scene would not load without it: it is new, or only a recording has it. */
+static bool is_held_here_alone(const ll_scene *scene, const ll_document *document) {
+    const ll_host *host = scene->host, *disk = ll_host_plain(host);
+    const char *path = document->save_path.text;
+    if (!*path || document->read_only || disk->exists(disk->context, path)) return false;
+    return is_new_prefab(document) ? !ll__document_vacant(scene, document)
+                                   : host->exists(host->context, path);
+}
+
 static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, ll_error *error) {
     ll_path path;
     if (!ll_path_resolve_new(&path, ll_scene_folder(scene), relative, error)) return false;
@@ -65,12 +78,13 @@ static bool prepare_copy(ll_scene *scene, const char *relative, ll_save *save, l
         scene->host->exists(scene->host->context, path.text))
         return ll_fail(error, LL_ERROR_FILE,
                        "\"%s\" exists, and only a NAME.scene.json may be written over", relative);
+    for (uint32_t i = scene->documents.count; i-- > 1;) {
+        ll_document *document = scene->documents.items[i];
+        if (is_held_here_alone(scene, document))
+            add_file(scene, document, &document->save_path, save);
+    }
     add_file(scene, scene->documents.items[0], &path, save);
     return true;
-}
-
-static bool is_new_prefab(const ll_document *document) {
-    return document->is_prefab && !document->on_disk;
 }
 
 static void add_if_edited(const ll_scene *scene, ll_document *document, ll_save *save) {

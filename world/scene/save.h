@@ -20,8 +20,8 @@ typedef struct ll_save {
 } ll_save;
 
 /* Without `path`, every edited file. With one (from the main scene's folder, ending in
- * ".scene.json"), a copy of the main scene goes there; an imported scene, which has no file of its
- * own, is saved there from then on. */
+ * ".scene.json"), a copy of the main scene goes there, after the prefabs that no file has yet; an
+ * imported scene, which has no file of its own, is saved there from then on. */
 bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error *error);
 /* Marks the first `written` files as saved, and frees the save. One save at a time. */
 void ll_save_finish(ll_scene *scene, ll_save *save, uint32_t written);

@@ -48,6 +48,8 @@ bool ll_scene_open_alone(ll_scene *scene, const char *file, const char *holder, 
 bool ll_scene_open_template(ll_scene *scene, const char *guid, ll_error *error);
 /* Reads components again whose types have just been declared. */
 bool ll_scene_apply_types(ll_scene *scene, ll_error *error);
+/* A replay is told of no saves, so in one a subscene closes whatever its edits. */
+void ll_scene_set_replaying(ll_scene *scene, bool replaying);
 /* Counts an object among what the open transaction has changed. */
 void ll_scene_touch(ll_scene *scene, ll_guid guid);
 

@@ -172,8 +172,10 @@ static void move_in_file(ll_object *object, ll_object *previous) {
 static bool write_record(ll_scene *scene, ll_object *object, const cJSON *record, const char *exact,
                          const ll__position *position, ll_error *error) {
     ll_text text = {0};
-    if (exact)
+    if (exact && scene->from_file)
         ll_text_add(&text, exact);
+    else if (exact)
+        ll__format_line_ends(object->document, exact, &text);
     else
         ll__format_record(object->document, record, &text);
     bool is_new = !object->record.text;

@@ -22,7 +22,7 @@ export function valueAt(root: unknown, path: string): Json | undefined {
 
 /** `/components/Transform/position/0` is `Transform.position[0]`. */
 export function spellPath(path: string): string {
-  if (path === "/$after" || path === "/order") return "comes after";
+  if (path === "/$after") return "comes after";
   return segmentsOf(path.replace(/^\/components(?=\/)/, ""))
     .map((segment, at) => (/^\d+$/.test(segment) ? `[${segment}]` : at ? `.${segment}` : segment))
     .join("");

@@ -66,12 +66,12 @@ export async function assetUrl(path: string): Promise<string> {
   return new URL(`assets/${segments.map(encodeURIComponent).join("/")}`, location.href).href;
 }
 
-export async function save(path?: string): Promise<void> {
+export async function save(path?: string, replace?: boolean): Promise<void> {
   if (path === undefined && info.value?.imported) {
     askingForPath.value = true;
     return;
   }
-  const { written } = await client.call("scene.save", { path });
+  const { written } = await client.call("scene.save", { path, replace });
   notify("info", written.length > 0 ? `Saved ${written.join(", ")}` : "Nothing to save");
   refreshInfo().catch(reportRead);
 }

@@ -32,7 +32,9 @@ typedef struct ll_game_desc {
     /* A tick waits for the sections that are wanted to be read, so every run is the same. It has
      * no effect with a server. */
     bool waits_for_sections;
-    LL_RESERVED(14);
+    /* Hears how a long import or bake is getting on, about once a second. It gets `context`. */
+    ll_report_fn *progress;
+    LL_RESERVED(13);
 } ll_game_desc;
 
 /* Loads and converts the scene; the desc is copied. An object that fails to convert is reported,

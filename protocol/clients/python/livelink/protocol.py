@@ -444,6 +444,7 @@ SceneProblemsResult = TypedDict("SceneProblemsResult", {
 
 SceneSaveParams = TypedDict("SceneSaveParams", {
     "path": NotRequired[str],
+    "replace": NotRequired[bool],
 })
 
 SceneSaveResult = TypedDict("SceneSaveResult", {

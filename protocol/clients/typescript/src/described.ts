@@ -248,6 +248,7 @@ export interface DescribedMethods {
   "scene.save": [
     {
       path?: string;
+      replace?: boolean;
     },
     {
       written: Array<string>;

@@ -1,6 +1,8 @@
+import { ErrorCode } from "@livelink/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../lib/text";
+import { hasCode } from "../../state/notices";
 import { askingForPath, info, save } from "../../state/scene";
 import { Dialog } from "../../ui/Dialog";
 import { Alert } from "../common/parts";
@@ -11,13 +13,18 @@ export function SaveDialog(): JSX.Element {
   const stem = source.replace(/(\.scene)?\.[^.]*$/, "");
   const [path, setPath] = useState(`${stem}${imported ? "" : "-copy"}.scene.json`);
   const [refusal, setRefusal] = useState<string | null>(null);
+  // The path that was refused for having a file already. Saving there again replaces it.
+  const [taken, setTaken] = useState<string | null>(null);
 
   const close = (): void => {
     askingForPath.value = false;
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    save(path).then(close, (error) => setRefusal(messageOf(error)));
+    save(path, path === taken).then(close, (error) => {
+      setRefusal(messageOf(error));
+      setTaken(hasCode(error, ErrorCode.Conflict) ? path : null);
+    });
   };
 
   return (
@@ -41,7 +48,7 @@ export function SaveDialog(): JSX.Element {
             Cancel
           </button>
           <button type="submit" class="button primary">
-            Save
+            {path === taken ? "Replace" : "Save"}
           </button>
         </footer>
       </form>
