@@ -312,3 +312,56 @@ test("git checkout switches the scene and its prefabs, and back", async (t) => {
     assert.equal((await s.info()).unsaved, false);
   }
 });
+
+test("a position and one of its axes clash, though they are different overrides", async (t) => {
+  const instance = (gun) => ({ id: "e", prefab: "e.scene.json", overrides: gun && { gun } });
+  const s = await open(t, {
+    objects: [instance()],
+    files: { "e.scene.json": scene([{ id: "root" }, { id: "gun", parent: "root" }]) },
+  });
+  await s.set("e/gun", `${POSITION}/1`, 2);
+  s.replace(scene([instance({ [POSITION]: [7, 8, 9] })]));
+  await s.changed();
+  assert.deepEqual((await s.live("e/gun")).Translation.value, [7, 8, 9]);
+  const { conflicts } = await s.client.call("scene.conflicts");
+  assert.deepEqual(
+    conflicts.map(({ lost }) => lost),
+    [2],
+  );
+  await s.client.call("scene.resolve", { conflict: 1, take: "lost" });
+  assert.deepEqual((await s.live("e/gun")).Translation.value, [7, 2, 9]);
+});
+
+test("an unsaved instance that would close a cycle gives way to the disk", async (t) => {
+  const holding = (id, prefab) => ({ id, parent: "root", prefab });
+  const s = await open(t, {
+    objects: ["a", "b"].map((id) => ({ id, prefab: `${id}.scene.json` })),
+    files: Object.fromEntries([..."abc"].map((id) => [`${id}.scene.json`, scene([{ id: "root" }])])),
+  });
+  const create = (id, prefab) => ({ op: "create", id, parent: "a.scene.json:root", prefab });
+  await s.client.call("scene.edit", {
+    ops: [create("inner", "b.scene.json"), create("harmless", "c.scene.json")],
+  });
+  s.replace(scene([{ id: "root" }, holding("outer", "a.scene.json")]), "b.scene.json");
+  await until(() => s.live("b/outer/harmless").catch(() => null));
+  assert.deepEqual(await s.problems(), []);
+  const { conflicts } = await s.client.call("scene.conflicts");
+  assert.deepEqual(
+    conflicts.map(({ id, file, lost }) => [id, file, lost.prefab]),
+    [["a.scene.json:inner", "a.scene.json", "b.scene.json"]],
+  );
+  assert.deepEqual(await s.client.call("scene.save"), { written: ["a.scene.json"] });
+});
+
+test("an undo after the file's line ends have changed does not mix them", async (t) => {
+  const objects = [at("a", [1, 2, 3]), at("b", [4, 5, 6]), at("c", [7, 8, 9])];
+  const s = await open(t, { objects });
+  await s.client.call("scene.edit", { ops: [{ op: "delete", id: "b" }] });
+  await s.client.call("scene.save");
+  s.replace(s.read().replace('"a"', '"z"').replaceAll("\n", "\r\n"));
+  await s.changed();
+  await s.client.call("scene.undo");
+  await s.client.call("scene.save");
+  assert.equal(JSON.parse(s.read()).objects.length, 3);
+  assert.doesNotMatch(s.read(), /[^\r]\n/);
+});

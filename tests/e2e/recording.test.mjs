@@ -269,3 +269,34 @@ test("a recording's edits carry over to a newer scene, or are reported", async (
   const { name, components } = await server.call("scene.get", { id: "ball" });
   assert.deepEqual([name, components.Spin.speed], ["Newer", 5]);
 });
+
+test("a recorded apply or revert takes only the overrides that it took then", async (t) => {
+  const instance = (tail) => ({ id: "d", prefab: "drop.scene.json", overrides: { tail } });
+  for (const op of ["apply", "revert"]) {
+    const old = await serve(t, { objects: [instance({ "/name": "Old" })], files });
+    await old.call("record.start", { path: "a.jsonl" });
+    await old.call("scene.edit", { ops: [{ op, id: "d" }] });
+    await old.call("record.stop");
+
+    const newer = await serve(t, {
+      objects: [instance({ "/name": "Old", "/active": false })],
+      files: { ...files, "a.jsonl": read(old, "a.jsonl") },
+    });
+    assert.equal((await newer.call("record.apply", { path: "a.jsonl" })).applied, 1);
+    await newer.call("scene.save");
+    assert.deepEqual(JSON.parse(read(newer, MAIN_SCENE)).objects, [instance({ "/active": false })]);
+    const { name, active } = JSON.parse(read(newer, "drop.scene.json")).objects[1];
+    assert.deepEqual([name, active], [op === "apply" ? "Old" : undefined, undefined]);
+  }
+});
+
+test("a branch is saved with the prefabs that only its recording has", async (t) => {
+  const { text } = await record(t);
+  const server = await serve(t, { files: { "a.jsonl": text }, path: "a.jsonl" });
+  await server.call("playback.seek", { position: 365 });
+  await server.call("playback.branch");
+  const { written } = await server.call("scene.save", { path: "branch.scene.json" });
+  assert.ok(written.includes("drop.scene.json"));
+  const { status, stdout } = await run(["check", "branch.scene.json"], { cwd: server.folder });
+  assert.equal(status, 0, stdout);
+});

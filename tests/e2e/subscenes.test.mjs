@@ -304,3 +304,104 @@ test("what the first release baked still loads, whatever its types have gained",
   const loaded = JSON.parse(stdout).entities.map((each, i) => asKnown(each, entities[i]));
   assert.deepEqual(loaded, entities);
 });
+
+test("check reads the sections of a package that nothing wants at the start", async () => {
+  const cwd = makeProject({ ...files, [MAIN_SCENE]: scene(objects) });
+  await run(["bake", MAIN_SCENE, "-o", "game"], { cwd });
+  const folder = join(cwd, "game/main.sections");
+  for (const name of readdirSync(folder).filter((each) => each.endsWith(".section"))) {
+    const whole = readFileSync(join(folder, name));
+    writeFileSync(join(folder, name), whole.subarray(0, -1));
+    const { status, stdout } = await run(["check", "game/main.baked"], { cwd });
+    assert.deepEqual([status, stdout.split(name).length - 1], [1, 1], stdout);
+    writeFileSync(join(folder, name), whole);
+  }
+});
+
+test("a copy of the scene is not written over a subscene or its prefab", async (t) => {
+  const server = await serve(t, { objects, files: { ...files, "old.scene.json": scene() } });
+  for (const path of Object.keys(files)) {
+    await assert.rejects(server.call("scene.save", { path }), { code: -32004 });
+    assert.deepEqual(JSON.parse(read(server, path)), files[path]);
+  }
+  const path = "old.scene.json";
+  await assert.rejects(server.call("scene.save", { path, replace: false }), { code: -32002 });
+  assert.deepEqual(await server.call("scene.save", { path }), { written: [path] });
+});
+
+test("a section that failed loads once its file is as it was", async (t) => {
+  const server = await serve(t, { objects, files });
+  const name = "blocks/far.scene.json";
+  const whole = read(server, name);
+  writeFileSync(join(server.folder, name), "{");
+  await until(async () => (await server.call("scene.problems")).problems.length > 0);
+  rmSync(join(server.folder, ".livelink/sections"), { recursive: true });
+  await flyTo(server, 1000);
+  await until(async () => (await states(server)).includes("failed"));
+  writeFileSync(join(server.folder, name), whole);
+  await settled(server, FAR_IN);
+  assert.deepEqual((await server.call("scene.problems")).problems, []);
+});
+
+test("an unsaved object whose id arrives in a subscene's file gives way to it", async (t) => {
+  const server = await serve(t, { objects, files });
+  await server.call("subscene.open", { id: "near" });
+  const ops = [
+    { op: "create", id: "twin", name: "Mine" },
+    { op: "create", id: "kept", parent: "twin" },
+  ];
+  await server.call("scene.edit", { ops });
+  write(server, "blocks/near.scene.json", scene([...block("near", 7), { id: "twin" }]));
+  await until(async () => (await live(server, "near-house")).Translation.value[0] === 7);
+  assert.equal((await live(server, "twin")).SceneTag.subscene, "near");
+  assert.ok(await has(server, "kept"));
+  const { conflicts } = await server.call("scene.conflicts");
+  assert.deepEqual(
+    conflicts.map(({ id, path, lost }) => [id, path, lost]),
+    [
+      ["twin", "", { id: "twin", name: "Mine" }],
+      ["kept", "/parent", "twin"],
+    ],
+  );
+});
+
+test("a value that was lost to a subscene's file can be taken back", async (t) => {
+  const server = await serve(t, { objects, files });
+  await server.call("subscene.open", { id: "near" });
+  const ops = [set("near-house", "/components/Transform/position/0", 3)];
+  await server.call("scene.edit", { ops });
+  write(server, "blocks/near.scene.json", scene(block("near", 7)));
+  await until(async () => (await server.call("scene.conflicts")).conflicts.length > 0);
+  await server.call("scene.resolve", { conflict: 1, take: "lost" });
+  assert.equal((await live(server, "near-house")).Translation.value[0], 3);
+});
+
+async function assertReplays(server, totals) {
+  const cwd = makeProject({ "a.jsonl": read(server, "a.jsonl") });
+  const { status, stdout, stderr } = await run(["replay", "a.jsonl"], { cwd });
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.equal(JSON.parse(stdout).hash, totals.hash);
+}
+
+test("a subscene that is edited, saved and closed while recording replays", async (t) => {
+  const server = await serve(t, { objects, files });
+  await server.call("record.start", { path: "a.jsonl" });
+  for (const value of [5, 6]) {
+    await server.call("subscene.open", { id: "near" });
+    await server.call("scene.edit", speed("near-house", value));
+    await server.call("play.step", { ticks: 3 });
+    await server.call("scene.save");
+    await server.call("subscene.close", { id: "near" });
+  }
+  await server.call("play.step", { ticks: 3 });
+  await assertReplays(server, await server.call("record.stop"));
+});
+
+test("a recording that starts just after a change on disk replays", async (t) => {
+  const server = await serve(t, { objects, files });
+  write(server, "blocks/near.scene.json", scene(block("near", 7)));
+  await server.call("record.start", { path: "a.jsonl" });
+  assert.equal((await live(server, "near-house")).Translation.value[0], 7);
+  await server.call("play.step", { ticks: 3 });
+  await assertReplays(server, await server.call("record.stop"));
+});
