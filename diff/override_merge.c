@@ -183,6 +183,19 @@ static void settle(dispute *work, const char *target) {
     if (clashes) tell(work, ours->path, ours->value);
 }
 
+/* Drops the braces that only lost overrides had needed. */
+static void tidy(cJSON *merged, const cJSON *theirs) {
+    cJSON *overrides = ll_json_member(merged, "overrides");
+    const cJSON *written = ll_json_member(theirs, "overrides");
+    if (!cJSON_IsObject(overrides)) return;
+    for (cJSON *member = overrides->child, *next = NULL; member; member = next) {
+        next = member->next;
+        if (cJSON_IsObject(member) && !member->child && !ll_json_member(written, member->string))
+            cJSON_Delete(cJSON_DetachItemViaPointer(overrides, member));
+    }
+    if (!overrides->child && !written) cJSON_DeleteItemFromObjectCaseSensitive(merged, "overrides");
+}
+
 void ll__merge_overrides(const cJSON *base, const cJSON *ours, const cJSON *theirs, cJSON *merged,
                          ll_clash_fn *clash, void *context) {
     dispute work = {.result = merged, .clash = clash, .context = context};
@@ -193,6 +206,7 @@ void ll__merge_overrides(const cJSON *base, const cJSON *ours, const cJSON *thei
     read_claims(&work.merged, by_key);
     LL_VEC_EACH (claim *const, said, &work.merged.list)
         settle(&work, (*said)->target);
+    if (!ll_json_equal(merged, by_key)) tidy(merged, theirs);
     claims *all[] = {&work.base, &work.ours, &work.theirs, &work.merged};
     for (size_t i = 0; i < LL_COUNT(all); i++)
         free_claims(all[i]);

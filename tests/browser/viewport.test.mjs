@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../e2e/support/wait.mjs";
@@ -128,7 +128,14 @@ test("an imported file is drawn, and saving it asks for a path", async () => {
   assert.equal(await tab.labelled("Path").inputValue(), "tri angle.scene.json");
   await tab.enter("Path", "../outside.scene.json");
   await tab.page.getByRole("dialog").getByRole("alert").waitFor();
+
+  const path = join(server.folder, "art/sail.scene.json");
+  writeFileSync(path, "someone's work");
   await tab.enter("Path", "sail.scene.json");
+  const replace = tab.page.getByRole("button", { name: "Replace" });
+  await replace.waitFor();
+  assert.equal(readFileSync(path, "utf8"), "someone's work");
+  await replace.click();
   await tab.page.getByRole("dialog").waitFor({ state: "detached" });
-  assert.ok(existsSync(join(server.folder, "art/sail.scene.json")));
+  assert.equal(JSON.parse(readFileSync(path, "utf8")).livelink, 1);
 });

@@ -336,7 +336,9 @@ test("an unsaved instance that would close a cycle gives way to the disk", async
   const holding = (id, prefab) => ({ id, parent: "root", prefab });
   const s = await open(t, {
     objects: ["a", "b"].map((id) => ({ id, prefab: `${id}.scene.json` })),
-    files: Object.fromEntries([..."abc"].map((id) => [`${id}.scene.json`, scene([{ id: "root" }])])),
+    files: Object.fromEntries(
+      [..."abc"].map((id) => [`${id}.scene.json`, scene([{ id: "root" }])]),
+    ),
   });
   const create = (id, prefab) => ({ op: "create", id, parent: "a.scene.json:root", prefab });
   await s.client.call("scene.edit", {

@@ -386,3 +386,38 @@ test("a journal of format 1 opens whole", async (t) => {
   });
   assert.doesNotMatch(server.output.stderr, /damaged|could not|merged/);
 });
+
+const subscene = (id) => ({ id, components: { SubScene: { scene: `${id}.scene.json` } } });
+const twoFiles = {
+  objects: [{ id: "v", prefab: "red.scene.json" }, { id: "m" }, subscene("a"), subscene("b")],
+  files: {
+    "car.scene.json": scene([{ id: "car" }]),
+    "red.scene.json": scene([
+      { id: "red", prefab: "car.scene.json" },
+      { id: "horn", parent: "red" },
+    ]),
+    "a.scene.json": scene([{ id: "x" }]),
+    "b.scene.json": scene([{ id: "y" }]),
+  },
+};
+for (const [name, op] of [
+  ["from a variant to its base", { op: "apply", id: "red.scene.json:horn" }],
+  ["between subscenes", { op: "move", id: "x", parent: "b" }],
+  ["into a subscene", { op: "move", id: "m", parent: "a" }],
+]) {
+  test(`a move ${name} survives a crash between its two files`, async (t) => {
+    const [whole, cut] = [await serve(t, twoFiles), await serve(t, twoFiles)];
+    for (const server of [whole, cut]) {
+      for (const id of ["a", "b"]) await server.call("subscene.open", { id });
+      await server.call("scene.edit", { ops: [op] });
+    }
+    const [first, second] = (await whole.call("scene.save")).written;
+    await cut.kill();
+    const textOf = ({ folder }, file) => fs.readFileSync(join(folder, file), "utf8");
+    fs.writeFileSync(join(cut.folder, first), textOf(whole, first));
+
+    const again = await serve(t, { folder: cut.folder });
+    assert.deepEqual(await again.call("scene.save"), { written: [second] });
+    assert.equal(textOf(again, second), textOf(whole, second));
+  });
+}

@@ -134,6 +134,20 @@ test("a rewind past a prefab that was made on the disk can be undone", async (t)
   await assertRewindIsUndone(server);
 });
 
+test("so can one past a variant that took an added child with it", async (t) => {
+  const server = await serve(t, fleet);
+  await server.call("play.step", { ticks: 2 });
+  const write = (name, json) => writeFileSync(join(server.folder, name), JSON.stringify(json));
+  write("flagship.scene.json", scene(fleet.objects.slice(0, 2)));
+  write(MAIN_SCENE, scene([{ id: "e1", prefab: "flagship.scene.json" }]));
+  await until(() => live(server, "e1/flag").catch(() => null));
+  await server.call("play.step", { ticks: 2 });
+  await server.call("record.rewind", { ticks: 3 });
+  assert.equal((await live(server, "flag")).components.Parent.value, "e1/flap");
+  await server.call("scene.undo");
+  assert.equal((await live(server, "e1/flag")).components.Parent.value, "e1/flap");
+});
+
 test("a copy of the scene takes a new prefab along, and the original stays unsaved", async (t) => {
   const server = await serve(t, { types, objects: ship });
   await edit(server, makeShip);

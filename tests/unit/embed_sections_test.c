@@ -154,12 +154,40 @@ static void one_that_is_wanted_later_is_reported_and_the_game_goes_on(void **sta
     assert_int_equal(ll_game_tick(it->game), 1);
 }
 
+static bool convert_slowly(ll_convert *context, const void *value) {
+    (void)context, (void)value;
+    enum { LONGER_THAN_PROGRESS_WAITS_US = 600000 };
+    return usleep(LONGER_THAN_PROGRESS_WAITS_US) == 0;
+}
+
+static void slow_module(ll_module *module) {
+    old_module(module);
+    ll_module_add_converter(module, &(ll_converter_desc){"Cargo", .convert = convert_slowly});
+}
+
+static void hear_progress(void *context, const char *line) {
+    ll_text_add(&((embedded *)context)->reply, line);
+}
+
+static void a_long_bake_is_progress_and_no_problem(void **state) {
+    embedded *it = *state;
+    embedded_write(it, EMBEDDED_SCENE, MAIN);
+    embedded_write(it, "near.scene.json", NEAR);
+    embedded_write(it, "far.scene.json", FAR);
+    ll_game_desc desc = embedded_desc(it, (ll_module_fn *const[]){slow_module, NULL});
+    desc.progress = hear_progress;
+    assert_non_null(it->game = ll_game_open(&desc, &it->error));
+    assert_holds(it->reply.data, "(2 of 2)");
+    assert_string_equal(ll_text_string(&it->heard), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EMBEDDED_TEST(a_package_streams_while_the_game_ticks),
         EMBEDDED_TEST(values_carry_over_to_a_type_that_has_changed_since),
         EMBEDDED_TEST(a_package_that_needs_a_missing_module_does_not_open),
         EMBEDDED_TEST(a_damaged_section_that_is_wanted_at_once_keeps_the_game_from_opening),
+        EMBEDDED_TEST(a_long_bake_is_progress_and_no_problem),
         EMBEDDED_TEST(one_that_is_wanted_later_is_reported_and_the_game_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

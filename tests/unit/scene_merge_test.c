@@ -94,6 +94,35 @@ static void overrides_do_not_outlive_their_prefab(void **state) {
           A, "a/overrides {'g':null}> ;");
 }
 
+#define OWN(transform) "'components': {'Transform': {" transform "}}"
+#define GUN(overrides) "'overrides': {'g': " overrides "}"
+#define OF_P(keys) "{'id': 'a', 'prefab': 'p', " keys "}"
+#define BARE "{'id': 'a', 'prefab': 'p'}"
+#define WHOLE "'/components/Transform/position': [7, 8, 9]"
+#define AXIS "'/components/Transform/position/1': 2"
+#define WHOLE_KEY "~1components~1Transform~1position"
+
+static void overrides_of_one_value_clash_whatever_their_width(void **state) {
+    (void)state;
+    MERGE(BARE, OF_P(GUN("{" WHOLE "}")), OF_P(GUN("{" AXIS "}")), OF_P(GUN("{" WHOLE "}")),
+          "a/overrides/g/" WHOLE_KEY "~11 2> ;");
+    /* The other axes are not in dispute. */
+    MERGE(BARE, OF_P(GUN("{" AXIS "}")), OF_P(GUN("{" WHOLE "}")),
+          OF_P(GUN("{" AXIS ", " WHOLE "}")), "a/overrides/g/" WHOLE_KEY "~11 8> 2;");
+}
+
+static void an_override_clashes_with_the_instances_own_component(void **state) {
+    (void)state;
+    MERGE(BARE, OF_P(OWN("'position': [7, 8, 9]")), OF_P("'overrides': {'': {" AXIS "}}"),
+          OF_P(OWN("'position': [7, 8, 9]")), "a/overrides//" WHOLE_KEY "~11 2> ;");
+}
+
+static void a_removed_component_clashes_with_an_override_of_its_field(void **state) {
+    (void)state;
+    MERGE(BARE, OF_P(GUN("{'/components/Spin/speed': 2}")), OF_P(GUN("{'/components/Spin': null}")),
+          OF_P(GUN("{'/components/Spin/speed': 2}")), "a/overrides/g/~1components~1Spin null> ;");
+}
+
 static void additions_deletions_and_moves_combine(void **state) {
     (void)state;
     MERGE(A, A ", " B, A ", " C, A ", " B ", " C, "");
@@ -199,6 +228,9 @@ int main(void) {
         cmocka_unit_test(a_quaternion_is_one_value),
         cmocka_unit_test(a_clash_costs_only_its_own_field),
         cmocka_unit_test(overrides_do_not_outlive_their_prefab),
+        cmocka_unit_test(overrides_of_one_value_clash_whatever_their_width),
+        cmocka_unit_test(an_override_clashes_with_the_instances_own_component),
+        cmocka_unit_test(a_removed_component_clashes_with_an_override_of_its_field),
         cmocka_unit_test(additions_deletions_and_moves_combine),
         cmocka_unit_test(two_places_for_one_object_clash),
         cmocka_unit_test(a_delete_clashes_with_an_edit_but_not_with_layout),

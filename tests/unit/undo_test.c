@@ -336,9 +336,9 @@ static void history_says_who_changed_a_field_when_and_from_what(void **state) {
     peer_call(client, "scene.history", "{'id': 'rock', 'path': '" POSITION "/1'}");
     assert_reply(client, "/result",
                  "{'changes': [{'revision': 2, 'tick': 3, 'time': 9000, 'author': 'bob', 'origin': "
-                 "'edit', 'label': 'Lift', 'id': 'rock', 'path': '" POSITION "/1', 'old': 2, "
+                 "'client', 'label': 'Lift', 'id': 'rock', 'path': '" POSITION "/1', 'old': 2, "
                  "'new': 5}, {'revision': 1, 'tick': 0, 'time': 5000, 'author': 'ann', 'origin': "
-                 "'edit', 'id': 'rock', 'path': '" POSITION "/1', 'old': 0, 'new': 2}],"
+                 "'client', 'id': 'rock', 'path': '" POSITION "/1', 'old': 0, 'new': 2}],"
                  "'cursor': null, 'since': 0, 'authors': ["
                  "{'author': 'bob', 'undo': {'steps': 1, 'revision': 2, 'label': 'Lift'}, "
                  "'redo': {'steps': 0}}, {'author': 'ann', 'undo': {'steps': 1, 'revision': 1}, "

@@ -92,15 +92,44 @@ static void add_if_edited(const ll_scene *scene, ll_document *document, ll_save 
         add_file(scene, document, &document->save_path, save);
 }
 
-/* A prefab follows those that it holds. Else, where two have changed places, the new text of one
- * and the old text of the other would hold each other. */
-static void add_from_inside_out(const ll_scene *scene, ll_document *document, ll_map *seen,
-                                ll_save *save) {
-    if (ll_map_insert(seen, (uintptr_t)document)->number++ > 0) return;
+static ll_document *base_of(const ll_document *document) {
+    const ll_object *root = document->is_prefab ? document->top.first_child : NULL;
+    return root && ll__source_of(root) ? ll__source_of(root)->document : NULL;
+}
+
+static bool a_base_has(const ll_scene *scene, const ll_document *variant, const char *id) {
+    ll_guid guid;
+    ll_error ignored;
+    for (const ll_document *base = base_of(variant); base; base = base_of(base))
+        if (strcmp(id, base->root_id) != 0 && ll__guid_in(base, id, &guid, &ignored) &&
+            ll__find(scene, guid))
+            return true;
+    return false;
+}
+
+/* Whether its file has an id that a base has since been given. They may not both have it. */
+static bool has_handed_down(const ll_scene *scene, const ll_document *variant) {
+    if (!base_of(variant) || !variant->on_disk || variant->edits == variant->saved_edits)
+        return false;
+    cJSON *file = ll_json_parse(ll__document_known(variant), &(ll_error){0});
+    bool found = false;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, ll_json_member(file, "objects"))
+        found = found || (ll_json_text(entry, "id") && ll_json_text(entry, "parent") &&
+                          a_base_has(scene, variant, ll_json_text(entry, "id")));
+    cJSON_Delete(file);
+    return found;
+}
+
+/* A prefab follows those that it holds, `but` for one. Else, where two have changed places, the new
+ * text of one and the old text of the other would hold each other. */
+static void add_from_inside_out(const ll_scene *scene, ll_document *document,
+                                const ll_document *but, ll_map *seen, ll_save *save) {
+    if (document == but || ll_map_insert(seen, (uintptr_t)document)->number++ > 0) return;
     const ll_object *first = document->is_prefab ? document->first : NULL;
     for (const ll_object *object = first; object; object = object->record.next)
         if (ll__source_of(object))
-            add_from_inside_out(scene, ll__source_of(object)->document, seen, save);
+            add_from_inside_out(scene, ll__source_of(object)->document, but, seen, save);
     if (!is_new_prefab(document)) add_if_edited(scene, document, save);
 }
 
@@ -113,14 +142,18 @@ bool ll_save_prepare(ll_scene *scene, const char *path, ll_save *save, ll_error 
                        ll_path_name(ll_scene_path(scene)));
 
     /* The project must load wherever a crash cuts the save short: so new prefabs come before any
-     * file that names them, and the scene goes last. */
+     * file that names them, a variant gives up an id before its base gets it, and the scene goes
+     * last. */
     ll_map seen = {0};
     for (uint32_t i = scene->documents.count; i-- > 0;) {
         ll_document *document = scene->documents.items[i];
         if (is_new_prefab(document)) add_if_edited(scene, document, save);
     }
+    LL_VEC_EACH (ll_document *const, each, &scene->documents)
+        if (has_handed_down(scene, *each))
+            add_from_inside_out(scene, *each, base_of(*each), &seen, save);
     for (uint32_t i = scene->documents.count; i-- > 0;)
-        add_from_inside_out(scene, scene->documents.items[i], &seen, save);
+        add_from_inside_out(scene, scene->documents.items[i], NULL, &seen, save);
     ll_map_free(&seen);
     return true;
 }

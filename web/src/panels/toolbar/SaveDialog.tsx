@@ -23,7 +23,7 @@ export function SaveDialog(): JSX.Element {
     event.preventDefault();
     save(path, path === taken).then(close, (error) => {
       setRefusal(messageOf(error));
-      setTaken(hasCode(error, ErrorCode.Conflict) ? path : null);
+      setTaken(hasCode(error, ErrorCode.conflict) ? path : null);
     });
   };
 
