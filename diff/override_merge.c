@@ -42,7 +42,7 @@ static void add_claim(claims *all, const char *member, const char *pointer, cons
         ll_text_add(&path, "/overrides");
         ll_pointer_add_key(&path, member);
         if (pointer) ll_pointer_add_key(&path, pointer);
-    } else {
+    } else if (pointer) {
         ll_text_add(&path, pointer);
     }
     ll_text_printf(&target, "%s%s%s", member ? member : "", pointer ? "/" : "",

@@ -206,3 +206,12 @@ test("live values are kept and reset, overrides reverted and applied", async () 
   assert.equal((await live("guard")).Kit.friend, "e1");
   assert.deepEqual((await live("e1")).Translation.value, [0, 3, 0]);
 });
+
+test("a link is followed even if the page rewrites its address at that moment", async () => {
+  const tab = await open(await serve({ objects: [{ id: "c", name: "Castle" }] }));
+  await tab.page.evaluate(() => {
+    location.hash = "#select=c";
+    history.replaceState(null, "", location.pathname);
+  });
+  await tab.showing("Castle");
+});

@@ -51,14 +51,15 @@ export function linkToSelection(): string {
   return url.href;
 }
 
-function followLink(): void {
-  const ids = /[#&]select=([^&]+)/.exec(location.hash)?.[1]?.split(",");
+function followLink(address: string): void {
+  const ids = /[#&]select=([^&]+)/.exec(new URL(address).hash)?.[1]?.split(",");
   // Unlike decodeURIComponent, this does not throw on a link that was cut short.
   if (ids) selectMany(ids.map((id) => new URLSearchParams(`id=${id}`).get("id") ?? ""));
 }
 
-followLink();
-addEventListener("hashchange", followLink);
+followLink(location.href);
+// By the time the event arrives, `relink` may have written over the address.
+addEventListener("hashchange", ({ newURL }) => followLink(newURL));
 
 let relink: ReturnType<typeof setTimeout> | undefined;
 selection.subscribe(() => {

@@ -237,7 +237,7 @@ export interface Methods {
   "scene.undo": [Pick<Edit, "author" | "ifRevision" | "dryRun">, EditResult];
   "scene.redo": Methods["scene.undo"];
   "scene.skipUndo": [{ author?: string }, null];
-  "scene.save": [{ path?: string }, { written: string[] }];
+  "scene.save": [{ path?: string; replace?: boolean }, { written: string[] }];
   "world.get": [{ entity: string }, Entity];
   "world.query": [Filter & Page, { entities: Entity[]; cursor: Cursor | null }];
   "world.edit": [{ ops: Operation<Input>[]; author?: string }, { created: string[] }];
