@@ -300,3 +300,15 @@ test("a branch is saved with the prefabs that only its recording has", async (t)
   const { status, stdout } = await run(["check", "branch.scene.json"], { cwd: server.folder });
   assert.equal(status, 0, stdout);
 });
+
+test("a branch is not saved over a scene that has changed since, and says what to do", async (t) => {
+  const { text } = await record(t);
+  const newer = [{ id: "newer" }];
+  const server = await serve(t, { objects: newer, files: { "a.jsonl": text }, path: "a.jsonl" });
+  await server.call("playback.branch");
+  await assert.rejects(server.call("scene.save", { path: MAIN_SCENE }), {
+    code: -32002,
+    message: /changed outside since the recording; choose another path/,
+  });
+  assert.deepEqual(JSON.parse(read(server, MAIN_SCENE)).objects, newer);
+});

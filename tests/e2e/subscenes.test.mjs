@@ -405,3 +405,14 @@ test("a recording that starts just after a change on disk replays", async (t) =>
   await server.call("play.step", { ticks: 3 });
   await assertReplays(server, await server.call("record.stop"));
 });
+
+test("a subscene that is edited, saved and then deleted while recording replays", async (t) => {
+  const server = await serve(t, { objects, files });
+  await server.call("subscene.open", { id: "near" });
+  await server.call("record.start", { path: "a.jsonl" });
+  await server.call("scene.edit", speed("near-house", 5));
+  await server.call("scene.save");
+  await server.call("scene.edit", { ops: [{ op: "delete", id: "near" }] });
+  await server.call("play.step", { ticks: 3 });
+  await assertReplays(server, await server.call("record.stop"));
+});
