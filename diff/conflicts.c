@@ -5,7 +5,7 @@
 #include "diff/object_merge.h"
 #include "world/base/json_write.h"
 #include "world/base/pointer.h"
-#include "world/scene/subscenes.h"
+#include "world/scene/edit.h"
 #include "world/scene/types.h"
 
 static char *copy_text(const char *text) {
@@ -132,8 +132,7 @@ static bool describe_put(const ll_conflict *conflict, const ll_scene *scene, con
                             ll_json_put(op, "object", cJSON_Duplicate(lost, true)));
         return true;
     }
-    const ll_object *object =
-        ll_scene_require(scene, ll_scene_entry_guid(scene, conflict->id), error);
+    const ll_object *object = ll_scene_require(scene, conflict->id, error);
     if (!object) return false;
     const char *text = ll_object_text(object);
     if (!text) return ll_fail(error, LL_ERROR_CONFLICT, "\"%s\" has no entry", conflict->id);
@@ -166,11 +165,8 @@ cJSON *ll_conflict_ops(const ll_conflict *conflict, const ll_scene *scene, ll_er
     if (!*(colon ? colon + 1 : conflict->id) && ll_pointer_within(conflict->path, "/types"))
         return types_ops(conflict, scene, error);
     cJSON *ops = cJSON_CreateArray();
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddItemToArray(ops, op);
     bool deletes = !conflict->path[0] && !conflict->lost;
-    cJSON_AddStringToObject(op, "op", deletes ? "delete" : "put");
-    cJSON_AddStringToObject(op, "id", conflict->id);
+    cJSON *op = ll_ops_add(ops, deletes ? "delete" : "put", conflict->id);
     cJSON *lost = ll_json_parse_exact(conflict->lost);
     bool described = deletes || describe_put(conflict, scene, lost, op, error);
     cJSON_Delete(lost);

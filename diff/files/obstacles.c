@@ -4,6 +4,7 @@
 #include "diff/files/scene_text.h"
 #include "world/base/hash.h"
 #include "world/base/path.h"
+#include "world/scene/edit.h"
 #include "world/scene/files.h"
 #include "world/scene/subscenes.h"
 
@@ -25,9 +26,7 @@ typedef struct inquiry {
 } inquiry;
 
 static const char *keep_span(inquiry *work, ll_span span) {
-    char *text = ll_arena_alloc(&work->texts, span.size + 1);
-    text[span.size] = '\0';
-    return memcpy(text, span.data, span.size);
+    return memcpy(ll_arena_alloc(&work->texts, span.size + 1), span.data, span.size);
 }
 
 static const char *keep_id(inquiry *work, const char *file, const char *id) {
@@ -92,14 +91,6 @@ static void search_file(inquiry *work, uint32_t number) {
 
 /* --- Taking back --- */
 
-static cJSON *add_op(cJSON *ops, const char *kind, const char *id) {
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddStringToObject(op, "op", kind);
-    cJSON_AddStringToObject(op, "id", id);
-    cJSON_AddItemToArray(ops, op);
-    return op;
-}
-
 /* The nearest entry above that stays, as its file names it; NULL for the top. */
 static cJSON *lasting_parent(const ll_object *object, const ll_map *going) {
     for (const ll_object *above = object; above; above = ll_object_parent(above))
@@ -118,7 +109,7 @@ static void spare_children(const ll_scene *scene, const ll_object *object, const
         if (ll_object_is_member(child)) spare_children(scene, child, going, ops, conflicts, file);
         if (ll_object_is_member(child) || ll_map_find(going, (uintptr_t)child)) continue;
         char id[LL_GUID_BYTES_MAX];
-        cJSON *op = add_op(ops, "put", ll_object_entry_id(child, id));
+        cJSON *op = ll_ops_add(ops, "put", ll_object_entry_id(child, id));
         cJSON *entry = ll_json_put(op, "object", ll_json_parse_exact(ll_object_text(child)));
         cJSON *old = cJSON_DetachItemFromObjectCaseSensitive(entry, "parent");
         cJSON *new = lasting_parent(object, going);
@@ -152,7 +143,7 @@ static cJSON *take_back(const inquiry *work, ll_conflicts *conflicts) {
         if (each->let_off) continue;
         if (conflicts) add_conflict(each, conflicts);
         if (each->known)
-            cJSON_AddStringToObject(add_op(ops, "put", each->id), "text", each->known);
+            cJSON_AddStringToObject(ll_ops_add(ops, "put", each->id), "text", each->known);
         else
             spare_children(work->scene, ll_scene_find_entry(work->scene, each->id), &going, ops,
                            conflicts, each->file);
@@ -160,7 +151,7 @@ static cJSON *take_back(const inquiry *work, ll_conflicts *conflicts) {
     LL_VEC_EACH (const suspect, each, &work->suspects)
         if (!each->let_off && !each->known &&
             !goes_with_ancestor(ll_scene_find_entry(work->scene, each->id), &going))
-            add_op(ops, "delete", each->id);
+            ll_ops_add(ops, "delete", each->id);
     ll_map_free(&going);
     return ops;
 }

@@ -5,6 +5,7 @@
 #include "diff/conflicts.h"
 #include "diff/object_merge.h"
 #include "world/base/json_write.h"
+#include "world/scene/edit.h"
 #include "world/scene/types.h"
 
 /* --- For people --- */
@@ -106,13 +107,6 @@ static cJSON *full_id(const char *prefab, const ll_entry *entry) {
     return json;
 }
 
-static cJSON *add_op(cJSON *ops, const char *name) {
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddItemToArray(ops, op);
-    cJSON_AddStringToObject(op, "op", name);
-    return op;
-}
-
 static void add_puts(const ll_scene_text *before, const ll_scene_text *after, const char *prefab,
                      cJSON *ops) {
     changes puts = {0};
@@ -128,7 +122,7 @@ static void add_puts(const ll_scene_text *before, const ll_scene_text *after, co
 
     ll_text text = {0};
     LL_VEC_EACH (const change, put, &puts) {
-        cJSON *op = add_op(ops, "put");
+        cJSON *op = ll_ops_add(ops, "put", NULL);
         cJSON_AddItemToObject(op, "id", full_id(prefab, put->entry));
         ll_text_truncate(&text, 0);
         ll_text_append(&text, put->entry->text.data, put->entry->text.size);
@@ -147,7 +141,8 @@ static void add_deletes(const ll_scene_text *before, const ll_scene_text *after,
     }
     sort_top_down(&gone);
     for (uint32_t i = gone.count; i-- > 0;)
-        cJSON_AddItemToObject(add_op(ops, "delete"), "id", full_id(prefab, gone.items[i].entry));
+        cJSON_AddItemToObject(ll_ops_add(ops, "delete", NULL), "id",
+                              full_id(prefab, gone.items[i].entry));
     ll_vec_free(&gone);
 }
 
@@ -169,7 +164,7 @@ static void add_declaration(const ll_scene_text *before, const ll_scene_text *af
     write_without_layout(types_of(before), &old);
     write_without_layout(types_of(after), &new);
     if (strcmp(old.data, new.data) != 0) {
-        cJSON *op = add_op(ops, "declare");
+        cJSON *op = ll_ops_add(ops, "declare", NULL);
         if (prefab) cJSON_AddStringToObject(op, "prefab", prefab);
         ll_text_truncate(&new, 0);
         ll_text_append(&new, types_of(after).data, types_of(after).size);

@@ -37,7 +37,7 @@ static bool changes_the_tree(const ll_step *step) {
     if (step->values_only) return false;
     const char *before = step->before.text;
     const char *after = step->after.text;
-    return !before || !after || !ll__same_text(step->before.previous, step->after.previous) ||
+    return !before || !after || ll_step_moves(step) ||
            ll__entries_differ_in(before, after, "parent") ||
            ll__entries_differ_in(before, after, "prefab");
 }
@@ -100,7 +100,7 @@ static void note_prefabs(ll__action *action, const ll_scene *scene, const cJSON 
         ll_path path;
         ll_path name;
         ll_error ignored;
-        if (ll__same_text(ll_json_text(op, "op"), "makePrefab") &&
+        if (ll_op_is(op, "makePrefab") &&
             ll_path_resolve(&path, ll_scene_folder(scene), ll_json_text(op, "prefab"), &ignored) &&
             ll_path_relative(&name, ll_scene_folder(scene), path.text))
             ll_vec_push(&action->prefabs, keep_text(action, name.text));

@@ -101,9 +101,7 @@ static void record_reversal(ll_history *history, const ll_transaction *transacti
 /* That changes what can be edited, and not the scene. */
 static bool only_opens_or_closes(const cJSON *ops) {
     for (const cJSON *op = ops->child; op; op = op->next)
-        if (!ll__same_text(ll_json_text(op, "op"), "open") &&
-            !ll__same_text(ll_json_text(op, "op"), "close"))
-            return false;
+        if (!ll_op_is(op, "open") && !ll_op_is(op, "close")) return false;
     return true;
 }
 
@@ -160,10 +158,7 @@ cJSON *ll_history_openings(const ll_history *history, const char *author, ll_edi
         const ll_object *holder = ll_scene_closed_holder(scene, action->steps.items[i].step.id);
         if (!holder || ll_map_insert(&seen, (uintptr_t)holder)->number++ > 0) continue;
         char id[LL_GUID_BYTES_MAX];
-        cJSON *op = cJSON_CreateObject();
-        cJSON_AddStringToObject(op, "op", "open");
-        cJSON_AddStringToObject(op, "id", ll_object_entry_id(holder, id));
-        cJSON_AddItemToArray(ops, op);
+        ll_ops_add(ops, "open", ll_object_entry_id(holder, id));
     }
     ll_map_free(&seen);
     return ops;

@@ -9,8 +9,7 @@ char *ll__text_copy(const char *text) {
 
 ll__kept_step ll__step_keep(const ll_step *step) {
     ll__kept_step kept = {.step = *step};
-    kept.moved = step->before.text && step->after.text &&
-                 !ll__same_text(step->before.previous, step->after.previous);
+    kept.moved = ll_step_moves(step);
     kept.step.after.gap = NULL;
     const char **texts[] = {&kept.step.id,         &kept.step.before.text,
                             &kept.step.before.gap, &kept.step.before.previous,

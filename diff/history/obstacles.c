@@ -74,31 +74,18 @@ static bool refuse_child(const ll__planner *planner, const char *child, const ll
                            ll_guid_spell(planner->pool, ll_object_guid(parent), id));
 }
 
-/* No entry may be left hanging from the object or its members. */
-static bool check_childless(const ll__planner *planner, const ll_object *object) {
+/* No entry may be left hanging from one that `goes`, or from its members. Where only the members
+ * go, the obstacle is what others have hung from them since: the rest was there when they came, or
+ * goes in a later step. */
+static bool check_childless(const ll__planner *planner, const ll_object *object, bool goes) {
     const ll_object *child = object ? ll_scene_first_child(planner->scene, object) : NULL;
     for (; child; child = ll_object_next_sibling(child)) {
         char id[LL_GUID_BYTES_MAX];
         if (ll_object_is_member(child)) {
-            if (!check_childless(planner, child)) return false;
-        } else if (!will_have_left(planner, child)) {
-            return refuse_child(planner, ll_object_entry_id(child, id), object);
-        }
-    }
-    return true;
-}
-
-/* An instance is to lose its members. Only what others have hung from them since is an obstacle:
- * the rest was there when it got them, or goes in a later step. */
-static bool check_members(const ll__planner *planner, const ll_object *object) {
-    const ll_object *child = object ? ll_scene_first_child(planner->scene, object) : NULL;
-    for (; child; child = ll_object_next_sibling(child)) {
-        char id[LL_GUID_BYTES_MAX];
-        if (ll_object_is_member(child)) {
-            if (!check_members(planner, child)) return false;
-        } else if (ll_object_is_member(object) && !will_have_left(planner, child) &&
-                   blame(planner, ll_object_entry_id(child, id), "/parent")) {
-            return refuse_child(planner, id, object);
+            if (!check_childless(planner, child, goes)) return false;
+        } else if ((goes || ll_object_is_member(object)) && !will_have_left(planner, child)) {
+            ll_object_entry_id(child, id);
+            if (goes || blame(planner, id, "/parent")) return refuse_child(planner, id, object);
         }
     }
     return true;
@@ -147,7 +134,7 @@ static bool check_copies(const ll__planner *planner, const ll_object *source) {
 
 bool ll__check_deletion(const ll__planner *planner, const char *id, const char *expected) {
     const ll_object *object = ll_scene_find_entry(planner->scene, id);
-    return check_unchanged(planner, id, expected) && check_childless(planner, object) &&
+    return check_unchanged(planner, id, expected) && check_childless(planner, object, true) &&
            (!object || check_copies(planner, object));
 }
 
@@ -174,7 +161,7 @@ static bool check_parent(const ll__planner *planner, const char *id, char *paren
 bool ll__check_place(const ll__planner *planner, const char *id, const char *current,
                      const char *text) {
     if (current && ll__entries_differ_in(current, text, "prefab") &&
-        !check_members(planner, ll_scene_find_entry(planner->scene, id)))
+        !check_childless(planner, ll_scene_find_entry(planner->scene, id), false))
         return false;
     if (current && !ll__entries_differ_in(current, text, "parent")) return true;
     ll_text parent = {0};
@@ -200,7 +187,7 @@ bool ll__check_emptied(const ll__planner *planner, const ll_object *root) {
     ll_guid_spell(planner->pool, ll_object_guid(root), id);
     ll_text bare = {0};
     ll_text_printf(&bare, "{\"id\": \"%s\"}", strrchr(id, ':') + 1);
-    bool emptied = check_unchanged(planner, id, bare.data) && check_childless(planner, root);
+    bool emptied = check_unchanged(planner, id, bare.data) && check_childless(planner, root, true);
     ll_text_free(&bare);
     return emptied;
 }

@@ -5,12 +5,8 @@
 #include "world/scene/entries.h"
 
 static cJSON *add_op(ll__planner *planner, const char *kind, const char *id, const char *text) {
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddItemToArray(planner->ops, op);
-    cJSON_AddStringToObject(op, "op", kind);
-    cJSON_AddStringToObject(op, "id", id);
     ll_map_put(&planner->entries, ll__id_key(id), (void *)text);
-    return op;
+    return ll_ops_add(planner->ops, kind, id);
 }
 
 /* If the entry that it followed has been deleted, it follows the one which that followed. Where the

@@ -26,11 +26,8 @@ typedef struct restoration {
 } restoration;
 
 static cJSON *add_op(restoration *work, const char *name, purpose purpose) {
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddStringToObject(op, "op", name);
-    cJSON_AddItemToArray(work->ops, op);
     ll_vec_push(&work->purposes, purpose);
-    return op;
+    return ll_ops_add(work->ops, name, NULL);
 }
 
 static cJSON *add_entry_op(restoration *work, ll__move *move, bool deletes) {

@@ -89,28 +89,25 @@ static void merge_types(reapplying *state, cJSON *op) {
 
 /* --- Operations that take whatever they find --- */
 
-static bool is_op(const cJSON *op, const char *name) {
-    return ll_json_text(op, "op") && strcmp(ll_json_text(op, "op"), name) == 0;
-}
-
 static bool takes_what_it_finds(const cJSON *ops) {
     const cJSON *op = NULL;
     cJSON_ArrayForEach (op, ops)
-        if (is_op(op, "apply") || (is_op(op, "revert") && !ll_json_member(op, "path"))) return true;
+        if (ll_op_is(op, "apply") || (ll_op_is(op, "revert") && !ll_json_member(op, "path")))
+            return true;
     return false;
 }
 
-static cJSON *op_of_step(const ll_step *step) {
-    if (ll_step_is_types(step)) return ll_types_op(step->id, step->after.text, NULL);
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddStringToObject(op, "op", step->after.text ? "put" : "delete");
-    cJSON_AddStringToObject(op, "id", step->id);
-    if (!step->after.text) return op;
+static void add_step(cJSON *ops, const ll_step *step) {
+    if (ll_step_is_types(step)) {
+        cJSON_AddItemToArray(ops, ll_types_op(step->id, step->after.text, NULL));
+        return;
+    }
+    cJSON *op = ll_ops_add(ops, step->after.text ? "put" : "delete", step->id);
+    if (!step->after.text) return;
     cJSON_AddStringToObject(op, "text", step->after.text);
-    const char *from = step->before.previous, *to = step->after.previous;
-    if (!step->before.text || (from && to ? strcmp(from, to) != 0 : from != to))
-        ll_json_put(op, "after", to ? cJSON_CreateString(to) : cJSON_CreateNull());
-    return op;
+    const char *after = step->after.previous;
+    if (!step->before.text || ll_step_moves(step))
+        ll_json_put(op, "after", after ? cJSON_CreateString(after) : cJSON_CreateNull());
 }
 
 /* Tries them on the recorded scene. NULL if they fail there. */
@@ -123,7 +120,7 @@ static cJSON *spell_out(ll_scene *recorded, const cJSON *ops) {
         plain = cJSON_CreateArray();
         const ll_step *steps = NULL;
         for (uint32_t i = 0, count = ll_scene_get_steps(recorded, &steps); i < count; i++)
-            cJSON_AddItemToArray(plain, op_of_step(&steps[i]));
+            add_step(plain, &steps[i]);
         ll_scene_rollback(recorded);
     }
     ll_diagnostics_free(&warnings);
@@ -144,7 +141,7 @@ static bool finds_the_same(reapplying *state, const cJSON *plain) {
     cJSON_ArrayForEach (op, plain) {
         if (!(state->id = ll_json_text(op, "id"))) continue;
         cJSON *base = entry_in(recorded, state->id), *ours = entry_in(target, state->id);
-        bool deletes = is_op(op, "delete");
+        bool deletes = ll_op_is(op, "delete");
         bool same = ll_json_equal(base, ours) &&
                     !(deletes && child_count(target, state->id) > child_count(recorded, state->id));
         if (deletes && !same) note_clash(state, "", NULL, NULL, NULL);
@@ -181,8 +178,8 @@ static void carry_over(reapplying *state, const ll_edit *recorded) {
     state->misfit.code = LL_OK;
     cJSON *ops = choose_ops(state, recorded->ops);
     for (cJSON *op = cJSON_IsArray(ops) ? ops->child : NULL; op; op = op->next) {
-        if (is_op(op, "put") && ll_json_text(op, "id")) merge_put(state, op);
-        if (is_op(op, "declare")) merge_types(state, op);
+        if (ll_op_is(op, "put") && ll_json_text(op, "id")) merge_put(state, op);
+        if (ll_op_is(op, "declare")) merge_types(state, op);
     }
     ll_edit edit = {.ops = ops,
                     .author = state->desc->author ? state->desc->author : recorded->author,

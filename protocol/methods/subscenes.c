@@ -94,10 +94,8 @@ static bool subscene_list(ll_call *call) {
 /* --- Opening and closing --- */
 
 static bool run_op(ll_call *call, const char *name) {
-    cJSON *ops = cJSON_CreateArray(), *op = cJSON_CreateObject();
-    cJSON_AddStringToObject(op, "op", name);
-    cJSON_AddStringToObject(op, "id", ll__param_text(call, "id"));
-    cJSON_AddItemToArray(ops, op);
+    cJSON *ops = cJSON_CreateArray();
+    ll_ops_add(ops, name, ll__param_text(call, "id"));
     ll_write_begin_object(&call->result);
     bool done = ll__run_edit(call, (ll_edit){.ops = ops});
     cJSON_Delete(ops);

@@ -116,12 +116,8 @@ typedef struct target {
 } target;
 
 static cJSON *add_op(plan *plan, const char *verb, const char *id, const char *cause) {
-    cJSON *op = cJSON_CreateObject();
-    cJSON_AddStringToObject(op, "op", verb);
-    cJSON_AddStringToObject(op, "id", id);
-    cJSON_AddItemToArray(plan->ops, op);
     cJSON_AddItemToArray(plan->causes, cJSON_CreateString(cause));
-    return op;
+    return ll_ops_add(plan->ops, verb, id);
 }
 
 /* Takes `value`. With no `field` it sets the whole component. */

@@ -28,6 +28,13 @@ typedef struct ll_step {
     bool values_only; /* It is known to leave the entry's place, parent and prefab alone. */
 } ll_step;
 
+/* Whether an entry that is there both before and after has changed its place in its file. */
+bool ll_step_moves(const ll_step *step);
+
+/* Appends an operation to an array of them, and returns it. `id` may be NULL. */
+cJSON *ll_ops_add(cJSON *ops, const char *name, const char *id);
+bool ll_op_is(const cJSON *op, const char *name);
+
 typedef struct ll_scene_report {
     ll_text *created; /* Receives an array of ids. */
     ll_text *ops;     /* Receives the operations, with the ids that were made up filled in. */
